@@ -1,0 +1,142 @@
+package brazil
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// CNPJ identifies an establishment: 14 characters without punctuation, the first
+// twelve being digits or capital letters.
+type CNPJ string
+
+const (
+	cnpjLength    = 14
+	rootLength    = 8
+	cnpjMaxWeight = 9
+)
+
+// The "número" part needs its mark or a space, since a CNPJ may begin with N.
+var cnpjLabel = regexp.MustCompile(
+	`^(CPF ?/ ?)?C\.?N\.?P\.?J\.?( ?[/(-] ?(M\.?F|CPF)\.?\)?)?[ :#=-]*(SOB O )?(N ?\.? ?[º°]\.?|(N[UÚú]MERO|NRO|NR|NO|N)(\.? |\.?:))?[ :]*`)
+
+// ParseCNPJ reads a CNPJ as people write it, ignoring punctuation, invisible
+// characters and a leading label. The warning is set when leading zeros had to be
+// restored. An error names the cause; no correction is ever guessed.
+func ParseCNPJ(text string) (cnpj CNPJ, warning string, err error) {
+	// The letters C, N, P, J are themselves a legal start of a root.
+	if bare, err := cleanIdentifier("CNPJ", text, noLabel); err == nil && CNPJ(bare).Valid() {
+		return CNPJ(bare), "", nil
+	}
+	clean, err := cleanIdentifier("CNPJ", text, cnpjLabel)
+	switch {
+	case err != nil:
+		return "", "", err
+	case allZeros(clean):
+		return "", "", errors.New("a CNPJ of all zeros is a placeholder, not a company")
+	case len(clean) == cnpjLength:
+		if err := explainInvalid(clean); err != nil {
+			return "", "", err
+		}
+		return CNPJ(clean), "", nil
+	case len(clean) < cnpjLength:
+		return parseShortCNPJ(clean)
+	}
+	return "", "", wrongLength(clean)
+}
+
+var noLabel = regexp.MustCompile(`^`)
+
+func parseShortCNPJ(clean string) (CNPJ, string, error) {
+	padded := CNPJ(padZeros(clean, cnpjLength))
+	paddingFits := allDigits(clean) && padded.Valid()
+	switch {
+	case validCPF(clean) && paddingFits:
+		return "", "", fmt.Errorf("this number is ambiguous: it is a valid CPF (%s) and, with leading zeros, the valid CNPJ %s; "+
+			"if you mean the company, give all 14 characters", maskCPF(clean), padded.Formatted())
+	case validCPF(clean):
+		return "", "", fmt.Errorf("this is a person's CPF (%s), not a CNPJ", maskCPF(clean))
+	case len(clean) == rootLength && strings.ContainsAny(clean, "0123456789"):
+		message := fmt.Sprintf("%s has 8 characters, so it is only the root of a CNPJ; its head office is usually %s",
+			clean, UsualHeadOffice(clean).Formatted())
+		if paddingFits {
+			message += fmt.Sprintf(" (if it lost leading zeros instead, it is %s)", padded.Formatted())
+		}
+		return "", "", errors.New(message)
+	case paddingFits:
+		return padded, fmt.Sprintf("The CNPJ had lost its leading zeros and was read as %s.", padded.Formatted()), nil
+	case allDigits(clean):
+		return "", "", fmt.Errorf("%w, and with leading zeros added the check digits do not agree", wrongLength(clean))
+	}
+	return "", "", wrongLength(clean)
+}
+
+func wrongLength(clean string) error {
+	return fmt.Errorf("a CNPJ has 14 characters, but this one has %d", len(clean))
+}
+
+func explainInvalid(clean string) error {
+	if !allDigits(clean[12:]) {
+		return fmt.Errorf("the last two characters of a CNPJ are check digits, but %q has a letter", clean[12:])
+	}
+	if !CNPJ(clean).Valid() {
+		return fmt.Errorf("the check digits of %s are wrong, so one of its characters is mistyped; compare it with the original document",
+			CNPJ(clean).Formatted())
+	}
+	return nil
+}
+
+// UsualHeadOffice returns establishment 0001 of an 8-character root. Only the
+// registry's own field proves that it is the head office.
+func UsualHeadOffice(root string) CNPJ {
+	body := root + "0001"
+	return CNPJ(body + checkDigits(body, cnpjMaxWeight))
+}
+
+// Valid reports whether c is well formed, which does not mean that it is registered.
+func (c CNPJ) Valid() bool {
+	text := string(c)
+	return len(text) == cnpjLength && !allZeros(text) &&
+		!strings.ContainsFunc(text, func(r rune) bool { return !isDigit(r) && !isUpper(r) }) &&
+		text[12:] == checkDigits(text[:12], cnpjMaxWeight)
+}
+
+// Root returns the first eight characters, which identify the legal entity.
+func (c CNPJ) Root() string { return string(c[:min(len(c), rootLength)]) }
+
+// Formatted returns c with its usual punctuation: 11.222.333/0001-81.
+func (c CNPJ) Formatted() string {
+	if len(c) != cnpjLength {
+		return string(c)
+	}
+	return string(c[:2] + "." + c[2:5] + "." + c[5:8] + "/" + c[8:12] + "-" + c[12:])
+}
+
+var cnpjInText = regexp.MustCompile(`(?i)\b[0-9A-Z]{2}\.?[0-9A-Z]{3}\.?[0-9A-Z]{3}/?[0-9A-Z]{4}[-‐‑‒–—]?\d{2}\b`)
+
+// FindCNPJs returns the valid CNPJs written in running text, each once, in order.
+func FindCNPJs(text string) []CNPJ {
+	var found []CNPJ
+	for word := range strings.FieldsSeq(text) {
+		// Most words are skipped here, which keeps the pattern off the hot path.
+		if len(word) < cnpjLength || !strings.ContainsFunc(word, isDigit) {
+			continue
+		}
+		word = strings.Map(dropInvisible, word)
+		for _, match := range cnpjInText.FindAllString(word, -1) {
+			if cnpj, _, err := ParseCNPJ(match); err == nil && !slices.Contains(found, cnpj) {
+				found = append(found, cnpj)
+			}
+		}
+	}
+	return found
+}
+
+func dropInvisible(r rune) rune {
+	if isInvisible(r) {
+		return -1
+	}
+	return r
+}

@@ -1,0 +1,88 @@
+package brazil
+
+import (
+	"regexp"
+	"strings"
+)
+
+const (
+	cpfLength    = 11
+	cpfMaxWeight = 11
+)
+
+func validCPF(digits string) bool {
+	return len(digits) == cpfLength && allDigits(digits) &&
+		strings.Trim(digits, digits[:1]) != "" &&
+		digits[9:] == checkDigits(digits[:9], cpfMaxWeight)
+}
+
+// maskCPF keeps the six digits that the Receita Federal itself publishes.
+func maskCPF(digits string) string { return "***" + digits[3:9] + "**" }
+
+var (
+	cpfShape      = regexp.MustCompile(`^(\d{3}[. -]? ?\d{3}[. -]? ?\d{3} ?[-–./]? ?\d{2})(?:\D|$)`)
+	punctuatedCPF = regexp.MustCompile(`^\d{3}\.\d{3}\.\d{3}[-–]\d{2}$`)
+)
+
+// MaskCPFs reduces every CPF in text to its public digits, as ***123456**. A CPF is
+// eleven digits whose check digits agree, or anything punctuated exactly like one.
+func MaskCPFs(text string) string {
+	if len(Digits(text)) < cpfLength {
+		return text
+	}
+	var masked strings.Builder
+	copied := 0
+	for _, run := range digitRun.FindAllStringIndex(text, -1) {
+		start := run[0]
+		match := cpfShape.FindStringSubmatch(text[start:])
+		if start < copied || match == nil {
+			continue
+		}
+		end := start + len(match[1])
+		endsCNPJ := end >= cnpjLength && CNPJ(text[end-cnpjLength:end]).Valid()
+		if digits := Digits(match[1]); !endsCNPJ && (validCPF(digits) || punctuatedCPF.MatchString(match[1])) {
+			masked.WriteString(text[copied:start] + maskCPF(digits))
+			copied = end
+		}
+	}
+	return masked.String() + text[copied:]
+}
+
+var digitRun = regexp.MustCompile(`\d+`)
+
+// MaskName is MaskCPFs for the name of a company or person. Sole traders' names end
+// in their CPF, so there any eleven digits in a row are masked, valid or not.
+func MaskName(name string) string {
+	if len(Digits(name)) < cpfLength {
+		return name
+	}
+	return digitRun.ReplaceAllStringFunc(MaskCPFs(name), func(run string) string {
+		if len(run) == cpfLength {
+			return maskCPF(run)
+		}
+		return run
+	})
+}
+
+// Document returns a partner's or party's document in its public form: a masked
+// CPF, a 14-character CNPJ or an 8-character root. Placeholders and anything else
+// give "".
+func Document(text string) string {
+	plain := strings.Map(func(r rune) rune {
+		if r == ' ' || isSeparator(r) {
+			return -1
+		}
+		return r
+	}, strings.ToUpper(text))
+	switch {
+	case allZeros(strings.Trim(plain, "*")):
+		return ""
+	case len(plain) == cpfLength && allDigits(plain[3:9]):
+		return maskCPF(plain)
+	case CNPJ(plain).Valid(), len(plain) == rootLength && UsualHeadOffice(plain).Valid():
+		return plain
+	case len(plain) == cnpjLength && plain[:3] == "000" && validCPF(plain[3:]):
+		return maskCPF(plain[3:])
+	}
+	return ""
+}

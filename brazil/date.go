@@ -1,0 +1,50 @@
+package brazil
+
+import (
+	"strings"
+	"time"
+)
+
+// Date is a calendar day as YYYY-MM-DD, so dates compare with < and >. The empty
+// Date means unknown.
+type Date string
+
+// Brasília has kept no summer time since 2019.
+const brasiliaOffset = -3 * 60 * 60
+
+// DateOf returns the day that it is in Brasília at the instant t.
+func DateOf(t time.Time) Date {
+	return Date(t.In(time.FixedZone("BRT", brasiliaOffset)).Format(time.DateOnly))
+}
+
+// ParseDate reads YYYY-MM-DD, DD/MM/YYYY or YYYYMMDD, ignoring a time after it.
+// Placeholders and impossible days give the empty Date.
+func ParseDate(text string) Date {
+	text = strings.TrimSpace(text)
+	if end := strings.IndexAny(text, "T "); end > 0 {
+		text = text[:end]
+	}
+	for _, layout := range []string{time.DateOnly, "2/1/2006", "20060102"} {
+		if day, err := time.Parse(layout, text); err == nil && day.Year() >= 1800 {
+			return Date(day.Format(time.DateOnly))
+		}
+	}
+	return ""
+}
+
+// AddDays returns the date that many days later, or earlier when days is negative.
+func (d Date) AddDays(days int) Date {
+	day, err := time.Parse(time.DateOnly, string(d))
+	if err != nil {
+		return ""
+	}
+	return Date(day.AddDate(0, 0, days).Format(time.DateOnly))
+}
+
+// Formatted returns d as Brazilians write it: 25/12/2026.
+func (d Date) Formatted() string {
+	if len(d) != len(time.DateOnly) {
+		return string(d)
+	}
+	return string(d[8:] + "/" + d[5:7] + "/" + d[:4])
+}

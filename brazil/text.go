@@ -1,0 +1,54 @@
+package brazil
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// CleanText returns text on one line, with single spaces and without control or
+// invisible characters.
+func CleanText(text string) string {
+	visible := strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) {
+			return ' '
+		}
+		return dropInvisible(r)
+	}, text)
+	return strings.Join(strings.Fields(visible), " ")
+}
+
+// Fold returns the form in which names are compared: capitals without accents, and
+// one space wherever there was spacing or punctuation.
+func Fold(text string) string {
+	folded := strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsLetter(r), unicode.IsDigit(r):
+			return unicode.ToUpper(r)
+		case r >= utf8.RuneSelf && unicode.In(r, unicode.Mn, unicode.Cf):
+			return -1
+		}
+		return ' '
+	}, norm.NFKD.String(text))
+	return strings.Join(strings.Fields(folded), " ")
+}
+
+// Digits returns the ASCII digits of text.
+func Digits(text string) string {
+	return strings.Map(func(r rune) rune {
+		if isDigit(r) {
+			return r
+		}
+		return -1
+	}, text)
+}
+
+// Shorten cuts text to at most limit characters, ending in an ellipsis if it was cut.
+func Shorten(text string, limit int) string {
+	if utf8.RuneCountInString(text) <= limit {
+		return text
+	}
+	return strings.TrimRight(string([]rune(text)[:max(limit-1, 0)]), " ") + "…"
+}
