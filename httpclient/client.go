@@ -1,0 +1,109 @@
+// Package httpclient talks to services that time out, throttle and misbehave. Each
+// source has its own pace, time limit, retries and circuit breaker, so one failing
+// service never slows the others.
+package httpclient
+
+import (
+	"cmp"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"sync"
+	"time"
+
+	"github.com/go-resty/resty/v2"
+)
+
+const (
+	defaultTimeout  = 8 * time.Second
+	defaultMaxBytes = 8 << 20
+)
+
+// Options configures a Client. The zero value is ready to use.
+type Options struct {
+	// UserAgent identifies the program; several services refuse Go's default.
+	UserAgent string
+	// Mirror receives every request for https://HOST/PATH as Mirror/HOST/PATH.
+	Mirror *url.URL
+	// Offline makes every request fail without leaving the machine.
+	Offline bool
+	// Timeout, when set, replaces the time limit of every source that is not Bulk.
+	Timeout time.Duration
+	// URLs maps a source's name to a base URL that replaces its scheme and host.
+	URLs map[string]*url.URL
+	// Rates maps a source's name to a pace that replaces its policy's.
+	Rates  map[string]Rate
+	Logger *slog.Logger
+	Now    func() time.Time
+}
+
+// Client holds the connections that its sources share. It is safe for concurrent use.
+type Client struct {
+	options Options
+	resty   *resty.Client
+
+	mu     sync.Mutex
+	pacers map[string]*pacer
+}
+
+// New returns a Client that honours HTTP_PROXY, HTTPS_PROXY and NO_PROXY.
+func New(options Options) *Client {
+	options.UserAgent = cmp.Or(options.UserAgent, "mcp-dadosbr")
+	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
+	if options.Now == nil {
+		options.Now = time.Now
+	}
+	var transport http.RoundTripper = &http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		ForceAttemptHTTP2:   true,
+		DisableCompression:  true,
+		MaxIdleConnsPerHost: 16,
+		IdleConnTimeout:     time.Minute,
+	}
+	if options.Mirror != nil {
+		transport = mirrorTransport{mirror: options.Mirror, next: transport}
+	}
+	client := resty.NewWithClient(&http.Client{Transport: transport}).
+		SetRedirectPolicy(resty.RedirectPolicyFunc(checkRedirect)).
+		SetDoNotParseResponse(true).
+		SetDisableWarn(true).
+		SetHeader("User-Agent", options.UserAgent).
+		SetHeader("Accept", "application/json").
+		SetHeader("Accept-Encoding", "gzip, zstd")
+	return &Client{options: options, resty: client, pacers: map[string]*pacer{}}
+}
+
+// Policy says how one service is to be treated.
+type Policy struct {
+	Rate Rate
+	// Timeout limits one attempt, reading the reply included. The default is 8 seconds.
+	Timeout time.Duration
+	// MaxBytes limits a reply once unpacked. The default is 8 MiB.
+	MaxBytes int64
+	// Bulk marks downloads, whose time limit Options.Timeout leaves alone.
+	Bulk bool
+	// NoRedirects hands a redirect back as the reply.
+	NoRedirects bool
+	// NoBreaker is for a caller with no other source to turn to and a back-off of its own.
+	NoBreaker bool
+}
+
+// Source returns a new handle on the named service. Handles of one name share a
+// pace, as the service counts their requests together, but each has its own breaker.
+func (c *Client) Source(name string, policy Policy) *Source {
+	if rate, ok := c.options.Rates[name]; ok {
+		policy.Rate = rate
+	}
+	if c.options.Timeout > 0 && !policy.Bulk {
+		policy.Timeout = c.options.Timeout
+	}
+	policy.Timeout = cmp.Or(policy.Timeout, defaultTimeout)
+	policy.MaxBytes = cmp.Or(policy.MaxBytes, defaultMaxBytes)
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.pacers[name] == nil {
+		c.pacers[name] = newPacer(policy.Rate, c.options.Now)
+	}
+	return &Source{name: name, client: c, policy: policy, pacer: c.pacers[name], breaker: newBreaker(name, policy.NoBreaker)}
+}

@@ -1,0 +1,91 @@
+package failover
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/cache"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
+)
+
+// Hedge is how long a provider may be silent before the next one is asked as well.
+const Hedge = time.Second
+
+// timeLimit keeps a whole lookup inside the minute after which MCP clients give up.
+const timeLimit = 35 * time.Second
+
+// Chain is an ordered list of providers behind a cache.
+type Chain[Q, V any] struct {
+	Providers []Provider[Q, V]
+	Cache     *cache.Cache
+	TTL       time.Duration
+	// Hedge is the wait before racing the next provider; zero never races.
+	Hedge time.Duration
+	// Describe names a question in messages: "CNPJ 11.222.333/0001-81".
+	Describe func(Q) string
+	// NotFoundHint says what an absence does and does not mean.
+	NotFoundHint string
+}
+
+// Result is an answer, and how it was obtained.
+type Result[V any] struct {
+	Answer[V]
+	FetchedAt time.Time
+	Stale     bool
+}
+
+// Provenance returns the fields that every reply carries about its origin.
+func (r Result[V]) Provenance() casefile.Provenance {
+	return casefile.Provenance{Source: r.Source, FetchedAt: r.FetchedAt, DataDate: r.DataDate, Stale: r.Stale}
+}
+
+// Names returns the providers' names, in order.
+func (c *Chain[Q, V]) Names() []string { return namesOf(c.Providers) }
+
+// Get answers the question from the cache, where it is kept under key, or from the
+// providers. Its error is a *casefile.Error, or the context's.
+func (c *Chain[Q, V]) Get(ctx context.Context, key string, question Q) (Result[V], error) {
+	entry, err := c.Cache.Fetch(ctx, key, c.TTL, func(ctx context.Context) ([]byte, error) {
+		answer, err := c.ask(ctx, question)
+		if err != nil {
+			return nil, err
+		}
+		return json.Marshal(answer)
+	})
+	if err != nil {
+		return Result[V]{}, err
+	}
+	result := Result[V]{FetchedAt: entry.StoredAt.UTC(), Stale: entry.Failure != nil}
+	if err := json.Unmarshal(entry.Value, &result.Answer); err != nil {
+		return Result[V]{}, fmt.Errorf("reading the cached answer: %w", err)
+	}
+	if result.Stale {
+		result.Warnings = append(result.Warnings, fmt.Sprintf("This is an expired copy, fetched on %s, because a fresh one could not be had. %v",
+			result.FetchedAt.Format(time.DateOnly), entry.Failure))
+	}
+	return result, nil
+}
+
+// ask goes once through all providers without waiting for any, and only then goes back
+// to wait for and retry those whose trouble may pass.
+func (c *Chain[Q, V]) ask(ctx context.Context, question Q) (Answer[V], error) {
+	ctx, cancel := context.WithTimeout(ctx, timeLimit)
+	defer cancel()
+
+	outcomes := make(tally, len(c.Providers))
+	for i, provider := range c.Providers {
+		outcomes[i] = outcome{name: provider.Source.Name(), upstream: provider.Upstream}
+	}
+	for _, send := range []sender{(*httpclient.Source).Try, (*httpclient.Source).Do} {
+		if answer, ok := c.race(ctx, question, send, outcomes); ok {
+			return answer, nil
+		}
+		if outcomes.absent() || ctx.Err() != nil {
+			break
+		}
+	}
+	return Answer[V]{}, outcomes.verdict(c.Describe(question), c.NotFoundHint)
+}
