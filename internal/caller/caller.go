@@ -1,0 +1,50 @@
+// Package caller carries, in a context, who is calling and over which connection.
+package caller
+
+import (
+	"context"
+	"sync"
+)
+
+// Local owns everything stored over stdio and from the command line.
+const Local = "local"
+
+// Connection is one client's link to the server.
+type Connection struct {
+	// Owner is the user whose sessions and evidence the connection may see.
+	Owner string
+	// Notify, when set, sends the client a notification ahead of the call's reply.
+	Notify func(method string, params map[string]any)
+
+	mu      sync.Mutex
+	session string
+}
+
+type key struct{}
+
+// With returns a context whose calls belong to the connection.
+func With(ctx context.Context, connection *Connection) context.Context {
+	return context.WithValue(ctx, key{}, connection)
+}
+
+// From returns the context's connection, or a fresh one for the local user.
+func From(ctx context.Context) *Connection {
+	if connection, ok := ctx.Value(key{}).(*Connection); ok {
+		return connection
+	}
+	return &Connection{Owner: Local}
+}
+
+// Session returns the id of the connection's current thinking session, if it has one.
+func (c *Connection) Session() string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.session
+}
+
+// SetSession makes id the connection's current thinking session.
+func (c *Connection) SetSession(id string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.session = id
+}

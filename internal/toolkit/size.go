@@ -1,0 +1,64 @@
+package toolkit
+
+import (
+	"bytes"
+	"encoding/json"
+	"strconv"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+)
+
+// Marshal returns compact JSON that leaves <, > and & as they are.
+func Marshal(value any) ([]byte, error) {
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n")), err
+}
+
+// Size returns how many bytes value takes in a reply.
+func Size(value any) int {
+	encoded, _ := Marshal(value) // A value that cannot be encoded fails later, in Envelope.
+	return len(encoded)
+}
+
+// Fit returns the longest start of items that takes at most budget bytes.
+func Fit[T any](items []T, budget int) []T {
+	for i, item := range items {
+		if budget -= Size(item) + 1; budget < 0 {
+			return items[:i]
+		}
+	}
+	return items
+}
+
+// Offset reads a cursor that counts the items already returned.
+func Offset(cursor string) (int, error) {
+	if cursor == "" {
+		return 0, nil
+	}
+	offset, err := strconv.Atoi(cursor)
+	if err != nil || offset < 0 {
+		return 0, ErrBadCursor
+	}
+	return offset, nil
+}
+
+// ErrBadCursor is a cursor that no reply handed out.
+var ErrBadCursor = casefile.Errorf(casefile.InvalidInput, "cursor is not a nextCursor of this call; leave it out to start from the first page")
+
+// Page returns the items from cursor on that fit in budget bytes, at least one, and the
+// cursor of the next page if there is one.
+func Page[T any](items []T, cursor string, budget int) (page []T, next string, err error) {
+	offset, err := Offset(cursor)
+	if err != nil || offset > len(items) {
+		return nil, "", ErrBadCursor
+	}
+	rest := items[offset:]
+	page = rest[:max(len(Fit(rest, budget)), min(len(rest), 1))]
+	if len(page) < len(rest) {
+		next = strconv.Itoa(offset + len(page))
+	}
+	return page, next, nil
+}

@@ -1,0 +1,103 @@
+// Package cnpj looks companies up in the free CNPJ services, and gives the same record
+// whichever of them answers.
+package cnpj
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/cache"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/failover"
+)
+
+// oldAfterDays is two monthly releases: by then a newer one has been out for a while.
+const oldAfterDays = 60
+
+// Options configures a Service. The zero value uses the providers that allow commercial use.
+type Options struct {
+	// Providers are asked in this order: any of opencnpj, minhareceita, cnpja, brasilapi,
+	// receitaws and cnpjws.
+	Providers []string
+	// BaseURL, when set, is the only provider. The CNPJ is appended to it, and its reply
+	// may have the shape of any provider's.
+	BaseURL string
+	// Header goes with requests to BaseURL alone.
+	Header http.Header
+	// TTL is how long an answer is fresh; a day by default.
+	TTL time.Duration
+	// ShowContacts keeps a sole trader's street, phones and e-mail in results.
+	ShowContacts bool
+	Now          func() time.Time
+}
+
+// Service is safe for concurrent use.
+type Service struct {
+	options Options
+	chain   failover.Chain[brazil.CNPJ, brazil.Company]
+}
+
+// Result is a company's record and its origin.
+type Result struct {
+	brazil.Company
+	casefile.Provenance
+	casefile.Notes
+}
+
+// New returns a Service, or an error if a provider's name is unknown.
+func New(client *httpclient.Client, answers *cache.Cache, options Options) (*Service, error) {
+	if options.Now == nil {
+		options.Now = time.Now
+	}
+	providers, err := newProviders(client, answers, options)
+	if err != nil {
+		return nil, err
+	}
+	return &Service{options: options, chain: failover.Chain[brazil.CNPJ, brazil.Company]{
+		Providers: providers,
+		Cache:     answers,
+		TTL:       cmp.Or(options.TTL, 24*time.Hour),
+		Hedge:     failover.Hedge,
+		Describe:  func(cnpj brazil.CNPJ) string { return "CNPJ " + cnpj.Formatted() },
+		NotFoundHint: "These sources copy the Receita Federal's monthly data, from which a new company may be missing for " +
+			"two months or more; confirm it on the Receita Federal's own site.",
+	}}, nil
+}
+
+// Providers returns the names of the providers in use, in order.
+func (s *Service) Providers() []string { return s.chain.Names() }
+
+// Lookup returns the record of the CNPJ in text, which may be written in any usual way.
+// casefile.CodeOf tells bad input, a company that is not found and an outage apart.
+func (s *Service) Lookup(ctx context.Context, text string) (Result, error) {
+	cnpj, warning, err := brazil.ParseCNPJ(text)
+	if err != nil {
+		return Result{}, casefile.Errorf(casefile.InvalidInput, "%v", err)
+	}
+	found, err := s.chain.Get(ctx, "cnpj:"+string(cnpj), cnpj)
+	if err != nil {
+		return Result{}, err
+	}
+
+	result := Result{Company: found.Value, Provenance: found.Provenance()}
+	result.Warn(warning, s.ageWarning(found.DataDate))
+	result.Warn(found.Warnings...)
+	if result.SoleTrader() && !s.options.ShowContacts {
+		result.Company = result.WithoutContacts()
+		result.Warn("A sole trader is a person, so street, phones and e-mail are left out; DADOSBR_SHOW_CONTACTS=true shows them.")
+	}
+	return result, nil
+}
+
+func (s *Service) ageWarning(dataDate string) string {
+	day := cmp.Or(brazil.ParseDate(dataDate), brazil.ParseDate(dataDate+"-01"))
+	if day == "" || day.AddDays(oldAfterDays) >= brazil.DateOf(s.options.Now()) {
+		return ""
+	}
+	return fmt.Sprintf("The record is as of %s, over %d days old: its status and partners may have changed since.", dataDate, oldAfterDays)
+}

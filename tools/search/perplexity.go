@@ -1,0 +1,29 @@
+package search
+
+import (
+	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
+)
+
+type perplexityRequest struct {
+	Query        string   `json:"query"`
+	MaxResults   int      `json:"max_results"`
+	Country      string   `json:"country"`
+	DomainFilter []string `json:"search_domain_filter,omitempty"`
+}
+
+func perplexity(client *httpclient.Client, key string) engine {
+	return apiEngine(newSource(client, "perplexity", httpclient.PerMinute(60)), func(q query) httpclient.Request {
+		text, _ := q.plain()
+		// The filter either allows or denies. With both, sift applies the exclusions.
+		filter := siteNames(q.sites)
+		if len(filter) == 0 {
+			for _, name := range siteNames(q.excludedSites) {
+				filter = append(filter, "-"+name)
+			}
+		}
+		request := wire.PostJSON("https://api.perplexity.ai/search", perplexityRequest{Query: text, MaxResults: q.limit, Country: "BR", DomainFilter: filter})
+		request.Header.Set("Authorization", "Bearer "+key)
+		return request
+	}, readPlainResults)
+}

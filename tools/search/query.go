@@ -1,0 +1,120 @@
+package search
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+)
+
+const maxQueryLength = 400
+
+// An engine reads these at the start of a word as a command, such as the !bang that
+// redirects to another site.
+const commandMarks = `!\:<?`
+
+// query is a search with its operators taken apart.
+type query struct {
+	terms []term
+	// sites are alternatives, whether or not OR stood between them.
+	sites, excludedSites []site
+	fileTypes            []string
+	limit                int
+}
+
+// term is a word, a phrase, a bracket or OR.
+type term struct {
+	text     string
+	phrase   bool
+	excluded bool
+	// field is the operator in front of it, such as intitle.
+	field string
+}
+
+var (
+	curlyQuotes = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "«", `"`, "»", `"`)
+	// token captures a minus, an operator, and then a phrase, a word or a bracket.
+	token = regexp.MustCompile(`(-)?(?i:(site|filetype|ext|intitle|inurl|intext|inbody): ?)?(?:"([^"]*)"?|([^\s"()]+)|([()]))`)
+	// orBeforeFilter is an OR that goes with a filter, and must not join the words around it.
+	orBeforeFilter = regexp.MustCompile(`(?i) (?:OR|OU|\|) (-?(?:site|filetype|ext):)`)
+	fileType       = regexp.MustCompile(`^[a-z0-9]{1,8}$`)
+)
+
+func parseQuery(text string) (query, error) {
+	if length := utf8.RuneCountInString(text); length > maxQueryLength {
+		return query{}, casefile.Errorf(casefile.TooLarge, "the query has %d characters, over the limit of %d", length, maxQueryLength)
+	}
+	var q query
+	for _, match := range token.FindAllStringSubmatch(orBeforeFilter.ReplaceAllString(curlyQuotes.Replace(brazil.CleanText(text)), " $1"), -1) {
+		next := term{excluded: match[1] != "", field: strings.ToLower(match[2]), text: strings.TrimSpace(match[3]) + match[4] + match[5]}
+		next.phrase = match[4] == "" && match[5] == ""
+		if err := q.add(next); err != nil {
+			return query{}, err
+		}
+	}
+	q.terms = dropDanglingSyntax(q.terms)
+	if len(q.sites) == 0 && !slices.ContainsFunc(q.terms, term.wanted) {
+		return query{}, casefile.Errorf(casefile.InvalidInput, "the query has nothing to search for; give a name, a CNPJ or a site:")
+	}
+	return q, nil
+}
+
+func (q *query) add(t term) error {
+	switch {
+	case t.field == "site" || strings.EqualFold(t.text, "site:"):
+		parsed, err := parseSite(t.text)
+		if t.excluded {
+			q.excludedSites = append(q.excludedSites, parsed)
+		} else {
+			q.sites = append(q.sites, parsed)
+		}
+		return err
+	case (t.field == "filetype" || t.field == "ext") && !t.excluded:
+		extension := strings.ToLower(strings.TrimPrefix(t.text, "."))
+		if !fileType.MatchString(extension) {
+			return casefile.Errorf(casefile.InvalidInput, "filetype: needs an extension such as pdf, not %q", t.text)
+		}
+		q.fileTypes = append(q.fileTypes, extension)
+		return nil
+	}
+	words := strings.Fields(t.text)
+	for i, word := range words {
+		words[i] = strings.Trim(strings.TrimLeft(word, commandMarks), "!")
+	}
+	if t.text = brazil.CleanText(strings.Join(words, " ")); t.text == "|" {
+		t.text = "OR"
+	}
+	if t.text != "" && !t.is("AND") {
+		q.terms = append(q.terms, t)
+	}
+	return nil
+}
+
+func (t term) is(syntax string) bool { return !t.phrase && t.field == "" && t.text == syntax }
+
+func (t term) wanted() bool { return !t.excluded && !t.is("OR") && !t.is("(") && !t.is(")") }
+
+// dropDanglingSyntax removes the ORs and brackets left over where sites were taken out.
+func dropDanglingSyntax(terms []term) []term {
+	var kept []term
+	endsIn := func(syntax string) bool { return len(kept) > 0 && kept[len(kept)-1].is(syntax) }
+	for _, t := range terms {
+		if t.is(")") && endsIn("OR") {
+			kept = kept[:len(kept)-1]
+		}
+		switch {
+		case t.is("OR") && (len(kept) == 0 || endsIn("OR") || endsIn("(")):
+		case t.is(")") && endsIn("("):
+			kept = kept[:len(kept)-1]
+		default:
+			kept = append(kept, t)
+		}
+	}
+	if endsIn("OR") {
+		kept = kept[:len(kept)-1]
+	}
+	return kept
+}
