@@ -1,0 +1,169 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+)
+
+// querier runs statements: the pool of readers, or the writer inside a transaction.
+type querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+// writer is the one connection that writes. It prepares each statement once, which
+// halves the time that saving a thought takes.
+type writer struct {
+	conn       *sql.Conn
+	statements map[string]*sql.Stmt
+}
+
+func (w *writer) prepare(ctx context.Context, query string) (*sql.Stmt, error) {
+	if statement := w.statements[query]; statement != nil {
+		return statement, nil
+	}
+	statement, err := w.conn.PrepareContext(ctx, query) //nolint:sqlclosecheck // Closed with the database.
+	if err == nil {
+		w.statements[query] = statement
+	}
+	return statement, err
+}
+
+func (w *writer) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	statement, err := w.prepare(ctx, query) //nolint:sqlclosecheck // Closed with the database.
+	if err != nil {
+		return nil, err
+	}
+	// An interrupted connection is discarded, and in memory the database would go with it.
+	return statement.QueryContext(context.WithoutCancel(ctx), args...)
+}
+
+// change runs a statement and returns the number of rows that it changed.
+func (w *writer) change(ctx context.Context, query string, args ...any) (int, error) {
+	statement, err := w.prepare(ctx, query) //nolint:sqlclosecheck // Closed with the database.
+	if err != nil {
+		return 0, err
+	}
+	result, err := statement.ExecContext(ctx, args...)
+	if err != nil {
+		return 0, err
+	}
+	changed, err := result.RowsAffected()
+	return int(changed), err
+}
+
+func (w *writer) exec(ctx context.Context, query string, args ...any) error {
+	_, err := w.change(ctx, query, args...)
+	return err
+}
+
+// write runs work in a transaction that holds the write lock from its start. A write that
+// has begun is finished even if the caller gives up, so its outcome is never in doubt.
+func (s *Store) write(ctx context.Context, work func(context.Context, *writer) error) error {
+	db, err := s.open()
+	if err != nil {
+		return err
+	}
+	return db.write(context.WithoutCancel(ctx), work)
+}
+
+func (db *database) write(ctx context.Context, work func(context.Context, *writer) error) error {
+	db.writing.Lock()
+	defer db.writing.Unlock()
+	if err := db.writer.exec(ctx, "BEGIN IMMEDIATE"); err != nil {
+		return err
+	}
+	committed := false
+	defer func() {
+		if !committed {
+			_ = db.writer.exec(ctx, "ROLLBACK") // After some errors SQLite has rolled back already.
+		}
+	}()
+	if err := work(ctx, db.writer); err != nil {
+		return err
+	}
+	err := db.writer.exec(ctx, "COMMIT")
+	committed = err == nil
+	return err
+}
+
+// exec is write for a single statement.
+func (s *Store) exec(ctx context.Context, query string, args ...any) error {
+	return s.write(ctx, func(ctx context.Context, w *writer) error { return w.exec(ctx, query, args...) })
+}
+
+// read runs work on a connection that sees committed data. In memory there is only the
+// writer's, so work must not call back into the store.
+func (s *Store) read(work func(querier) error) error {
+	db, err := s.open()
+	if err != nil {
+		return err
+	}
+	if db.volatile == nil {
+		return work(db.pool)
+	}
+	db.writing.Lock()
+	defer db.writing.Unlock()
+	return work(db.writer)
+}
+
+// all returns the query's rows. columns gives the places in a T that they are scanned into.
+func all[T any](ctx context.Context, q querier, columns func(*T) []any, query string, args ...any) ([]T, error) {
+	rows, err := q.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var list []T
+	for rows.Next() {
+		var row T
+		if err := rows.Scan(columns(&row)...); err != nil {
+			return nil, err
+		}
+		list = append(list, row)
+	}
+	return list, rows.Err()
+}
+
+// first is all for a query with at most one row.
+func first[T any](ctx context.Context, q querier, columns func(*T) []any, query string, args ...any) (row T, found bool, err error) {
+	list, err := all(ctx, q, columns, query, args...)
+	if len(list) == 0 {
+		return row, false, err
+	}
+	return list[0], true, nil
+}
+
+// readAll is all outside a transaction.
+func readAll[T any](ctx context.Context, s *Store, columns func(*T) []any, query string, args ...any) (list []T, err error) {
+	err = s.read(func(q querier) error {
+		list, err = all(ctx, q, columns, query, args...)
+		return err
+	})
+	return list, err
+}
+
+// readFirst is first outside a transaction.
+func readFirst[T any](ctx context.Context, s *Store, columns func(*T) []any, query string, args ...any) (row T, found bool, err error) {
+	err = s.read(func(q querier) error {
+		row, found, err = first(ctx, q, columns, query, args...)
+		return err
+	})
+	return row, found, err
+}
+
+// single scans a query of one column.
+func single[T any](value *T) []any { return []any{value} }
+
+// millis scans a column of Unix milliseconds into a time.
+type millis struct{ into *time.Time }
+
+func (m millis) Scan(value any) error {
+	count, ok := value.(int64)
+	if !ok {
+		return errors.New("a stored time is not a number")
+	}
+	*m.into = time.UnixMilli(count).UTC()
+	return nil
+}

@@ -1,0 +1,46 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/cache"
+)
+
+const (
+	maxDisposableBytes = 500 << 20
+	sweepInterval      = time.Hour
+)
+
+// sweepState is guarded by the write lock.
+type sweepState struct {
+	last    time.Time
+	written int
+}
+
+// sweepIfDue drops what is past its age or the size limit, oldest first. It runs with a
+// process's first write, then hourly or after every hundredth of the limit.
+func (s *Store) sweepIfDue(ctx context.Context, w *writer, written int) error {
+	now, limit := s.options.Now(), s.options.MaxDisposableBytes
+	if s.sweeping.written += written; s.sweeping.written < limit/100 && now.Sub(s.sweeping.last) < sweepInterval {
+		return nil
+	}
+	s.sweeping = sweepState{last: now}
+
+	cutoff := now.Add(-cache.Retention).UnixMilli()
+	total, _, err := first(ctx, w, single[int], "SELECT coalesce(sum(size), 0) FROM ("+disposable+") AS items")
+	if err != nil {
+		return err
+	}
+	if total > limit {
+		overflow, _, err := first(ctx, w, single[int64], `SELECT max(stored_at) FROM
+			(SELECT stored_at, sum(size) OVER (ORDER BY stored_at DESC) AS newer FROM (`+disposable+`) AS items) AS totals WHERE newer > $1`, limit)
+		if err != nil {
+			return err
+		}
+		cutoff = max(cutoff, overflow)
+	}
+	return w.exec(ctx, "DELETE FROM cache WHERE stored_at <= $1", cutoff)
+}
+
+const disposable = "SELECT stored_at, size FROM cache"

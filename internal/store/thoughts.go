@@ -1,0 +1,208 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+)
+
+// thoughtBatch bounds the memory of reading a long session.
+const thoughtBatch = 200
+
+type thoughtRow struct {
+	position int
+	body     []byte
+	hash     string
+}
+
+func thoughtRows(ctx context.Context, q querier, session int64, after, limit int) ([]thoughtRow, error) {
+	return all(ctx, q, func(r *thoughtRow) []any { return []any{&r.position, &r.body, &r.hash} },
+		"SELECT position, body, hash FROM thoughts WHERE session = $1 AND position > $2 ORDER BY position LIMIT $3", session, after, limit)
+}
+
+func (r thoughtRow) thought() (casefile.Thought, error) {
+	var thought casefile.Thought
+	if err := json.Unmarshal(r.body, &thought); err != nil {
+		return thought, fmt.Errorf("stored thought %d is damaged; run `mcp-dadosbr sessions verify`", r.position)
+	}
+	thought.Hash = r.hash
+	return thought, nil
+}
+
+// eachRow calls visit with the session's rows after the first skip, holding no lock
+// meanwhile, and returns the session as it stood when reading began.
+func (s *Store) eachRow(ctx context.Context, owner, id string, skip int, visit func(thoughtRow) bool) (casefile.Session, error) {
+	session, found, err := readFirst(ctx, s, sessionColumns, selectSessions+"AND id = $2", owner, id)
+	if err == nil && !found {
+		err = errNoSession
+	}
+	for err == nil && skip < session.ThoughtCount {
+		var rows []thoughtRow
+		err = s.read(func(q querier) (err error) {
+			rows, err = thoughtRows(ctx, q, session.ref, skip, min(thoughtBatch, session.ThoughtCount-skip))
+			return err
+		})
+		if len(rows) == 0 {
+			break
+		}
+		for _, row := range rows {
+			if skip = row.position; !visit(row) {
+				return session.Session, nil
+			}
+		}
+	}
+	return session.Session, err
+}
+
+// ReadThoughts calls visit with each thought after the first skip, until it returns false.
+func (s *Store) ReadThoughts(ctx context.Context, owner, id string, skip int, visit func(casefile.Thought) bool) (casefile.Session, error) {
+	var damage error
+	session, err := s.eachRow(ctx, owner, id, skip, func(row thoughtRow) bool {
+		var thought casefile.Thought
+		thought, damage = row.thought()
+		return damage == nil && visit(thought)
+	})
+	if damage != nil {
+		return session, damage
+	}
+	return session, err
+}
+
+// VerifySession recomputes a session's hashes and describes the first break, or gives "".
+func (s *Store) VerifySession(ctx context.Context, owner, id string) (problem string, err error) {
+	previous, count := id, 0
+	session, err := s.eachRow(ctx, owner, id, 0, func(row thoughtRow) bool {
+		count++
+		if row.position != count {
+			problem = fmt.Sprintf("thought %d was removed", count)
+		} else if previous = casefile.ChainHash(previous, row.body); previous != row.hash {
+			problem = fmt.Sprintf("thought %d was changed after it was saved", count)
+		}
+		return problem == ""
+	})
+	if err == nil && problem == "" && (count != session.ThoughtCount || previous != session.Head) {
+		problem = fmt.Sprintf("its end, after thought %d, was removed or replaced", count)
+	}
+	return problem, err
+}
+
+// AppendThoughts adds the thoughts that next returns to a session, creating it when known
+// is 0. known is how many stored thoughts the caller has seen: next receives those that
+// other processes added since, and none can be added until it returns.
+func (s *Store) AppendThoughts(ctx context.Context, owner, id string, known int, next func(missed []casefile.Thought) []casefile.Thought) (casefile.Session, error) {
+	var session sessionRow
+	err := s.write(ctx, func(ctx context.Context, w *writer) (err error) {
+		var found bool
+		if session, found, err = sessionByID(ctx, w, owner, id); err != nil {
+			return err
+		}
+		if session.ThoughtCount < known {
+			return errNoSession
+		}
+		missed, err := missedThoughts(ctx, w, session, known)
+		if err != nil {
+			return err
+		}
+		thoughts := next(missed)
+		if !found {
+			if session, err = s.createSession(ctx, w, owner, id, "", thoughts[0].StoredAt); err != nil {
+				return err
+			}
+		}
+		return addThoughts(ctx, w, &session, thoughts)
+	})
+	return session.Session, err
+}
+
+func missedThoughts(ctx context.Context, w *writer, session sessionRow, known int) ([]casefile.Thought, error) {
+	if session.ThoughtCount == known {
+		return nil, nil
+	}
+	rows, err := thoughtRows(ctx, w, session.ref, known, math.MaxInt32)
+	missed := make([]casefile.Thought, len(rows))
+	for i := 0; i < len(rows) && err == nil; i++ {
+		missed[i], err = rows[i].thought()
+	}
+	return missed, err
+}
+
+// createSession uses key if it is free, and otherwise the first free millisecond.
+func (s *Store) createSession(ctx context.Context, w *writer, owner, id, key string, createdAt time.Time) (sessionRow, error) {
+	for stamp := createdAt.UnixMilli(); ; stamp++ {
+		if key == "" {
+			key = fmt.Sprintf("%s%d-session.jsonl", s.options.KeyPrefix, stamp)
+		}
+		added, err := w.change(ctx, `INSERT INTO sessions (owner, id, key, created_at, updated_at, finished, thought_count, head)
+			VALUES ($1, $2, $3, $4, $4, 0, 0, $2) ON CONFLICT (owner, key) DO NOTHING`, owner, id, key, createdAt.UnixMilli())
+		if err != nil {
+			return sessionRow{}, err
+		}
+		if added == 1 {
+			session, _, err := sessionByID(ctx, w, owner, id)
+			return session, err
+		}
+		key = ""
+	}
+}
+
+func addThoughts(ctx context.Context, w *writer, session *sessionRow, thoughts []casefile.Thought) error {
+	for _, thought := range thoughts {
+		body, err := thought.Body()
+		if err != nil {
+			return err
+		}
+		session.ThoughtCount++
+		session.Head = casefile.ChainHash(session.Head, body)
+		session.UpdatedAt, session.Finished = thought.StoredAt, !thought.NextThoughtNeeded
+		err = w.exec(ctx, "INSERT INTO thoughts (session, position, body, hash) VALUES ($1, $2, $3, $4)",
+			session.ref, session.ThoughtCount, string(body), session.Head)
+		if err != nil {
+			return err
+		}
+	}
+	return w.exec(ctx, "UPDATE sessions SET updated_at = $2, finished = $3, thought_count = $4, head = $5 WHERE ref = $1",
+		session.ref, session.UpdatedAt.UnixMilli(), session.Finished, session.ThoughtCount, session.Head)
+}
+
+// ImportSession stores a whole session, under key if that is free, and returns how many
+// thoughts were new. A session that is already there is only ever extended.
+func (s *Store) ImportSession(ctx context.Context, owner, key string, thoughts []casefile.Thought) (casefile.Session, int, error) {
+	var session sessionRow
+	var shared int
+	id := thoughts[0].SessionID
+	err := s.write(ctx, func(ctx context.Context, w *writer) (err error) {
+		var found bool
+		if session, found, err = sessionByID(ctx, w, owner, id); err == nil && !found {
+			session, err = s.createSession(ctx, w, owner, id, key, thoughts[0].StoredAt)
+		}
+		if err != nil {
+			return err
+		}
+		shared = min(session.ThoughtCount, len(thoughts))
+		if err := checkSameStart(ctx, w, session, thoughts[:shared]); err != nil {
+			return err
+		}
+		return addThoughts(ctx, w, &session, thoughts[shared:])
+	})
+	return session.Session, len(thoughts) - shared, err
+}
+
+func checkSameStart(ctx context.Context, w *writer, session sessionRow, start []casefile.Thought) error {
+	hash := session.ID
+	for _, thought := range start {
+		body, err := thought.Body()
+		if err != nil {
+			return err
+		}
+		hash = casefile.ChainHash(hash, body)
+	}
+	stored, found, err := first(ctx, w, single[string], "SELECT hash FROM thoughts WHERE session = $1 AND position = $2", session.ref, len(start))
+	if found && stored != hash {
+		return casefile.Errorf(casefile.InvalidInput, "session %s is already stored with different thoughts; delete it first to replace it", session.ID)
+	}
+	return err
+}

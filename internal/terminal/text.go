@@ -1,0 +1,114 @@
+// Package terminal writes for people: boxes, aligned fields and outlines, in which
+// outside text can never act as a control sequence.
+package terminal
+
+import (
+	"os"
+	"strings"
+	"unicode"
+
+	"github.com/rivo/uniseg"
+	"golang.org/x/term"
+)
+
+// Sanitize drops control and text-direction characters, keeping line breaks.
+func Sanitize(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n', r == '\u2028', r == '\u2029':
+			return '\n'
+		case r == '\t':
+			return ' '
+		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// Color is an ANSI style. The empty Color is plain text.
+type Color string
+
+// The styles in use.
+const (
+	Blue   Color = "34"
+	Green  Color = "32"
+	Yellow Color = "33"
+	Red    Color = "31"
+	Bold   Color = "1"
+)
+
+// Palette says whether to colour at all.
+type Palette bool
+
+// PaletteFor colours a terminal, and anything else under FORCE_COLOR, unless NO_COLOR is set.
+func PaletteFor(file *os.File, getenv func(string) string) Palette {
+	if getenv("NO_COLOR") != "" {
+		return false
+	}
+	if force := getenv("FORCE_COLOR"); force != "" {
+		return force != "0"
+	}
+	return Palette(IsTerminal(file) && getenv("TERM") != "dumb")
+}
+
+// IsTerminal reports whether a person is at the other end of file.
+func IsTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) } //nolint:gosec // A descriptor fits an int.
+
+// Paint returns text in the colour.
+func (p Palette) Paint(color Color, text string) string {
+	if !p || color == "" {
+		return text
+	}
+	return "\x1b[" + string(color) + "m" + text + "\x1b[0m"
+}
+
+// width returns how many columns text takes.
+func width(text string) int {
+	for i := range len(text) {
+		if text[i] >= 0x80 {
+			return uniseg.StringWidth(text)
+		}
+	}
+	return len(text)
+}
+
+// wrap breaks sanitized text into lines of at most columns, between words where it can.
+// A line keeps its indentation when it goes on.
+func wrap(text string, columns int) []string {
+	var lines []string
+	for paragraph := range strings.SplitSeq(Sanitize(text), "\n") {
+		indent := paragraph[:min(len(paragraph)-len(strings.TrimLeft(paragraph, " ")), columns/2)]
+		line, used := indent, len(indent)
+		for word := range strings.FieldsSeq(paragraph) {
+			for _, piece := range split(word, columns-len(indent)) {
+				size := width(piece)
+				if used > len(indent) && used+1+size > columns {
+					lines = append(lines, line)
+					line, used = indent, len(indent)
+				} else if used > len(indent) {
+					line, used = line+" ", used+1
+				}
+				line, used = line+piece, used+size
+			}
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// split cuts a word that is wider than columns, never inside a character and its marks.
+func split(word string, columns int) []string {
+	if len(word) <= columns {
+		return []string{word}
+	}
+	var pieces []string
+	start, used := 0, 0
+	for characters := uniseg.NewGraphemes(word); characters.Next(); used += characters.Width() {
+		if from, _ := characters.Positions(); used+characters.Width() > columns && from > start {
+			pieces = append(pieces, word[start:from])
+			start, used = from, 0
+		}
+	}
+	return append(pieces, word[start:])
+}

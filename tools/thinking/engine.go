@@ -1,0 +1,202 @@
+package thinking
+
+import (
+	"cmp"
+	"context"
+
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/caller"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/recent"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/toolkit"
+)
+
+const (
+	// openSessions are kept in memory; any other is read back from the store.
+	openSessions = 256
+	// branchListBytes keeps a reply small however many branches there are.
+	branchListBytes = 6000
+)
+
+// Store keeps sessions. A session that is unknown, or another owner's, is casefile.NotFound.
+type Store interface {
+	// ReadThoughts calls visit with each thought after the first skip, until it returns false.
+	ReadThoughts(ctx context.Context, owner, id string, skip int, visit func(casefile.Thought) bool) (casefile.Session, error)
+	// AppendThoughts adds what next returns, creating the session when known is 0. next
+	// receives the thoughts beyond the first known, and none is added until it returns.
+	AppendThoughts(ctx context.Context, owner, id string, known int, next func(missed []casefile.Thought) []casefile.Thought) (casefile.Session, error)
+	// Volatile returns why sessions will not outlive the process, or nil.
+	Volatile() error
+}
+
+// Services are what the tools work with. Any of them may be nil.
+type Services struct {
+	Store Store
+	// File is called with a session whose final thought has been saved.
+	File func(ctx context.Context, owner string, session casefile.Session) casefile.Filing
+	Now  func() time.Time
+}
+
+// engine is all that the four tools have in common.
+type engine struct {
+	options Options
+	Services
+
+	mu       sync.Mutex
+	sessions *recent.Map[sessionKey, *session]
+}
+
+type sessionKey struct{ owner, id string }
+
+func newEngine(options Options, services Services) *engine {
+	if services.Now == nil {
+		services.Now = time.Now
+	}
+	return &engine{options: options, Services: services, sessions: recent.New[sessionKey, *session](openSessions)}
+}
+
+// trailer ends the reply of every dialect.
+type trailer struct {
+	SessionID  string           `json:"sessionId"`
+	RecallInfo *casefile.Filing `json:"recallInfo,omitempty"`
+	casefile.Notes
+}
+
+// outcome is all that a dialect may put in its reply.
+type outcome struct {
+	Progress
+	trailer
+	saved    bool
+	strategy strategyReport
+}
+
+var errUnknownSession = casefile.Errorf(casefile.NotFound,
+	"there is no session with this sessionId; leave it out to start a new one, or find it with listsessions")
+
+// think records a thought in the session with the given id, or in the one it implies.
+func (e *engine) think(ctx context.Context, id string, thought casefile.Thought) (outcome, error) {
+	if err := admit(&thought); err != nil {
+		return outcome{}, err
+	}
+	connection := caller.From(ctx)
+	named := id != ""
+	if named {
+		parsed, err := uuid.Parse(strings.TrimSpace(id))
+		if err != nil {
+			return outcome{}, errUnknownSession
+		}
+		id = parsed.String()
+	} else if thought.ThoughtNumber > 1 || thought.Revises() || thought.BranchFromThought > 0 {
+		id = connection.Session()
+	}
+
+	result, err := e.record(ctx, sessionKey{connection.Owner, id}, thought)
+	if casefile.CodeOf(err) == casefile.NotFound {
+		if named {
+			return outcome{}, errUnknownSession
+		}
+		result, err = e.record(ctx, sessionKey{owner: connection.Owner}, thought)
+		result.Warn("The earlier session is gone, so this thought starts a new one.")
+	}
+	if err != nil {
+		return outcome{}, err
+	}
+	connection.SetSession(result.SessionID)
+	return result, nil
+}
+
+// record adds the thought to a session, or to a new one when the key has no id.
+func (e *engine) record(ctx context.Context, key sessionKey, thought casefile.Thought) (outcome, error) {
+	s, err := e.open(ctx, key)
+	if err != nil {
+		return outcome{}, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+
+	thought.SessionID, thought.StoredAt = s.key.id, e.Now().UTC().Truncate(time.Millisecond)
+	result := outcome{trailer: trailer{SessionID: s.key.id}}
+	stored, failure := s.save(ctx, e.Store, &thought, &result.Notes)
+	if casefile.CodeOf(failure) == casefile.NotFound {
+		e.forget(s.key)
+		return outcome{}, failure
+	}
+	e.options.draw(thought)
+
+	result.Progress = s.window.progress(thought)
+	if listed := toolkit.Fit(result.Branches, branchListBytes); len(listed) < len(result.Branches) {
+		result.Warn(fmt.Sprintf("Only %d of %d branches are listed; getsession shows them all.", len(listed), len(result.Branches)))
+		result.Branches = listed
+	}
+	if result.saved = failure == nil; !result.saved {
+		result.Warn(fmt.Sprintf("Nothing was saved, and this session will be lost when the server stops: %v.", failure))
+	}
+	if thought.Strategy != "" {
+		result.strategy = s.strategy.report(&result.Notes)
+	}
+	if !thought.NextThoughtNeeded {
+		result.Warn(s.openDoubts())
+		result.RecallInfo = e.file(ctx, key.owner, stored, result.saved)
+		result.Warn(result.RecallInfo.Problem)
+	}
+	return result, nil
+}
+
+func (e *engine) file(ctx context.Context, owner string, stored casefile.Session, saved bool) *casefile.Filing {
+	switch {
+	case !saved:
+		return &casefile.Filing{Backend: casefile.BackendMemory}
+	case e.File == nil:
+		return &casefile.Filing{Success: true, Key: stored.Key, Backend: casefile.BackendLocal}
+	}
+	return new(e.File(ctx, owner, stored))
+}
+
+func (e *engine) open(ctx context.Context, key sessionKey) (*session, error) {
+	e.mu.Lock()
+	s, ok := e.sessions.Get(key)
+	e.mu.Unlock()
+	if !ok {
+		var err error
+		if s, err = e.load(ctx, key); err != nil {
+			return nil, err
+		}
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.sessions.Set(s.key, s)
+	return s, nil
+}
+
+func (e *engine) load(ctx context.Context, key sessionKey) (*session, error) {
+	if key.id == "" {
+		return newSession(sessionKey{key.owner, uuid.NewString()}, e.options.MaxHistory), nil
+	}
+	if e.Store == nil {
+		return nil, errUnknownSession
+	}
+	s := newSession(key, e.options.MaxHistory)
+	stored, err := e.Store.ReadThoughts(ctx, key.owner, key.id, 0, func(thought casefile.Thought) bool {
+		s.absorb(thought)
+		return true
+	})
+	// A store that lives in memory cannot tell whether the session exists on disk.
+	if volatile := e.Store.Volatile(); err != nil && (volatile != nil || casefile.CodeOf(err) != casefile.NotFound) {
+		return nil, casefile.Errorf(casefile.Unavailable, "the session could not be read: %v. Leave sessionId out to go on in a new one.",
+			cmp.Or(volatile, err))
+	}
+	s.stored = stored.ThoughtCount
+	return s, err
+}
+
+func (e *engine) forget(key sessionKey) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.sessions.Delete(key)
+}

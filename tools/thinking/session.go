@@ -1,0 +1,107 @@
+package thinking
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/recent"
+)
+
+const (
+	// remembered bounds each kind of thing that a session keeps track of.
+	remembered = 1000
+	// maxUnsaved thoughts wait for a store that cannot be written.
+	maxUnsaved      = 100
+	maxDoubtsNamed  = 30
+	maxEntityLength = 120
+)
+
+// session is what a session's thoughts add up to. It is rebuilt by absorbing them in order.
+type session struct {
+	key sessionKey
+
+	mu sync.Mutex
+	// stored counts the thoughts absorbed that are in the store.
+	stored   int
+	unsaved  []casefile.Thought
+	lost     int
+	window   window
+	strategy strategyState
+	// doubts holds the entities whose latest assessment is not "known".
+	doubts *recent.Map[string, casefile.Knowledge]
+}
+
+func newSession(key sessionKey, maxHistory int) *session {
+	return &session{key: key, window: newWindow(maxHistory), doubts: recent.New[string, casefile.Knowledge](remembered)}
+}
+
+func (s *session) absorb(thought casefile.Thought) {
+	s.window.add(thought)
+	s.strategy.absorb(thought)
+	for _, knowledge := range thought.Knowledge {
+		knowledge.Entity = brazil.Shorten(brazil.CleanText(knowledge.Entity), maxEntityLength)
+		if entity := strings.ToUpper(knowledge.Entity); knowledge.Status == "known" {
+			s.doubts.Delete(entity)
+		} else {
+			s.doubts.Set(entity, knowledge)
+		}
+	}
+}
+
+// save completes the thought, stores it after any that are still unsaved, and absorbs it.
+// The error says why it will not last; unless that is NotFound, thinking goes on.
+func (s *session) save(ctx context.Context, store Store, thought *casefile.Thought, notes *casefile.Notes) (casefile.Session, error) {
+	// A thought's stage depends on the one before it, which another process may have written.
+	complete := sync.OnceFunc(func() {
+		notes.Warn(s.window.doubts(*thought)...)
+		notes.Warn(s.strategy.route(thought)...)
+		s.absorb(*thought)
+	})
+	defer complete()
+	if store == nil {
+		return casefile.Session{}, errors.New("there is no store")
+	}
+
+	stored, err := store.AppendThoughts(ctx, s.key.owner, s.key.id, s.stored, func(missed []casefile.Thought) []casefile.Thought {
+		for _, other := range missed {
+			s.absorb(other)
+		}
+		s.stored += len(missed)
+		complete()
+		return append(slices.Clip(s.unsaved), *thought)
+	})
+	if err != nil {
+		if complete(); len(s.unsaved) < min(maxUnsaved, s.window.limit) {
+			s.unsaved = append(s.unsaved, *thought)
+		} else {
+			s.lost++
+		}
+		return stored, err
+	}
+	if s.lost > 0 {
+		notes.Warn(fmt.Sprintf("The store works again, but %d earlier thoughts of this session were not saved.", s.lost))
+	}
+	s.stored, s.unsaved, s.lost = stored.ThoughtCount, nil, 0
+	return stored, store.Volatile()
+}
+
+// openDoubts is the final thought's warning about entities that never became known.
+func (s *session) openDoubts() string {
+	var names []string
+	for _, knowledge := range s.doubts.All() {
+		names = append(names, fmt.Sprintf("%s (%s)", knowledge.Entity, knowledge.Status))
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	if len(names) > maxDoubtsNamed {
+		names = append(names[:maxDoubtsNamed], fmt.Sprintf("and %d more", len(names)-maxDoubtsNamed))
+	}
+	return "The reasoning ends with entities that are still not known: " + strings.Join(names, ", ") + ". Check them, or say so in the answer."
+}
