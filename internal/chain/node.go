@@ -1,0 +1,130 @@
+package chain
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/big"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
+)
+
+// ErrRefused is a node's own "no" to a request, as opposed to its being unreachable.
+var ErrRefused = errors.New("the node refused")
+
+// ErrReverted is a transaction that was mined and failed.
+var ErrReverted = errors.New("the transaction failed on the chain")
+
+// Node is a JSON-RPC endpoint. No error of its quotes the URL, which may hold a key.
+type Node struct {
+	source *httpclient.Source
+	url    string
+}
+
+// NewNode returns the node at url.
+func NewNode(client *httpclient.Client, url string) *Node {
+	return &Node{source: client.Source("evm", httpclient.Policy{NoBreaker: true}), url: url}
+}
+
+type rpcRequest struct {
+	Version string `json:"jsonrpc"`
+	ID      int    `json:"id"`
+	Method  string `json:"method"`
+	Params  []any  `json:"params"`
+}
+
+type callArguments struct {
+	From string `json:"from,omitempty"`
+	To   string `json:"to,omitempty"`
+	Data string `json:"data"`
+}
+
+func (n *Node) call(ctx context.Context, result any, method string, params ...any) error {
+	var reply struct {
+		Result json.RawMessage
+		Error  *struct{ Message string }
+	}
+	request := wire.PostJSON(n.url, rpcRequest{Version: "2.0", ID: 1, Method: method, Params: append([]any{}, params...)})
+	request.Read = func(response *httpclient.Response) error { return wire.DecodeOK(response, &reply) }
+	if _, err := n.source.Do(ctx, request); err != nil {
+		return fmt.Errorf("the node gave no answer: %w", err)
+	}
+	if reply.Error != nil {
+		return fmt.Errorf("%w %s: %s", ErrRefused, method, brazil.Shorten(brazil.CleanText(reply.Error.Message), 200))
+	}
+	if json.Unmarshal(reply.Result, result) != nil {
+		return fmt.Errorf("the node's reply to %s has an unknown shape", method)
+	}
+	return nil
+}
+
+func (n *Node) quantity(ctx context.Context, method string, params ...any) (*big.Int, error) {
+	var result *quantity
+	if err := n.call(ctx, &result, method, params...); err != nil {
+		return nil, err
+	}
+	if result == nil {
+		return nil, fmt.Errorf("the node's reply to %s is blank", method)
+	}
+	return &result.value, nil
+}
+
+func (n *Node) number(ctx context.Context, method string, params ...any) (uint64, error) {
+	value, err := n.quantity(ctx, method, params...)
+	if err != nil {
+		return 0, err
+	}
+	if value.BitLen() > 62 {
+		return 0, fmt.Errorf("the node's reply to %s is out of range", method)
+	}
+	return value.Uint64(), nil
+}
+
+// ChainID returns the id of the chain that the node is on.
+func (n *Node) ChainID(ctx context.Context) (uint64, error) { return n.number(ctx, "eth_chainId") }
+
+// Knows reports whether the transaction is waiting at the node or has been mined.
+func (n *Node) Knows(ctx context.Context, txHash string) (bool, error) {
+	if txHash == "" {
+		return false, nil
+	}
+	var tx *struct{}
+	err := n.call(ctx, &tx, "eth_getTransactionByHash", txHash)
+	return tx != nil, err
+}
+
+// Send hands the node a signed transaction. Sending one twice is harmless.
+func (n *Node) Send(ctx context.Context, tx Signed) error {
+	var hash string
+	err := n.call(ctx, &hash, "eth_sendRawTransaction", toHex(tx.raw))
+	if errors.Is(err, ErrRefused) {
+		if known, _ := n.Knows(ctx, tx.Hash); known {
+			return nil
+		}
+	}
+	return err
+}
+
+// Await returns nil once the transaction has a good receipt.
+func (n *Node) Await(ctx context.Context, txHash string) error {
+	for pause := 20 * time.Millisecond; ; pause = min(2*pause, time.Second) {
+		var receipt *struct{ Status quantity }
+		switch err := n.call(ctx, &receipt, "eth_getTransactionReceipt", txHash); {
+		case err != nil && ctx.Err() == nil:
+			return err
+		case receipt != nil && receipt.Status.value.Cmp(big.NewInt(1)) == 0:
+			return nil
+		case receipt != nil:
+			return ErrReverted
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return errors.New("the transaction was sent but has no receipt yet")
+		}
+	}
+}

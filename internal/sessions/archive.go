@@ -1,0 +1,202 @@
+package sessions
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/chain"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/toolkit"
+)
+
+const (
+	// fileLimit is how long a final thought waits for its receipt.
+	fileLimit   = 20 * time.Second
+	retryLimit  = 2 * time.Minute
+	firstRetry  = 2 * time.Second
+	latestRetry = 5 * time.Minute
+	// sendAttempts get past a nonce that another machine with the same key took.
+	sendAttempts = 3
+)
+
+// Archive copies finished sessions to a chain, and brings them back.
+type Archive struct {
+	store  *store.Store
+	client *chain.Client
+	// chainID is the chain that the user named, or 0 to pin the first one seen.
+	chainID  uint64
+	explorer string
+	wake     chan struct{}
+}
+
+// NewArchive returns an Archive. explorerURL may be empty, and then there are no links.
+func NewArchive(s *store.Store, client *chain.Client, chainID uint64, explorerURL string) *Archive {
+	return &Archive{store: s, client: client, chainID: chainID, explorer: strings.TrimRight(explorerURL, "/"), wake: make(chan struct{}, 1)}
+}
+
+// archived is the content of an on-chain record, a stored format.
+type archived struct {
+	Owner string `json:"owner"`
+	JSONL string `json:"jsonl"`
+}
+
+// File writes a session that is already saved to the chain. If that fails, it stays in
+// the outbox for Retry.
+func (a *Archive) File(ctx context.Context, owner string, session casefile.Session) casefile.Filing {
+	defer a.nudge()
+	ctx, cancel := context.WithTimeout(ctx, fileLimit)
+	defer cancel()
+
+	shipment := store.Shipment{Bucket: a.client.Tag(), Owner: owner, SessionID: session.ID, ThoughtCount: session.ThoughtCount}
+	err := a.store.Enqueue(ctx, shipment)
+	if err == nil {
+		err = a.deliver(ctx, shipment)
+	}
+	filing := casefile.Filing{Success: true, Key: session.Key, Backend: casefile.BackendEVM}
+	if err == nil {
+		filing.TxHash, filing.ViewURL, err = a.locate(ctx, owner, session.ID)
+	}
+	if err == nil {
+		return filing
+	}
+	outlook := "It will be tried again."
+	if hopeless(err) {
+		outlook = "It will not be tried again."
+	}
+	return casefile.Filing{
+		Key: session.Key, Backend: casefile.BackendLocal,
+		Problem: fmt.Sprintf("The session is saved locally but is not on the chain: %v. %s", toolkit.Explain(err), outlook),
+	}
+}
+
+// hopeless failures would only cost another fee, or fail the same way.
+func hopeless(err error) bool {
+	return errors.Is(err, chain.ErrTooLarge) || errors.Is(err, chain.ErrReverted)
+}
+
+// locate returns the transaction that holds a session and a link to it, where there are any.
+func (a *Archive) locate(ctx context.Context, owner, sessionID string) (txHash, link string, err error) {
+	txHash, err = a.store.LatestDelivery(ctx, a.client.Tag(), owner, sessionID)
+	if txHash != "" && a.explorer != "" {
+		link = a.explorer + "/tx/" + txHash
+	}
+	return txHash, link, err
+}
+
+// deliver returns nil once the shipment has left the outbox for the chain.
+func (a *Archive) deliver(ctx context.Context, wanted store.Shipment) error {
+	bucket, err := a.bucket(ctx, true)
+	for refusals := 0; err == nil; {
+		var sent store.Shipment
+		if sent, err = a.send(ctx, bucket, wanted); errors.Is(err, chain.ErrRefused) && refusals+1 < sendAttempts {
+			refusals, err = refusals+1, nil
+			continue
+		}
+		if err != nil || sent.TxHash == "" {
+			break
+		}
+		if err = a.client.Await(ctx, sent.TxHash); err == nil {
+			err = a.store.MarkDelivered(ctx, sent)
+		}
+	}
+	if hopeless(err) {
+		return errors.Join(err, a.store.Abandon(ctx, wanted))
+	}
+	return err
+}
+
+// send returns the shipment with a transaction that the node has, or with none if it no
+// longer waits in the outbox.
+func (a *Archive) send(ctx context.Context, bucket store.Bucket, wanted store.Shipment) (sent store.Shipment, err error) {
+	err = a.withNonce(ctx, func(ctx context.Context) error {
+		outbox, err := a.store.Outbox(ctx, bucket.Tag)
+		i := slices.IndexFunc(outbox, func(p store.Shipment) bool { return p.Owner == wanted.Owner && p.SessionID == wanted.SessionID })
+		if i < 0 {
+			return err
+		}
+		sent = outbox[i]
+		if known, err := a.client.Knows(ctx, sent.TxHash); known || err != nil {
+			return err
+		}
+		content, err := a.pack(ctx, sent)
+		if err != nil {
+			return err
+		}
+		tx, err := a.client.SignRecord(ctx, bucket.ChainID, bucket.Address, content)
+		if err != nil {
+			return err
+		}
+		sent.TxHash, sent.TxCount = tx.Hash, sent.ThoughtCount
+		if err := a.store.MarkSent(ctx, sent); err != nil {
+			return err
+		}
+		return a.client.Send(ctx, tx)
+	})
+	return sent, err
+}
+
+func (a *Archive) pack(ctx context.Context, p store.Shipment) ([]byte, error) {
+	session, err := a.store.Session(ctx, p.Owner, p.SessionID)
+	if err != nil {
+		return nil, err
+	}
+	var lines bytes.Buffer
+	session.ThoughtCount = p.ThoughtCount
+	if err := writeJSONL(ctx, &lines, a.store, p.Owner, session); err != nil {
+		return nil, err
+	}
+	return json.Marshal(archived{Owner: p.Owner, JSONL: lines.String()})
+}
+
+// push delivers all that waits in the outbox, and returns how many sessions that was.
+func (a *Archive) push(ctx context.Context) (delivered int, err error) {
+	outbox, err := a.store.Outbox(ctx, a.client.Tag())
+	for _, shipment := range outbox {
+		// One session's trouble, such as a fee over the cap, must not hold up the others.
+		if failure := a.deliver(ctx, shipment); failure == nil {
+			delivered++
+		} else if err = failure; httpclient.KindOf(failure) != 0 || ctx.Err() != nil {
+			break
+		}
+	}
+	return delivered, err
+}
+
+func (a *Archive) nudge() {
+	select {
+	case a.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Retry empties the outbox, now and whenever something is left in it, until ctx ends.
+func (a *Archive) Retry(ctx context.Context, logger *slog.Logger) {
+	pause := firstRetry
+	for {
+		attempt, cancel := context.WithTimeout(ctx, retryLimit)
+		_, err := a.push(attempt)
+		cancel()
+		var again <-chan time.Time
+		if err == nil {
+			pause = firstRetry
+		} else if ctx.Err() == nil {
+			logger.WarnContext(ctx, "a session is not on the chain yet", "error", err, "retryIn", pause)
+			again, pause = time.After(pause), min(2*pause, latestRetry)
+		}
+		select {
+		case <-again:
+		case <-a.wake:
+		case <-ctx.Done():
+			return
+		}
+	}
+}

@@ -1,0 +1,128 @@
+// Package sessions finds, reads, checks and moves stored thinking sessions, and keeps
+// their optional copy on an EVM chain.
+package sessions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/caller"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/redact"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/toolkit"
+)
+
+const (
+	// pullLimit is how long a listing waits for the chain before it answers without.
+	pullLimit    = 15 * time.Second
+	sessionBatch = 200
+)
+
+// Library is the calling user's sessions.
+type Library struct {
+	Store *store.Store
+	// Archive is nil unless a chain is configured.
+	Archive *Archive
+	// Settings are what recallstatus reports.
+	Settings Settings
+	// Redactor is applied to imported thoughts.
+	Redactor redact.Redactor
+	Now      func() time.Time
+}
+
+func owner(ctx context.Context) string { return caller.From(ctx).Owner }
+
+// onDisk fails when the data folder cannot be read, which must not look like having no sessions.
+func (l *Library) onDisk() error {
+	if err := l.Store.Volatile(); err != nil {
+		return casefile.Errorf(casefile.Unavailable, "the data folder cannot be used: %v", err)
+	}
+	return nil
+}
+
+// refresh brings in what is new on the chain, and returns the bucket's address.
+func (l *Library) refresh(ctx context.Context) (string, error) {
+	if l.Archive == nil {
+		return "", nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, pullLimit)
+	defer cancel()
+	bucket, _, err := l.Archive.pull(ctx)
+	if err != nil {
+		return "", casefile.Errorf(casefile.Unavailable, "the chain could not be read in full (%v); `mcp-dadosbr sessions sync` tries for longer", toolkit.Explain(err))
+	}
+	l.Archive.nudge()
+	return bucket.Address, nil
+}
+
+// Find returns the session that has this key or id, looking on the chain if it must.
+func (l *Library) Find(ctx context.Context, keyOrID string) (casefile.Session, error) {
+	keyOrID = strings.TrimSpace(keyOrID)
+	session, err := l.Store.Session(ctx, owner(ctx), keyOrID)
+	if casefile.CodeOf(err) != casefile.NotFound {
+		return session, err
+	}
+	_, chainErr := l.refresh(ctx)
+	if session, err = l.Store.Session(ctx, owner(ctx), keyOrID); casefile.CodeOf(err) != casefile.NotFound {
+		return session, err
+	}
+	if unsure := errors.Join(chainErr, l.onDisk()); unsure != nil {
+		return session, casefile.Errorf(casefile.Unavailable, "the session is not at hand, and %v", unsure)
+	}
+	return session, casefile.Errorf(casefile.NotFound, "no session has this key or id; list the sessions to see them")
+}
+
+// each visits the sessions that follow after, newest first, until visit returns false.
+func (l *Library) each(ctx context.Context, after casefile.Session, visit func(casefile.Session) (bool, error)) error {
+	for {
+		batch, err := l.Store.Sessions(ctx, owner(ctx), after, sessionBatch)
+		if err != nil || len(batch) == 0 {
+			return err
+		}
+		for _, after = range batch {
+			if more, err := visit(after); !more || err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// Select returns the named sessions, or all of them when none is named.
+func (l *Library) Select(ctx context.Context, keysOrIDs []string) ([]casefile.Session, error) {
+	if err := l.onDisk(); err != nil {
+		return nil, err
+	}
+	selected := []casefile.Session{}
+	for _, name := range keysOrIDs {
+		session, err := l.Find(ctx, name)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		selected = append(selected, session)
+	}
+	if len(keysOrIDs) > 0 {
+		return selected, nil
+	}
+	if _, err := l.refresh(ctx); err != nil {
+		return nil, err
+	}
+	err := l.each(ctx, casefile.Session{}, func(session casefile.Session) (bool, error) {
+		selected = append(selected, session)
+		return true, nil
+	})
+	return selected, err
+}
+
+// Thoughts returns all of a session's thoughts.
+func (l *Library) Thoughts(ctx context.Context, session casefile.Session) ([]casefile.Thought, error) {
+	var thoughts []casefile.Thought
+	_, err := l.Store.ReadThoughts(ctx, owner(ctx), session.ID, 0, func(thought casefile.Thought) bool {
+		thoughts = append(thoughts, thought)
+		return true
+	})
+	return thoughts, err
+}

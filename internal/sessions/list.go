@@ -1,0 +1,130 @@
+package sessions
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/toolkit"
+)
+
+const (
+	listPage    = 50
+	titleLength = 80
+)
+
+// ListRequest is the arguments of listsessions.
+type ListRequest struct {
+	Query              string `json:"query" desc:"Only sessions that have all these words, whatever their case, accents or punctuation."`
+	Cursor             string `json:"cursor" desc:"A reply's nextCursor."`
+	IncludePortalLinks bool   `json:"includePortalLinks" desc:"Add explorer links for sessions that are on a chain."`
+}
+
+// Listing is a page of sessions, newest first.
+type Listing struct {
+	Sessions      []Listed `json:"sessions"`
+	Count         int      `json:"count"`
+	NextCursor    string   `json:"nextCursor,omitempty"`
+	BucketAddress string   `json:"bucketAddress,omitempty"`
+	casefile.Notes
+}
+
+// Listed is a session, titled with the start of its first thought.
+type Listed struct {
+	casefile.Session
+	Title      string `json:"title,omitempty"`
+	TxHash     string `json:"txHash,omitempty"`
+	PortalLink string `json:"portalLink,omitempty"`
+}
+
+// List returns a page of the user's sessions.
+func (l *Library) List(ctx context.Context, request ListRequest) (Listing, error) {
+	after, err := parseListCursor(request.Cursor)
+	if err != nil {
+		return Listing{}, err
+	}
+	listing := Listing{Sessions: []Listed{}}
+	if listing.BucketAddress, err = l.refresh(ctx); err != nil {
+		listing.Warn(fmt.Sprintf("Sessions may be missing: %v.", err))
+	}
+	if err := l.onDisk(); err != nil {
+		listing.Warn(fmt.Sprintf("Saved sessions are missing, and those listed are in memory only: %v.", err))
+	}
+
+	words := strings.Fields(searchable(request.Query))
+	budget := toolkit.PageBytes
+	err = l.each(ctx, after, func(session casefile.Session) (bool, error) {
+		listed, matches, err := l.describe(ctx, session, words)
+		if !matches || err != nil {
+			return true, err
+		}
+		if !request.IncludePortalLinks {
+			listed.PortalLink = ""
+		}
+		if budget -= toolkit.Size(listed); len(listing.Sessions) == listPage || (budget < 0 && len(listing.Sessions) > 0) {
+			last := listing.Sessions[len(listing.Sessions)-1]
+			listing.NextCursor = fmt.Sprintf("%d.%s", last.CreatedAt.UnixMilli(), last.ID)
+			return false, nil
+		}
+		listing.Sessions = append(listing.Sessions, listed)
+		return true, nil
+	})
+	listing.Count = len(listing.Sessions)
+	return listing, err
+}
+
+// parseListCursor reads a place in the order, which stays right when sessions come and go.
+func parseListCursor(cursor string) (casefile.Session, error) {
+	if cursor == "" {
+		return casefile.Session{}, nil
+	}
+	stamp, id, _ := strings.Cut(cursor, ".")
+	millis, err := strconv.ParseInt(stamp, 10, 64)
+	if err != nil || id == "" {
+		return casefile.Session{}, toolkit.ErrBadCursor
+	}
+	return casefile.Session{ID: id, CreatedAt: time.UnixMilli(millis)}, nil
+}
+
+// describe reads only as far into a session as it takes to find all the words.
+func (l *Library) describe(ctx context.Context, session casefile.Session, words []string) (listed Listed, matches bool, err error) {
+	listed.Session = session
+	missing := slices.Clone(words)
+	strike := func(text string) {
+		text = searchable(text)
+		missing = slices.DeleteFunc(missing, func(word string) bool { return strings.Contains(text, word) })
+	}
+	missing = slices.DeleteFunc(missing, func(word string) bool { return word == searchable(session.Key) || word == searchable(session.ID) })
+	_, err = l.Store.ReadThoughts(ctx, owner(ctx), session.ID, 0, func(thought casefile.Thought) bool {
+		if listed.Title == "" {
+			listed.Title = brazil.Shorten(brazil.CleanText(thought.Thought), titleLength)
+		}
+		if len(missing) > 0 {
+			strike(thought.Thought + " " + thought.BranchID + " " + terminal.ThoughtDetails(thought))
+		}
+		return len(missing) > 0
+	})
+	switch {
+	case ctx.Err() != nil:
+		return listed, false, ctx.Err()
+	case casefile.CodeOf(err) == casefile.NotFound: // Deleted meanwhile.
+		return listed, false, nil
+	case err != nil: // One damaged session must not hide the others.
+		listed.Title, missing, err = err.Error(), nil, nil
+	}
+	if l.Archive != nil {
+		listed.TxHash, listed.PortalLink, err = l.Archive.locate(ctx, owner(ctx), session.ID)
+	}
+	return listed, len(missing) == 0, err
+}
+
+var numberMarks = strings.NewReplacer(".", "", "/", "", "-", "")
+
+// searchable folds text so that a CNPJ matches with or without its punctuation.
+func searchable(text string) string { return brazil.Fold(numberMarks.Replace(text)) }
