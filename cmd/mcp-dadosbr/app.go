@@ -1,0 +1,140 @@
+package main
+
+import (
+	"io"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/cache"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/chain"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/config"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/redact"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sessions"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
+	"github.com/mcp-dadosbr/mcp-dadosbr/tools/cep"
+	"github.com/mcp-dadosbr/mcp-dadosbr/tools/cnpj"
+	"github.com/mcp-dadosbr/mcp-dadosbr/tools/search"
+)
+
+// app is all the wiring. Nothing in it touches the disk or the network until it is used.
+type app struct {
+	json    bool
+	envFile string
+	started bool
+
+	config   config.Config
+	redactor redact.Redactor
+	backlog  *terminal.AsyncWriter
+	stderr   io.Writer
+	logger   *slog.Logger
+
+	store     *store.Store
+	client    *httpclient.Client
+	cache     *cache.Cache
+	companies *cnpj.Service
+	addresses *cep.Service
+	web       *search.Service
+	library   *sessions.Library
+}
+
+// start reads the settings and builds every service.
+func (a *app) start(command *cobra.Command) (err error) {
+	a.started = true
+	flags := map[string]string{}
+	for name, variable := range map[string]string{"storage-path": "DADOSBR_HOME", "toolsets": "DADOSBR_TOOLSETS", "transport": "MCP_TRANSPORT"} {
+		flags[variable], _ = command.Flags().GetString(name) // Not every command has every flag.
+	}
+	a.config, err = config.Load(flags, os.Environ(), a.envFile)
+	a.redactor = redact.New(a.config.Secrets...)
+	if err != nil {
+		return err
+	}
+	if err := os.Unsetenv(config.PrivateKeyVariable); err != nil {
+		return err
+	}
+
+	a.backlog = terminal.NewAsyncWriter(os.Stderr)
+	a.stderr = a.redactor.Writer(a.backlog)
+	a.logger = slog.New(slog.NewTextHandler(a.stderr, &slog.HandlerOptions{Level: a.config.LogLevel}))
+	for _, warning := range a.config.Warnings {
+		a.logger.Warn(warning)
+	}
+	return a.wire()
+}
+
+func (a *app) wire() (err error) {
+	c := a.config
+	c.HTTP.UserAgent = "mcp-dadosbr/" + buildVersion()
+	c.HTTP.Logger = a.logger
+	a.client = httpclient.New(c.HTTP)
+	a.store = store.New(store.Options{Dir: c.Home, KeyPrefix: c.Recall.LogPrefix, Logger: a.logger})
+	a.cache = cache.New(cache.Options{MaxEntries: c.CacheSize, Lasting: a.store, Logger: a.logger})
+
+	if a.companies, err = cnpj.New(a.client, a.cache, a.cnpjOptions()); err != nil {
+		return badSetting("DADOSBR_CNPJ_PROVIDERS", err)
+	}
+	if a.addresses, err = cep.New(a.client, a.cache, a.cepOptions()); err != nil {
+		return badSetting("DADOSBR_CEP_PROVIDERS", err)
+	}
+	if a.web, err = search.New(a.client, a.cache, a.searchOptions()); err != nil {
+		return badSetting("DADOSBR_SEARCH_PROVIDERS", err)
+	}
+	return a.wireSessions()
+}
+
+func (a *app) cnpjOptions() cnpj.Options {
+	c := a.config
+	return cnpj.Options{Providers: c.CNPJProviders, BaseURL: c.CNPJBaseURL, Header: c.BaseURLHeader, TTL: c.CacheTTL, ShowContacts: c.ShowContacts}
+}
+
+func (a *app) cepOptions() cep.Options {
+	c := a.config
+	return cep.Options{Providers: c.CEPProviders, BaseURL: c.CEPBaseURL, Header: c.BaseURLHeader, TTL: c.CacheTTL}
+}
+
+func (a *app) searchOptions() search.Options {
+	c := a.config
+	return search.Options{
+		Providers: c.SearchProviders, TavilyKey: c.TavilyKey, BraveKey: c.BraveKey, PerplexityKey: c.PerplexityKey,
+		SearXNGURL: c.SearXNGURL, TTL: c.CacheTTL,
+	}
+}
+
+func (a *app) wireSessions() error {
+	recall := a.config.Recall
+	a.library = &sessions.Library{
+		Store: a.store, Redactor: a.redactor, Now: time.Now,
+		Settings: sessions.Settings{Alias: recall.Alias, LogPrefix: recall.LogPrefix, Network: recall.Network, HasKey: len(recall.PrivateKey) > 0},
+	}
+	if recall.RPCURL == "" {
+		return nil
+	}
+	account, err := chain.NewAccount(recall.PrivateKey, recall.Alias)
+	if err != nil {
+		return badSetting(config.PrivateKeyVariable, err)
+	}
+	client := &chain.Client{Account: account, Node: chain.NewNode(a.client, recall.RPCURL), MaxFee: recall.MaxFeeWei}
+	a.library.Archive = sessions.NewArchive(a.store, client, recall.ChainID, recall.ExplorerURL)
+	return nil
+}
+
+func badSetting(name string, err error) error {
+	return casefile.Errorf(casefile.InvalidInput, "bad setting %s: %v", name, err)
+}
+
+func (a *app) close() {
+	if a.store != nil {
+		if err := a.store.Close(); err != nil {
+			a.logger.Warn("the store was not closed cleanly", "error", err)
+		}
+	}
+	if a.backlog != nil {
+		a.backlog.Flush()
+	}
+}

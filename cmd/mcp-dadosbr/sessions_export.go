@@ -1,0 +1,80 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/textfile"
+)
+
+type export struct {
+	Count  int    `json:"count"`
+	Format string `json:"format"`
+	// File is where the export went; without one it is in Content.
+	File    string `json:"file,omitempty"`
+	Content string `json:"content,omitempty"`
+}
+
+func (a *app) sessionsExport() *cobra.Command {
+	var format, out string
+	command := &cobra.Command{
+		Use:     "export SESSION...",
+		Short:   "Write sessions as JSONL or Markdown",
+		Example: "  mcp-dadosbr sessions export --all --out backup.jsonl",
+		RunE: func(command *cobra.Command, args []string) error {
+			result, err := a.exportSessions(command.Context(), args, format, out)
+			if err != nil || (out == "" && !a.json) {
+				return err
+			}
+			return printReply(a, result, func(page *terminal.Page, result export) {
+				page.Line("%s written to %s.", counted(result.Count, "session"), result.File)
+			})
+		},
+	}
+	namedOrAll(command)
+	command.Flags().StringVar(&format, "format", "", "jsonl or markdown; by default as --out ends, or jsonl")
+	command.Flags().StringVarP(&out, "out", "o", "", "the `file` to write, instead of standard output")
+	return command
+}
+
+func (a *app) exportSessions(ctx context.Context, names []string, format, out string) (export, error) {
+	format = strings.ToLower(cmp.Or(format, strings.TrimPrefix(filepath.Ext(out), "."), "jsonl"))
+	writeOne := map[string]func(context.Context, io.Writer, casefile.Session) error{
+		"jsonl": a.library.WriteJSONL, "markdown": a.library.WriteMarkdown, "md": a.library.WriteMarkdown,
+	}[format]
+	if writeOne == nil {
+		return export{}, casefile.Errorf(casefile.InvalidInput, "%q is not an export format; give --format jsonl or markdown", format)
+	}
+	selected, err := a.library.Select(ctx, names)
+	if err != nil {
+		return export{}, err
+	}
+	write := func(w io.Writer) error {
+		for _, session := range selected {
+			if err := writeOne(ctx, w, session); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+
+	result := export{Count: len(selected), Format: format, File: out}
+	switch {
+	case out != "":
+		err = textfile.Write(out, write)
+	case a.json:
+		var content strings.Builder
+		err = write(&content)
+		result.Content = content.String()
+	default:
+		err = write(a.stdout())
+	}
+	return result, err
+}

@@ -1,0 +1,84 @@
+// Package server offers the chosen tools over MCP.
+package server
+
+import (
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+
+	mcpserver "github.com/mark3labs/mcp-go/server"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/redact"
+)
+
+// Tool is a tool with its place in the server.
+type Tool struct {
+	mcpserver.ServerTool
+	Toolset string
+	// Ordered calls run one at a time, in the order they arrived. Others run side by side.
+	Ordered bool
+	// These are offered whenever the tool is.
+	Resources []mcpserver.ServerResource
+	Templates []mcpserver.ServerResourceTemplate
+	Prompts   []mcpserver.ServerPrompt
+}
+
+// Options configures a Server.
+type Options struct {
+	Version      string
+	Instructions string
+	Tools        []Tool
+	// Redactor is applied to every message, in both directions.
+	Redactor redact.Redactor
+	Logger   *slog.Logger
+}
+
+// Server answers MCP messages.
+type Server struct {
+	options Options
+	mcp     *mcpserver.MCPServer
+	ordered map[string]bool
+}
+
+// New returns a Server of the given tools.
+func New(options Options) *Server {
+	s := &Server{options: options, ordered: map[string]bool{}}
+	s.mcp = mcpserver.NewMCPServer("mcp-dadosbr", options.Version,
+		mcpserver.WithInstructions(options.Instructions),
+		mcpserver.WithToolCapabilities(false),
+		mcpserver.WithResourceCapabilities(false, false),
+		mcpserver.WithPromptCapabilities(false),
+	)
+	for _, tool := range options.Tools {
+		s.ordered[tool.Tool.Name] = tool.Ordered
+		s.mcp.AddTools(tool.ServerTool)
+		s.mcp.AddResources(tool.Resources...)
+		s.mcp.AddResourceTemplates(tool.Templates...)
+		s.mcp.AddPrompts(tool.Prompts...)
+	}
+	return s
+}
+
+// Select returns the tools that choices name, each a toolset, a tool or "all".
+func Select(tools []Tool, choices []string) ([]Tool, error) {
+	known := []string{"all"}
+	for _, tool := range tools {
+		if !slices.Contains(known, tool.Toolset) {
+			known = append(known, tool.Toolset)
+		}
+	}
+	var selected []Tool
+	for _, tool := range tools {
+		known = append(known, tool.Tool.Name)
+		if slices.Contains(choices, "all") || slices.Contains(choices, tool.Toolset) || slices.Contains(choices, tool.Tool.Name) {
+			selected = append(selected, tool)
+		}
+	}
+	for _, choice := range choices {
+		if !slices.Contains(known, choice) {
+			return nil, fmt.Errorf("%q is neither a toolset nor a tool; choose from %s", choice, strings.Join(known, ", "))
+		}
+	}
+	return selected, nil
+}
