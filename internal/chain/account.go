@@ -56,7 +56,7 @@ func (a *Account) Tag() string { return toHex(a.tag) }
 
 func (a *Account) seal(content []byte) []byte {
 	header := []byte{recordFormat}
-	return append(header, a.sealer.Seal(nil, nil, packed.Pack(content), header)...)
+	return append(header, a.sealer.Seal(nil, nil, packed.Pack(content), header)...) //nolint:gosec // The sealer draws its own nonce.
 }
 
 func (a *Account) open(record []byte) ([]byte, error) {

@@ -25,8 +25,8 @@ type Config struct {
 	CNPJProviders, CEPProviders, SearchProviders []string
 	CNPJBaseURL, CEPBaseURL, SearXNGURL          string
 	// BaseURLHeader goes to CNPJBaseURL and CEPBaseURL alone.
-	BaseURLHeader                                        http.Header
-	TavilyKey, BraveKey, PerplexityKey, TransparenciaKey string
+	BaseURLHeader                      http.Header
+	TavilyKey, BraveKey, PerplexityKey string
 
 	HTTP         httpclient.Options
 	ShowContacts bool

@@ -23,7 +23,7 @@ func (w *writer) prepare(ctx context.Context, query string) (*sql.Stmt, error) {
 	if statement := w.statements[query]; statement != nil {
 		return statement, nil
 	}
-	statement, err := w.conn.PrepareContext(ctx, query) //nolint:sqlclosecheck // Closed with the database.
+	statement, err := w.conn.PrepareContext(ctx, query)
 	if err == nil {
 		w.statements[query] = statement
 	}

@@ -53,7 +53,7 @@ func PaletteFor(file *os.File, getenv func(string) string) Palette {
 }
 
 // IsTerminal reports whether a person is at the other end of file.
-func IsTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) } //nolint:gosec // A descriptor fits an int.
+func IsTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // Paint returns text in the colour.
 func (p Palette) Paint(color Color, text string) string {

@@ -19,7 +19,7 @@ func Write(path string, write func(io.Writer) error) error {
 	} else if err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name()) //nolint:errcheck // After the rename there is nothing to remove.
+	defer os.Remove(draft.Name()) // After the rename there is nothing to remove.
 	buffered := bufio.NewWriter(draft)
 	if err := errors.Join(write(buffered), buffered.Flush(), draft.Sync(), draft.Close()); err != nil {
 		return err

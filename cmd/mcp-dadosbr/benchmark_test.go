@@ -1,0 +1,103 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
+)
+
+// rawServer times round trips without the test client's parsing.
+type rawServer struct {
+	pid int
+	in  io.Writer
+	out *bufio.Reader
+}
+
+func startRaw(b *testing.B, w *world) rawServer {
+	b.Helper()
+	command := w.command()
+	command.Stderr = io.Discard
+	s := rawServer{in: Must(command.StdinPipe())(b), out: bufio.NewReaderSize(Must(command.StdoutPipe())(b), 1<<18)}
+	if err := command.Start(); err != nil {
+		b.Fatal(err)
+	}
+	b.Cleanup(func() { _, _ = command.Process.Kill(), command.Wait() })
+	s.pid = command.Process.Pid
+	return s
+}
+
+// call returns how long a tool took, having checked that its reply has want.
+func (s rawServer) call(b *testing.B, tool string, args Args, want string) time.Duration {
+	b.Helper()
+	request := JSON(Args{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": Args{"name": tool, "arguments": args}}) + "\n"
+	started := time.Now()
+	Must(io.WriteString(s.in, request))(b)
+	reply := Must(s.out.ReadString('\n'))(b)
+	took := time.Since(started)
+	if !strings.Contains(reply, want) || strings.Contains(reply, "Nothing was saved") {
+		b.Fatal(reply)
+	}
+	return took
+}
+
+// memory returns a figure of /proc/PID/status in MiB, or 0 where there is no /proc.
+func memory(pid int, figure string) float64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	_, rest, _ := strings.Cut(string(status), figure+":")
+	kilobytes, _ := strconv.ParseFloat(strings.Fields(rest + " 0")[0], 64)
+	return kilobytes / 1024
+}
+
+func median(times []time.Duration) time.Duration {
+	return slices.Sorted(slices.Values(times))[len(times)/2]
+}
+
+func micros(d time.Duration) float64 { return float64(d.Microseconds()) }
+
+// BenchmarkSavedThought runs one session of 100,000 thoughts. Use -benchtime 1x.
+func BenchmarkSavedThought(b *testing.B) {
+	for b.Loop() {
+		s := startRaw(b, newWorld(b))
+		times := make([]time.Duration, 100_000)
+		for i := range times {
+			times[i] = s.call(b, "sequentialthinking", thought(i+1, "The record shows an active company; next, the sanction lists and the courts."), `"ok":true`)
+			if i+1 == 10_000 || i+1 == len(times) {
+				b.ReportMetric(memory(s.pid, "VmRSS"), fmt.Sprintf("MiB@%d", i+1))
+			}
+		}
+		b.ReportMetric(micros(median(times[9:1009])), "µs@10")
+		b.ReportMetric(micros(median(times[len(times)-1000:])), "µs@100000")
+	}
+}
+
+// BenchmarkFailover times lookups while the first provider fails: the first, and the
+// tenth, by which its breaker is open. Use -benchtime 1x.
+func BenchmarkFailover(b *testing.B) {
+	for name, fault := range map[string]http.HandlerFunc{"hanging": Hang, "throttling": Reply(429, ""), "rubbish": OK("<html>")} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				w := newWorld(b)
+				w.Route("api.opencnpj.org/", fault)
+				s := startRaw(b, w)
+				for i := 1; i <= 10; i++ {
+					cnpj := string(brazil.UsualHeadOffice(fmt.Sprintf("7%07d", i)))
+					w.Route("minhareceita.org/updated", OK(`{"message":"2026-11"}`))
+					w.Route("minhareceita.org/"+cnpj, OK(MinhaReceita(cnpj, "EXEMPLO")))
+					if took := s.call(b, "cnpj_lookup", Args{"cnpj": cnpj}, cnpj+`","razao_social`); i == 1 || i == 10 {
+						b.ReportMetric(micros(took)/1000, fmt.Sprintf("ms@%d", i))
+					}
+				}
+			}
+		})
+	}
+}

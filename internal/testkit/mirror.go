@@ -1,0 +1,123 @@
+// Package testkit is what the tests share: a loopback stand-in for every outside
+// service, invented companies, and an MCP client for the built binary.
+package testkit
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
+)
+
+// Mirror is a loopback server for DADOSBR_MIRROR. An address without a route answers 503.
+type Mirror struct {
+	URL string
+
+	mu       sync.Mutex
+	routes   map[string]http.HandlerFunc
+	requests []Request
+}
+
+// Request is one request that a Mirror received. Target is HOST/PATH, still escaped.
+type Request struct {
+	Target string
+	Query  url.Values
+	Header http.Header
+	Body   string
+}
+
+// NewMirror starts a Mirror that stops with the test.
+func NewMirror(t testing.TB) *Mirror {
+	t.Helper()
+	m := &Mirror{routes: map[string]http.HandlerFunc{}}
+	server := httptest.NewServer(m)
+	t.Cleanup(func() {
+		server.CloseClientConnections()
+		server.Close()
+	})
+	m.URL = server.URL
+	return m
+}
+
+// Route answers every target that starts with prefix; the longest prefix wins.
+func (m *Mirror) Route(prefix string, handler http.HandlerFunc) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.routes[prefix] = handler
+}
+
+func (m *Mirror) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	body, _ := io.ReadAll(r.Body)
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	target := strings.TrimPrefix(r.URL.EscapedPath(), "/")
+	handler, longest := Reply(http.StatusServiceUnavailable, "no route"), -1
+	m.mu.Lock()
+	m.requests = append(m.requests, Request{Target: target, Query: r.URL.Query(), Header: r.Header, Body: string(body)})
+	for prefix, candidate := range m.routes {
+		if strings.HasPrefix(target, prefix) && len(prefix) > longest {
+			handler, longest = candidate, len(prefix)
+		}
+	}
+	m.mu.Unlock()
+	handler(w, r)
+}
+
+// Requests returns those received whose target starts with prefix.
+func (m *Mirror) Requests(prefix string) []Request {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	var matching []Request
+	for _, request := range m.requests {
+		if strings.HasPrefix(request.Target, prefix) {
+			matching = append(matching, request)
+		}
+	}
+	return matching
+}
+
+// Options returns client options that lead to the Mirror, with no pace for the named sources.
+func (m *Mirror) Options(unpaced ...string) httpclient.Options {
+	mirror, _ := url.Parse(m.URL)
+	options := httpclient.Options{Mirror: mirror, Rates: map[string]httpclient.Rate{}}
+	for _, source := range unpaced {
+		options.Rates[source] = httpclient.Rate{}
+	}
+	return options
+}
+
+// Reply answers with a status, a body, and headers given as name and value in turn.
+func Reply(status int, body string, headers ...string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		for i := 0; i < len(headers); i += 2 {
+			w.Header().Set(headers[i], headers[i+1])
+		}
+		w.WriteHeader(status)
+		_, _ = io.WriteString(w, body)
+	}
+}
+
+// OK answers 200 with body.
+func OK(body string) http.HandlerFunc { return Reply(http.StatusOK, body) }
+
+// Hang answers nothing until the client gives up.
+func Hang(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
+
+// InTurn uses each handler once, and the last from then on.
+func InTurn(handlers ...http.HandlerFunc) http.HandlerFunc {
+	var mu sync.Mutex
+	return func(w http.ResponseWriter, r *http.Request) {
+		mu.Lock()
+		next := handlers[0]
+		if len(handlers) > 1 {
+			handlers = handlers[1:]
+		}
+		mu.Unlock()
+		next(w, r)
+	}
+}
