@@ -1,0 +1,77 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - containedctx
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gochecknoinits
+    - gocognit
+    - gocritic
+    - gosec
+    - nilerr
+    - nolintlint
+    - revive
+    - rowserrcheck
+    - sqlclosecheck
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - usetesting
+  settings:
+    gocognit:
+      min-complexity: 30
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    revive:
+      enable-default-rules: true
+      rules:
+        - name: dot-imports
+          arguments:
+            - allowedPackages: [github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit]
+    staticcheck:
+      dot-import-whitelist: [github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit]
+    # The import rules of docs/architecture.md.
+    depguard:
+      rules:
+        vocabulary:
+          files: ["**/brazil/*.go", "!$test"]
+          deny:
+            - pkg: github.com/mcp-dadosbr/mcp-dadosbr
+              desc: brazil imports nothing of ours
+        ground-floor:
+          list-mode: lax
+          files: ["**/casefile/*.go", "**/httpclient/*.go", "**/cache/*.go", "!$test"]
+          allow:
+            - github.com/mcp-dadosbr/mcp-dadosbr/brazil
+            - github.com/mcp-dadosbr/mcp-dadosbr/internal/flight
+            - github.com/mcp-dadosbr/mcp-dadosbr/internal/packed
+          deny:
+            - pkg: github.com/mcp-dadosbr/mcp-dadosbr
+              desc: the ground floor does not import the floors above it
+        tools:
+          files: ["**/tools/**/*.go", "**/internal/**/*.go", "!$test"]
+          deny:
+            - pkg: github.com/mcp-dadosbr/mcp-dadosbr/tools
+              desc: only cmd imports a tool package; declare the interface that you need
+        testkit:
+          files: ["$all", "!$test"]
+          deny:
+            - pkg: github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit
+              desc: testkit is for tests only
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      # Tests start the binary, and read and write files, at paths that they made themselves.
+      - path: (_test\.go|internal/testkit/)
+        linters: [gosec]
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/mcp-dadosbr/mcp-dadosbr]
