@@ -119,3 +119,40 @@ func (c Company) WithoutContacts() Company {
 	c.Telefones, c.Email = nil, ""
 	return c
 }
+
+// Company returns the CNPJ of a partner that is a company. Where the registry gives only
+// its root, that is the usual head office.
+func (p Partner) Company() (CNPJ, bool) {
+	switch {
+	case p.Tipo == PessoaFisica || strings.Contains(p.Documento, "*"):
+		return "", false
+	case len(p.Documento) == rootLength:
+		return UsualHeadOffice(p.Documento), true
+	}
+	return CNPJ(p.Documento), CNPJ(p.Documento).Valid()
+}
+
+// PersonKey is equal for two entries that are probably one person: the six public digits
+// of the CPF and the whole name agree. Neither alone says anything, and gives "".
+func PersonKey(maskedCPF, name string) string {
+	name = Squeeze(name)
+	if name == "" || !strings.HasPrefix(Document(maskedCPF), "***") {
+		return ""
+	}
+	return Digits(Document(maskedCPF)) + name
+}
+
+// Owner returns the person behind a sole trader, whose legal name may end in the masked
+// CPF. Without it there is nothing to tell them from a namesake.
+func (c Company) Owner() (Partner, bool) {
+	name, document, _ := strings.Cut(c.RazaoSocial, "***")
+	owner := Partner{Nome: strings.TrimSuffix(strings.TrimRight(name, " -:"), " CPF"), Documento: Document("***" + document), Tipo: PessoaFisica}
+	return owner, c.SoleTrader() && PersonKey(owner.Documento, owner.Nome) != ""
+}
+
+// LacksPartners reports whether the record lists nobody, although its legal nature is a
+// corporation or partnership, which always has partners or officers.
+func (c Company) LacksPartners() bool {
+	code := c.NaturezaJuridica.Codigo
+	return len(c.QSA) == 0 && code != "" && strings.Contains("2011 2038 2046 2054 2062 2070 2089 2097 2143 2232 2240 2259 2267", code)
+}

@@ -12,9 +12,12 @@ type Date string
 // Brasília has kept no summer time since 2019.
 const brasiliaOffset = -3 * 60 * 60
 
+// InBrasilia returns t on Brasília's clock.
+func InBrasilia(t time.Time) time.Time { return t.In(time.FixedZone("BRT", brasiliaOffset)) }
+
 // DateOf returns the day that it is in Brasília at the instant t.
 func DateOf(t time.Time) Date {
-	return Date(t.In(time.FixedZone("BRT", brasiliaOffset)).Format(time.DateOnly))
+	return Date(InBrasilia(t).Format(time.DateOnly))
 }
 
 // ParseDate reads YYYY-MM-DD, DD/MM/YYYY or YYYYMMDD, ignoring a time after it.
@@ -43,6 +46,9 @@ func (d Date) AddDays(days int) Date {
 
 // Formatted returns d as Brazilians write it: 25/12/2026.
 func (d Date) Formatted() string {
+	if len(d) == len("2006-01") { // Some sources date their data by the month.
+		return string(d[5:] + "/" + d[:4])
+	}
 	if len(d) != len(time.DateOnly) {
 		return string(d)
 	}

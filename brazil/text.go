@@ -35,6 +35,9 @@ func Fold(text string) string {
 	return strings.Join(strings.Fields(folded), " ")
 }
 
+// Squeeze is Fold without spaces, under which "S.A." equals "SA" and a CNPJ has no punctuation.
+func Squeeze(text string) string { return strings.ReplaceAll(Fold(text), " ", "") }
+
 // Digits returns the ASCII digits of text.
 func Digits(text string) string {
 	return strings.Map(func(r rune) rune {

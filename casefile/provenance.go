@@ -1,8 +1,11 @@
 package casefile
 
 import (
+	"cmp"
 	"slices"
 	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 )
 
 // Provenance says where an answer came from and how old it is.
@@ -15,6 +18,15 @@ type Provenance struct {
 	Stale bool `json:"stale,omitempty"`
 	// Evidence is the id under which the answer is kept.
 	Evidence string `json:"evidence,omitempty"`
+}
+
+// OldAfterDays is two of the Receita's monthly releases: by then a newer one has been out for a while.
+const OldAfterDays = 60
+
+// Old reports whether the data is known to be over OldAfterDays old.
+func (p Provenance) Old(today brazil.Date) bool {
+	day := cmp.Or(brazil.ParseDate(p.DataDate), brazil.ParseDate(p.DataDate+"-01"))
+	return day != "" && day.AddDays(OldAfterDays) < today
 }
 
 // Notes carries the warnings of a reply. Every reply embeds it.

@@ -2,7 +2,11 @@ package casefile
 
 import (
 	"encoding/json"
+	"reflect"
+	"strings"
 	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 )
 
 // Thought is one step of reasoning, with every field that any thinking tool takes.
@@ -131,4 +135,14 @@ func (t Thought) Branch() string {
 		return t.BranchID
 	}
 	return ""
+}
+
+// CNPJs returns the companies that the thought names, in its text or its details.
+func (t Thought) CNPJs() []brazil.CNPJ {
+	text := t.Thought
+	if !reflect.ValueOf(t.Details).IsZero() {
+		details, _ := json.Marshal(t.Details) // Details that cannot be encoded name nobody.
+		text += " " + strings.NewReplacer(`\n`, " ", `\t`, " ").Replace(string(details))
+	}
+	return brazil.FindCNPJs(text)
 }

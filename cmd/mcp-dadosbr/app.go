@@ -1,9 +1,11 @@
 package main
 
 import (
+	"context"
 	"io"
 	"log/slog"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,10 +15,14 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/chain"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/config"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/evidence"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/leads"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/lists"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/redact"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sessions"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/vetting"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/cep"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/cnpj"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/search"
@@ -27,6 +33,8 @@ type app struct {
 	json    bool
 	envFile string
 	started bool
+	// offered are the names of the tools that the server has on.
+	offered []string
 
 	config   config.Config
 	redactor redact.Redactor
@@ -41,6 +49,10 @@ type app struct {
 	addresses *cep.Service
 	web       *search.Service
 	library   *sessions.Library
+	locker    *evidence.Locker
+	shelf     *lists.Shelf
+	vetter    *vetting.Vetter
+	guide     leads.Guide
 }
 
 // start reads the settings and builds every service.
@@ -75,17 +87,39 @@ func (a *app) wire() (err error) {
 	a.client = httpclient.New(c.HTTP)
 	a.store = store.New(store.Options{Dir: c.Home, KeyPrefix: c.Recall.LogPrefix, Logger: a.logger})
 	a.cache = cache.New(cache.Options{MaxEntries: c.CacheSize, Lasting: a.store, Logger: a.logger})
+	a.locker = evidence.NewLocker(a.store, a.logger)
 
-	if a.companies, err = cnpj.New(a.client, a.cache, a.cnpjOptions()); err != nil {
+	companies, addresses, web := a.cnpjOptions(), a.cepOptions(), a.searchOptions()
+	companies.Keeper, addresses.Keeper, web.Keeper = a.locker, a.locker, a.locker
+	if a.companies, err = cnpj.New(a.client, a.cache, companies); err != nil {
 		return badSetting("DADOSBR_CNPJ_PROVIDERS", err)
 	}
-	if a.addresses, err = cep.New(a.client, a.cache, a.cepOptions()); err != nil {
+	if a.addresses, err = cep.New(a.client, a.cache, addresses); err != nil {
 		return badSetting("DADOSBR_CEP_PROVIDERS", err)
 	}
-	if a.web, err = search.New(a.client, a.cache, a.searchOptions()); err != nil {
+	if a.web, err = search.New(a.client, a.cache, web); err != nil {
 		return badSetting("DADOSBR_SEARCH_PROVIDERS", err)
 	}
+	a.wireVetting()
 	return a.wireSessions()
+}
+
+func (a *app) wireVetting() {
+	a.shelf = lists.NewShelf(a.client, a.store, time.Now)
+	a.guide = leads.Guide{Store: a.store, Now: time.Now, Offers: func(tool string) bool { return slices.Contains(a.offered, tool) }}
+	a.vetter = vetting.New(vetting.Services{
+		Lookup: a.companies.Lookup, Search: a.searchRecords, Shelf: a.shelf, Keeper: a.locker, Client: a.client, Cache: a.cache,
+		TTL: a.config.CacheTTL, TransparenciaKey: a.config.TransparenciaKey, Now: time.Now,
+	})
+}
+
+func (a *app) searchRecords(ctx context.Context, query string) ([]casefile.Record, casefile.Provenance, error) {
+	result, err := a.web.Search(ctx, query, 10)
+	records := make([]casefile.Record, len(result.Results))
+	for i, hit := range result.Results {
+		records[i] = casefile.Record{Name: hit.Title, Text: hit.Snippet, URL: hit.URL}
+	}
+	return records, result.Provenance, err
 }
 
 func (a *app) cnpjOptions() cnpj.Options {

@@ -69,13 +69,10 @@ func (a *app) doctorCommand() *cobra.Command {
 func (a *app) diagnose(ctx context.Context) (diagnosis, error) {
 	result := diagnosis{Version: buildVersion(), Healthy: true, Settings: a.config.Settings, Sources: a.probes()}
 	result.Warn(a.config.Warnings...)
-	tools, err := a.selectedTools()
-	if err != nil {
+	if _, err := a.selectedTools(); err != nil {
 		return result, err
 	}
-	for _, tool := range tools {
-		result.Tools = append(result.Tools, tool.Tool.Name)
-	}
+	result.Tools = a.offered
 
 	var probes sync.WaitGroup
 	for i := range result.Sources {

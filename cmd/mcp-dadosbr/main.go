@@ -87,7 +87,8 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.StringP("storage-path", "s", "", "the data `folder` (DADOSBR_HOME)")
 	flags.String("toolsets", "", "the toolsets or tools to offer, as a comma `list`, or all (DADOSBR_TOOLSETS)")
 	addServeFlags(root)
-	root.AddCommand(a.serveCommand(), a.cnpjCommand(), a.cepCommand(), a.searchCommand(), a.sessionsCommand(), a.doctorCommand())
+	root.AddCommand(a.serveCommand(), a.cnpjCommand(), a.cepCommand(), a.searchCommand(), a.investigateCommand(),
+		a.listsCommand(), a.sessionsCommand(), a.doctorCommand())
 	return root
 }
 

@@ -6,12 +6,15 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/textfile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/toolkit"
 )
 
@@ -64,4 +67,18 @@ func counted(count int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", count, noun)
+}
+
+// writeFile writes a file that the user named, unless it is one that the program depends on.
+func (a *app) writeFile(path string, write func(io.Writer) error) error {
+	target, err := os.Stat(path)
+	for _, name := range []string{store.FileName, store.FileName + "-wal", store.FileName + "-shm", ".env"} {
+		if own, ownErr := os.Stat(filepath.Join(a.config.Home, name)); err == nil && ownErr == nil && os.SameFile(target, own) {
+			return casefile.Errorf(casefile.InvalidInput, "%s belongs to the data folder; choose another file", path)
+		}
+	}
+	if err == nil && !target.Mode().IsRegular() {
+		return casefile.Errorf(casefile.InvalidInput, "%s is not a regular file", path)
+	}
+	return textfile.Write(path, write)
 }

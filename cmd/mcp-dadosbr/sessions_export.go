@@ -11,7 +11,6 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/textfile"
 )
 
 type export struct {
@@ -26,7 +25,7 @@ func (a *app) sessionsExport() *cobra.Command {
 	var format, out string
 	command := &cobra.Command{
 		Use:     "export SESSION...",
-		Short:   "Write sessions as JSONL or Markdown",
+		Short:   "Write sessions as JSONL or Markdown, or one as an HTML report",
 		Example: "  mcp-dadosbr sessions export --all --out backup.jsonl",
 		RunE: func(command *cobra.Command, args []string) error {
 			result, err := a.exportSessions(command.Context(), args, format, out)
@@ -39,7 +38,7 @@ func (a *app) sessionsExport() *cobra.Command {
 		},
 	}
 	namedOrAll(command)
-	command.Flags().StringVar(&format, "format", "", "jsonl or markdown; by default as --out ends, or jsonl")
+	command.Flags().StringVar(&format, "format", "", "jsonl, markdown or html; by default as --out ends, or jsonl")
 	command.Flags().StringVarP(&out, "out", "o", "", "the `file` to write, instead of standard output")
 	return command
 }
@@ -47,14 +46,17 @@ func (a *app) sessionsExport() *cobra.Command {
 func (a *app) exportSessions(ctx context.Context, names []string, format, out string) (export, error) {
 	format = strings.ToLower(cmp.Or(format, strings.TrimPrefix(filepath.Ext(out), "."), "jsonl"))
 	writeOne := map[string]func(context.Context, io.Writer, casefile.Session) error{
-		"jsonl": a.library.WriteJSONL, "markdown": a.library.WriteMarkdown, "md": a.library.WriteMarkdown,
+		"jsonl": a.library.WriteJSONL, "markdown": a.library.WriteMarkdown, "md": a.library.WriteMarkdown, "html": a.writeSessionReport,
 	}[format]
 	if writeOne == nil {
-		return export{}, casefile.Errorf(casefile.InvalidInput, "%q is not an export format; give --format jsonl or markdown", format)
+		return export{}, casefile.Errorf(casefile.InvalidInput, "%q is not an export format; give --format jsonl, markdown or html", format)
 	}
 	selected, err := a.library.Select(ctx, names)
 	if err != nil {
 		return export{}, err
+	}
+	if format == "html" && len(selected) != 1 {
+		return export{}, casefile.Errorf(casefile.InvalidInput, "a report is of one session; name it")
 	}
 	write := func(w io.Writer) error {
 		for _, session := range selected {
@@ -68,7 +70,7 @@ func (a *app) exportSessions(ctx context.Context, names []string, format, out st
 	result := export{Count: len(selected), Format: format, File: out}
 	switch {
 	case out != "":
-		err = textfile.Write(out, write)
+		err = a.writeFile(out, write)
 	case a.json:
 		var content strings.Builder
 		err = write(&content)
@@ -77,4 +79,16 @@ func (a *app) exportSessions(ctx context.Context, names []string, format, out st
 		err = write(a.stdout())
 	}
 	return result, err
+}
+
+func (a *app) writeSessionReport(ctx context.Context, w io.Writer, session casefile.Session) error {
+	thoughts, err := a.library.Thoughts(ctx, session)
+	if err != nil {
+		return err
+	}
+	file, err := a.guide.SessionFile(ctx, session, thoughts)
+	if err != nil {
+		return err
+	}
+	return a.writeReport(w, file)
 }

@@ -25,8 +25,8 @@ type Config struct {
 	CNPJProviders, CEPProviders, SearchProviders []string
 	CNPJBaseURL, CEPBaseURL, SearXNGURL          string
 	// BaseURLHeader goes to CNPJBaseURL and CEPBaseURL alone.
-	BaseURLHeader                      http.Header
-	TavilyKey, BraveKey, PerplexityKey string
+	BaseURLHeader                                        http.Header
+	TavilyKey, BraveKey, PerplexityKey, TransparenciaKey string
 
 	HTTP         httpclient.Options
 	ShowContacts bool
@@ -64,14 +64,14 @@ type Setting struct {
 // Sources are the outside services that DADOSBR_<SOURCE>_URL and _RATE can name.
 func Sources() []string {
 	return strings.Fields(`opencnpj minhareceita cnpja brasilapi receitaws cnpjws opencep viacep
-		tavily brave perplexity searxng duckduckgo`)
+		tavily brave perplexity searxng duckduckgo tcu cgu mte cvm transparencia pncp queridodiario djen rdap`)
 }
 
 // read declares every setting, in the order that doctor shows them.
 func (r *reader) read() Config {
 	c := Config{
 		Home:     r.home(),
-		Toolsets: r.list("DADOSBR_TOOLSETS", "core"),
+		Toolsets: r.list("DADOSBR_TOOLSETS", "core,investigate"),
 		LogLevel: r.level("LOG_LEVEL"),
 
 		CNPJProviders:   r.list("DADOSBR_CNPJ_PROVIDERS", "opencnpj,minhareceita,cnpja,brasilapi"),
@@ -81,9 +81,10 @@ func (r *reader) read() Config {
 		CEPBaseURL:      r.address("CEP_API_BASE_URL"),
 		BaseURLHeader:   r.header("API_KEY_HEADER", "API_KEY_VALUE"),
 
-		TavilyKey:     r.secret("TAVILY_API_KEY"),
-		BraveKey:      r.secret("BRAVE_API_KEY"),
-		PerplexityKey: r.secret("PERPLEXITY_API_KEY"),
+		TavilyKey:        r.secret("TAVILY_API_KEY"),
+		BraveKey:         r.secret("BRAVE_API_KEY"),
+		PerplexityKey:    r.secret("PERPLEXITY_API_KEY"),
+		TransparenciaKey: r.secret("TRANSPARENCIA_API_KEY"),
 
 		HTTP: httpclient.Options{
 			Mirror:  r.base("DADOSBR_MIRROR"),

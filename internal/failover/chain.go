@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/cache"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
@@ -28,6 +29,14 @@ type Chain[Q, V any] struct {
 	Describe func(Q) string
 	// NotFoundHint says what an absence does and does not mean.
 	NotFoundHint string
+
+	// Keeper, when set, keeps each answer as evidence of this Kind.
+	Keeper casefile.Keeper
+	Kind   string
+	// Subject, when set, names the company that a question is about.
+	Subject func(Q) brazil.CNPJ
+	// Exhibit, when set, gives the form in which an answer is kept, and the companies it vouches for.
+	Exhibit func(Q, V) (answer any, mentions []brazil.CNPJ)
 }
 
 // Result is an answer, and how it was obtained.
@@ -35,11 +44,12 @@ type Result[V any] struct {
 	Answer[V]
 	FetchedAt time.Time
 	Stale     bool
+	Evidence  string
 }
 
 // Provenance returns the fields that every reply carries about its origin.
 func (r Result[V]) Provenance() casefile.Provenance {
-	return casefile.Provenance{Source: r.Source, FetchedAt: r.FetchedAt, DataDate: r.DataDate, Stale: r.Stale}
+	return casefile.Provenance{Source: r.Source, FetchedAt: r.FetchedAt, DataDate: r.DataDate, Stale: r.Stale, Evidence: r.Evidence}
 }
 
 // Names returns the providers' names, in order.
@@ -56,6 +66,7 @@ func (c *Chain[Q, V]) Get(ctx context.Context, key string, question Q) (Result[V
 		return json.Marshal(answer)
 	})
 	if err != nil {
+		c.keepFailure(ctx, question, err)
 		return Result[V]{}, err
 	}
 	result := Result[V]{FetchedAt: entry.StoredAt.UTC(), Stale: entry.Failure != nil}
@@ -66,6 +77,7 @@ func (c *Chain[Q, V]) Get(ctx context.Context, key string, question Q) (Result[V
 		result.Warnings = append(result.Warnings, fmt.Sprintf("This is an expired copy, fetched on %s, because a fresh one could not be had. %v",
 			result.FetchedAt.Format(time.DateOnly), entry.Failure))
 	}
+	c.Keep(ctx, question, &result)
 	return result, nil
 }
 

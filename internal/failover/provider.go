@@ -76,8 +76,14 @@ func Exchange[V any](ctx context.Context, send Send, request httpclient.Request,
 		return Answer[V]{}, err
 	}
 	digest := sha256.Sum256(response.Body)
-	answer.URL, answer.SHA256 = response.URL, hex.EncodeToString(digest[:])
+	answer.URL, answer.SHA256 = citable(response.URL), hex.EncodeToString(digest[:])
 	return answer, miss
+}
+
+// citable drops the query of an address, which can hold a key or a CPF that was searched for.
+func citable(address string) string {
+	address, _, _ = strings.Cut(address, "?")
+	return address
 }
 
 // Select returns the named providers, in order and each once. kind names them in the

@@ -20,7 +20,6 @@ type Tool struct {
 	Ordered bool
 	// These are offered whenever the tool is.
 	Resources []mcpserver.ServerResource
-	Templates []mcpserver.ServerResourceTemplate
 	Prompts   []mcpserver.ServerPrompt
 }
 
@@ -29,6 +28,7 @@ type Options struct {
 	Version      string
 	Instructions string
 	Tools        []Tool
+	Templates    []mcpserver.ServerResourceTemplate
 	// Redactor is applied to every message, in both directions.
 	Redactor redact.Redactor
 	Logger   *slog.Logger
@@ -50,11 +50,11 @@ func New(options Options) *Server {
 		mcpserver.WithResourceCapabilities(false, false),
 		mcpserver.WithPromptCapabilities(false),
 	)
+	s.mcp.AddResourceTemplates(options.Templates...)
 	for _, tool := range options.Tools {
 		s.ordered[tool.Tool.Name] = tool.Ordered
 		s.mcp.AddTools(tool.ServerTool)
 		s.mcp.AddResources(tool.Resources...)
-		s.mcp.AddResourceTemplates(tool.Templates...)
 		s.mcp.AddPrompts(tool.Prompts...)
 	}
 	return s

@@ -30,7 +30,7 @@ type ImportedSession struct {
 // Import stores the sessions in files, and in the session files below folders. All are
 // read before any is stored, so that a bad one changes nothing.
 func (l *Library) Import(ctx context.Context, paths []string) (Imported, error) {
-	if err := l.onDisk(); err != nil {
+	if err := l.Store.OnDisk(); err != nil {
 		return Imported{}, err
 	}
 	var found []parsedSession

@@ -36,14 +36,6 @@ type Library struct {
 
 func owner(ctx context.Context) string { return caller.From(ctx).Owner }
 
-// onDisk fails when the data folder cannot be read, which must not look like having no sessions.
-func (l *Library) onDisk() error {
-	if err := l.Store.Volatile(); err != nil {
-		return casefile.Errorf(casefile.Unavailable, "the data folder cannot be used: %v", err)
-	}
-	return nil
-}
-
 // refresh brings in what is new on the chain, and returns the bucket's address.
 func (l *Library) refresh(ctx context.Context) (string, error) {
 	if l.Archive == nil {
@@ -70,7 +62,7 @@ func (l *Library) Find(ctx context.Context, keyOrID string) (casefile.Session, e
 	if session, err = l.Store.Session(ctx, owner(ctx), keyOrID); casefile.CodeOf(err) != casefile.NotFound {
 		return session, err
 	}
-	if unsure := errors.Join(chainErr, l.onDisk()); unsure != nil {
+	if unsure := errors.Join(chainErr, l.Store.OnDisk()); unsure != nil {
 		return session, casefile.Errorf(casefile.Unavailable, "the session is not at hand, and %v", unsure)
 	}
 	return session, casefile.Errorf(casefile.NotFound, "no session has this key or id; list the sessions to see them")
@@ -93,7 +85,7 @@ func (l *Library) each(ctx context.Context, after casefile.Session, visit func(c
 
 // Select returns the named sessions, or all of them when none is named.
 func (l *Library) Select(ctx context.Context, keysOrIDs []string) ([]casefile.Session, error) {
-	if err := l.onDisk(); err != nil {
+	if err := l.Store.OnDisk(); err != nil {
 		return nil, err
 	}
 	selected := []casefile.Session{}

@@ -53,7 +53,7 @@ func (l *Library) List(ctx context.Context, request ListRequest) (Listing, error
 	if listing.BucketAddress, err = l.refresh(ctx); err != nil {
 		listing.Warn(fmt.Sprintf("Sessions may be missing: %v.", err))
 	}
-	if err := l.onDisk(); err != nil {
+	if err := l.Store.OnDisk(); err != nil {
 		listing.Warn(fmt.Sprintf("Saved sessions are missing, and those listed are in memory only: %v.", err))
 	}
 

@@ -65,7 +65,7 @@ func (l *Library) Delete(ctx context.Context, keysOrIDs []string) (Deletion, err
 
 // Prune removes the sessions that have had no thought for age.
 func (l *Library) Prune(ctx context.Context, age time.Duration) (Deletion, error) {
-	if err := l.onDisk(); err != nil {
+	if err := l.Store.OnDisk(); err != nil {
 		return Deletion{}, err
 	}
 	count, err := l.Store.PruneSessions(ctx, owner(ctx), l.Now().Add(-age))
@@ -84,7 +84,7 @@ func (l *Library) Sync(ctx context.Context) (Synced, error) {
 	if l.Archive == nil {
 		return Synced{}, casefile.Errorf(casefile.NotConfigured, "no chain is configured; set RECALL_RPC_URL and RECALL_PRIVATE_KEY")
 	}
-	if err := l.onDisk(); err != nil {
+	if err := l.Store.OnDisk(); err != nil {
 		return Synced{}, err
 	}
 	written, pushErr := l.Archive.push(ctx)

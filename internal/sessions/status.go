@@ -33,7 +33,7 @@ type Status struct {
 // Status asks the node, if there is one, and reports what it finds.
 func (l *Library) Status(ctx context.Context) Status {
 	status := Status{Backend: casefile.BackendLocal, BucketAlias: l.Settings.Alias, LogPrefix: l.Settings.LogPrefix}
-	switch err := l.onDisk(); {
+	switch err := l.Store.OnDisk(); {
 	case err != nil:
 		status.Backend, status.Error = casefile.BackendMemory, err.Error()
 		status.Explanation = "Sessions are in memory only, and will be lost when the server stops."

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 )
 
 // Options configures a Store.
@@ -59,6 +61,14 @@ func (s *Store) Volatile() error {
 		return err
 	}
 	return db.volatile
+}
+
+// OnDisk fails when the data folder cannot be used, which must not look like its being empty.
+func (s *Store) OnDisk() error {
+	if err := s.Volatile(); err != nil {
+		return casefile.Errorf(casefile.Unavailable, "the data folder cannot be used: %v", err)
+	}
+	return nil
 }
 
 // Close releases the database.

@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	maxDisposableBytes = 500 << 20
-	sweepInterval      = time.Hour
+	maxDisposableBytes    = 500 << 20
+	maxDisposableInMemory = 8 << 20
+	sweepInterval         = time.Hour
 )
 
 // sweepState is guarded by the write lock.
@@ -22,6 +23,9 @@ type sweepState struct {
 // process's first write, then hourly or after every hundredth of the limit.
 func (s *Store) sweepIfDue(ctx context.Context, w *writer, written int) error {
 	now, limit := s.options.Now(), s.options.MaxDisposableBytes
+	if s.Volatile() != nil {
+		limit = min(limit, maxDisposableInMemory)
+	}
 	if s.sweeping.written += written; s.sweeping.written < limit/100 && now.Sub(s.sweeping.last) < sweepInterval {
 		return nil
 	}
@@ -40,7 +44,13 @@ func (s *Store) sweepIfDue(ctx context.Context, w *writer, written int) error {
 		}
 		cutoff = max(cutoff, overflow)
 	}
-	return w.exec(ctx, "DELETE FROM cache WHERE stored_at <= $1", cutoff)
+	if err := w.exec(ctx, "DELETE FROM cache WHERE stored_at <= $1", cutoff); err != nil {
+		return err
+	}
+	return w.exec(ctx, "DELETE FROM evidence WHERE stored_at <= $1 AND "+uncited, cutoff)
 }
 
-const disposable = "SELECT stored_at, size FROM cache"
+const (
+	uncited    = "NOT EXISTS (SELECT 1 FROM citations WHERE citations.owner = evidence.owner AND evidence_id = evidence.id)"
+	disposable = "SELECT stored_at, size FROM cache UNION ALL SELECT stored_at, size FROM evidence WHERE " + uncited
+)

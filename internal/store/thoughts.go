@@ -160,6 +160,9 @@ func addThoughts(ctx context.Context, w *writer, session *sessionRow, thoughts [
 		session.UpdatedAt, session.Finished = thought.StoredAt, !thought.NextThoughtNeeded
 		err = w.exec(ctx, "INSERT INTO thoughts (session, position, body, hash) VALUES ($1, $2, $3, $4)",
 			session.ref, session.ThoughtCount, string(body), session.Head)
+		if err == nil {
+			err = cite(ctx, w, session.ref, thought)
+		}
 		if err != nil {
 			return err
 		}

@@ -26,6 +26,8 @@ type Options struct {
 	Header http.Header
 	// TTL is how long an answer is fresh; a day by default.
 	TTL time.Duration
+	// Keeper, when set, keeps each answer as evidence.
+	Keeper casefile.Keeper
 }
 
 // Service is safe for concurrent use.
@@ -53,10 +55,12 @@ func New(client *httpclient.Client, answers *cache.Cache, options Options) (*Ser
 			Providers: providers, Cache: answers, TTL: ttl, Hedge: failover.Hedge,
 			Describe:     func(cep brazil.CEP) string { return "CEP " + cep.Formatted() },
 			NotFoundHint: "A new CEP may be missing from these sources; confirm it with the Correios, or search by street.",
+			Keeper:       options.Keeper, Kind: casefile.KindAddress,
 		},
 		byStreet: failover.Chain[street, []brazil.Address]{
 			Providers: streetProviders(providers), Cache: answers, TTL: ttl,
 			Describe: func(street) string { return "The street" },
+			Keeper:   options.Keeper, Kind: casefile.KindAddress,
 		},
 	}, nil
 }

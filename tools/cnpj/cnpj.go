@@ -16,9 +16,6 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/failover"
 )
 
-// oldAfterDays is two monthly releases: by then a newer one has been out for a while.
-const oldAfterDays = 60
-
 // Options configures a Service. The zero value uses the providers that allow commercial use.
 type Options struct {
 	// Providers are asked in this order: any of opencnpj, minhareceita, cnpja, brasilapi,
@@ -33,7 +30,9 @@ type Options struct {
 	TTL time.Duration
 	// ShowContacts keeps a sole trader's street, phones and e-mail in results.
 	ShowContacts bool
-	Now          func() time.Time
+	// Keeper, when set, keeps each answer as evidence.
+	Keeper casefile.Keeper
+	Now    func() time.Time
 }
 
 // Service is safe for concurrent use.
@@ -43,11 +42,7 @@ type Service struct {
 }
 
 // Result is a company's record and its origin.
-type Result struct {
-	brazil.Company
-	casefile.Provenance
-	casefile.Notes
-}
+type Result = casefile.CompanyRecord
 
 // New returns a Service, or an error if a provider's name is unknown.
 func New(client *httpclient.Client, answers *cache.Cache, options Options) (*Service, error) {
@@ -66,7 +61,22 @@ func New(client *httpclient.Client, answers *cache.Cache, options Options) (*Ser
 		Describe:  func(cnpj brazil.CNPJ) string { return "CNPJ " + cnpj.Formatted() },
 		NotFoundHint: "These sources copy the Receita Federal's monthly data, from which a new company may be missing for " +
 			"two months or more; confirm it on the Receita Federal's own site.",
+		Keeper: options.Keeper, Kind: casefile.KindCompany, Subject: func(cnpj brazil.CNPJ) brazil.CNPJ { return cnpj }, Exhibit: exhibit,
 	}}, nil
+}
+
+// exhibit keeps no sole trader's contacts, since evidence can be read back under any setting.
+func exhibit(cnpj brazil.CNPJ, company brazil.Company) (any, []brazil.CNPJ) {
+	if company.SoleTrader() {
+		company = company.WithoutContacts()
+	}
+	mentions := []brazil.CNPJ{cnpj}
+	for _, partner := range company.QSA {
+		if other, ok := partner.Company(); ok {
+			mentions = append(mentions, other)
+		}
+	}
+	return company, mentions
 }
 
 // Providers returns the names of the providers in use, in order.
@@ -85,19 +95,17 @@ func (s *Service) Lookup(ctx context.Context, text string) (Result, error) {
 	}
 
 	result := Result{Company: found.Value, Provenance: found.Provenance()}
-	result.Warn(warning, s.ageWarning(found.DataDate))
+	result.Warn(warning)
+	if result.Old(brazil.DateOf(s.options.Now())) {
+		result.Warn(fmt.Sprintf("The record is as of %s, over %d days old: its status and partners may have changed since.", result.DataDate, casefile.OldAfterDays))
+	}
+	if result.LacksPartners() {
+		result.Warn("The source lists no partners, although a company of this legal nature has some; take them as unknown.")
+	}
 	result.Warn(found.Warnings...)
 	if result.SoleTrader() && !s.options.ShowContacts {
 		result.Company = result.WithoutContacts()
 		result.Warn("A sole trader is a person, so street, phones and e-mail are left out; DADOSBR_SHOW_CONTACTS=true shows them.")
 	}
 	return result, nil
-}
-
-func (s *Service) ageWarning(dataDate string) string {
-	day := cmp.Or(brazil.ParseDate(dataDate), brazil.ParseDate(dataDate+"-01"))
-	if day == "" || day.AddDays(oldAfterDays) >= brazil.DateOf(s.options.Now()) {
-		return ""
-	}
-	return fmt.Sprintf("The record is as of %s, over %d days old: its status and partners may have changed since.", dataDate, oldAfterDays)
 }

@@ -66,12 +66,12 @@ func (q query) unconfirmed(hits []Hit) string {
 	var exact []string
 	for _, t := range q.terms {
 		if t.wanted() && (t.phrase || len(brazil.FindCNPJs(t.text)) > 0) {
-			exact = append(exact, squeeze(brazil.MaskCPFs(t.text)))
+			exact = append(exact, brazil.Squeeze(brazil.MaskCPFs(t.text)))
 		}
 	}
 	count := 0
 	for _, hit := range hits {
-		shown := squeeze(hit.Title + hit.Snippet + hit.URL)
+		shown := brazil.Squeeze(hit.Title + hit.Snippet + hit.URL)
 		if len(exact) > 0 && !slices.ContainsFunc(exact, func(text string) bool { return strings.Contains(shown, text) }) {
 			count++
 		}
@@ -82,5 +82,3 @@ func (q query) unconfirmed(hits []Hit) string {
 	return fmt.Sprintf("%d of %d results do not show the CNPJ or phrase searched for, and may be about someone else; open a page before relying on it.",
 		count, len(hits))
 }
-
-func squeeze(text string) string { return strings.ReplaceAll(brazil.Fold(text), " ", "") }

@@ -118,3 +118,13 @@ func dropDanglingSyntax(terms []term) []term {
 	}
 	return kept
 }
+
+// company returns the first CNPJ that the query looks for, if there is one.
+func (q query) company() brazil.CNPJ {
+	for _, t := range q.terms {
+		if found := brazil.FindCNPJs(t.text); len(found) > 0 && t.wanted() {
+			return found[0]
+		}
+	}
+	return ""
+}

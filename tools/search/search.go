@@ -35,6 +35,8 @@ type Options struct {
 	SearXNGURL    string
 	// TTL is how long an answer is fresh; an hour by default.
 	TTL time.Duration
+	// Keeper, when set, keeps each answer as evidence.
+	Keeper casefile.Keeper
 }
 
 // Service is safe for concurrent use.
@@ -68,6 +70,10 @@ func New(client *httpclient.Client, answers *cache.Cache, options Options) (*Ser
 	return &Service{chain: failover.Chain[query, []Hit]{
 		Providers: engines, Cache: answers, TTL: cmp.Or(options.TTL, time.Hour),
 		Describe: func(query) string { return "The web" },
+		Keeper:   options.Keeper, Kind: casefile.KindSearch, Subject: query.company,
+		Exhibit: func(q query, hits []Hit) (any, []brazil.CNPJ) {
+			return Result{Query: brazil.MaskCPFs(q.withOperators(nil)), Count: len(hits), Results: hits}, nil
+		},
 	}}, nil
 }
 

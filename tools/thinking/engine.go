@@ -40,7 +40,9 @@ type Services struct {
 	Store Store
 	// File is called with a session whose final thought has been saved.
 	File func(ctx context.Context, owner string, session casefile.Session) casefile.Filing
-	Now  func() time.Time
+	// Guide is called after each thought of a session that names a company or cites evidence.
+	Guide func(ctx context.Context, inquiry casefile.Inquiry) (investigation *casefile.Investigation, warnings []string)
+	Now   func() time.Time
 }
 
 // engine is all that the four tools have in common.
@@ -63,8 +65,9 @@ func newEngine(options Options, services Services) *engine {
 
 // trailer ends the reply of every dialect.
 type trailer struct {
-	SessionID  string           `json:"sessionId"`
-	RecallInfo *casefile.Filing `json:"recallInfo,omitempty"`
+	SessionID     string                  `json:"sessionId"`
+	Investigation *casefile.Investigation `json:"investigation,omitempty"`
+	RecallInfo    *casefile.Filing        `json:"recallInfo,omitempty"`
 	casefile.Notes
 }
 
@@ -139,6 +142,11 @@ func (e *engine) record(ctx context.Context, key sessionKey, thought casefile.Th
 	}
 	if thought.Strategy != "" {
 		result.strategy = s.strategy.report(&result.Notes)
+	}
+	if e.Guide != nil && (len(s.named) > 0 || len(thought.Citations()) > 0) {
+		var warnings []string
+		result.Investigation, warnings = e.Guide(ctx, s.inquiry(thought))
+		result.Warn(warnings...)
 	}
 	if !thought.NextThoughtNeeded {
 		result.Warn(s.openDoubts())

@@ -35,15 +35,28 @@ type session struct {
 	strategy strategyState
 	// doubts holds the entities whose latest assessment is not "known".
 	doubts *recent.Map[string, casefile.Knowledge]
+	named  []brazil.CNPJ
+	cited  *recent.Map[string, struct{}]
 }
 
 func newSession(key sessionKey, maxHistory int) *session {
-	return &session{key: key, window: newWindow(maxHistory), doubts: recent.New[string, casefile.Knowledge](remembered)}
+	return &session{
+		key: key, window: newWindow(maxHistory),
+		doubts: recent.New[string, casefile.Knowledge](remembered), cited: recent.New[string, struct{}](remembered),
+	}
 }
 
 func (s *session) absorb(thought casefile.Thought) {
 	s.window.add(thought)
 	s.strategy.absorb(thought)
+	for _, cnpj := range thought.CNPJs() {
+		if !slices.Contains(s.named, cnpj) {
+			s.named = append(s.named[max(0, len(s.named)+1-remembered):], cnpj)
+		}
+	}
+	for _, id := range thought.Citations() {
+		s.cited.Set(id, struct{}{})
+	}
 	for _, knowledge := range thought.Knowledge {
 		knowledge.Entity = brazil.Shorten(brazil.CleanText(knowledge.Entity), maxEntityLength)
 		if entity := strings.ToUpper(knowledge.Entity); knowledge.Status == "known" {
@@ -52,6 +65,14 @@ func (s *session) absorb(thought casefile.Thought) {
 			s.doubts.Set(entity, knowledge)
 		}
 	}
+}
+
+func (s *session) inquiry(latest casefile.Thought) casefile.Inquiry {
+	inquiry := casefile.Inquiry{Named: s.named, Latest: latest}
+	for id := range s.cited.All() {
+		inquiry.Cited = append(inquiry.Cited, id)
+	}
+	return inquiry
 }
 
 // save completes the thought, stores it after any that are still unsaved, and absorbs it.

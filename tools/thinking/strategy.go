@@ -12,9 +12,7 @@ import (
 )
 
 // sameName ignores case and the marks between words.
-func sameName(a, b string) bool { return squeeze(a) == squeeze(b) }
-
-func squeeze(name string) string { return strings.ReplaceAll(brazil.Fold(name), " ", "") }
+func sameName(a, b string) bool { return brazil.Squeeze(a) == brazil.Squeeze(b) }
 
 func findStrategy(name string) (strategy, error) {
 	var names []string

@@ -59,7 +59,8 @@ type sequentialReply struct {
 func (e *engine) sequentialTool() server.ServerTool {
 	spec := e.spec("sequentialthinking", "Think step by step",
 		"Reason through a problem or a company investigation, one thought a call. Revise a thought when evidence contradicts it, branch to try "+
-			"an alternative, and change the total as you learn. Thoughts are saved.")
+			"an alternative, and change the total as you learn. Thoughts are saved. Once a thought names a CNPJ, the reply's investigation says "+
+			"what has been checked, what is open, and the next calls to make.")
 	return toolkit.New(spec, func(ctx context.Context, a coreArguments) (sequentialReply, error) {
 		result, err := e.thinkAs(ctx, spec.Name, a, casefile.Details{})
 		return sequentialReply{result.Progress, result.trailer}, err

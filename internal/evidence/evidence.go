@@ -1,0 +1,103 @@
+// Package evidence keeps each outside answer under an id, for the user who received it.
+package evidence
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"log/slog"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/caller"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/recent"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/toolkit"
+)
+
+const (
+	scheme = "evidence://"
+	// resaveAfter spares a cached answer a write each time that it is returned.
+	resaveAfter = 10 * time.Minute
+)
+
+// Locker implements casefile.Keeper. It is safe for concurrent use.
+type Locker struct {
+	store  *store.Store
+	logger *slog.Logger
+
+	mu    sync.Mutex
+	saved *recent.Map[[2]string, time.Time]
+}
+
+// NewLocker returns a Locker over the store.
+func NewLocker(s *store.Store, logger *slog.Logger) *Locker {
+	return &Locker{store: s, logger: logger, saved: recent.New[[2]string, time.Time](4096)}
+}
+
+// Keep implements casefile.Keeper.
+func (l *Locker) Keep(ctx context.Context, e casefile.Evidence, answer any) string {
+	var err error
+	identity := fmt.Sprintln(e.Kind, e.Subject, e.Source, e.URL, e.SHA256, e.FetchedAt.UnixMilli(), e.Parts)
+	// What is not one source's bytes can only be told apart by its content.
+	if e.SHA256 == "" {
+		e.Answer, err = toolkit.Marshal(answer)
+	}
+	digest := sha256.Sum256(append([]byte(identity), e.Answer...))
+	e.ID = fmt.Sprintf("ev_%x", digest[:8])
+
+	key := [2]string{caller.From(ctx).Owner, e.ID}
+	l.mu.Lock()
+	savedAt, _ := l.saved.Get(key)
+	l.mu.Unlock()
+	if time.Since(savedAt) < resaveAfter {
+		return e.ID
+	}
+	if e.Answer == nil {
+		e.Answer, err = toolkit.Marshal(answer)
+	}
+	if err == nil {
+		err = l.store.SaveEvidence(ctx, key[0], e)
+	}
+	if err != nil {
+		l.logger.WarnContext(ctx, "evidence could not be saved", "error", err)
+		return ""
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.saved.Set(key, time.Now())
+	return e.ID
+}
+
+// Get returns the calling user's evidence of that id.
+func (l *Locker) Get(ctx context.Context, id string) (casefile.Evidence, error) {
+	e, found, err := l.store.Evidence(ctx, caller.From(ctx).Owner, strings.TrimPrefix(id, scheme))
+	if err == nil && !found {
+		err = casefile.Errorf(casefile.NotFound, "there is no such evidence; what no session cites is dropped after 30 days")
+	}
+	return e, err
+}
+
+// Template returns the resource through which evidence is read.
+func (l *Locker) Template() server.ServerResourceTemplate {
+	return server.ServerResourceTemplate{
+		Template: mcp.NewResourceTemplate(scheme+"{id}", "evidence", mcp.WithTemplateMIMEType("application/json"),
+			mcp.WithTemplateDescription("An outside answer as it was given, with its URL, time and the SHA-256 of the source's bytes.")),
+		Handler: func(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+			e, err := l.Get(ctx, request.Params.URI)
+			if casefile.CodeOf(err) == casefile.NotFound {
+				err = fmt.Errorf("%w: %w", server.ErrResourceNotFound, err)
+			}
+			if err != nil {
+				return nil, err
+			}
+			text, err := toolkit.Marshal(e)
+			return []mcp.ResourceContents{mcp.TextResourceContents{URI: request.Params.URI, MIMEType: "application/json", Text: string(text)}}, err
+		},
+	}
+}

@@ -1,0 +1,145 @@
+// Package gov reads the Brazilian government's sources, one a file. Each keeps three
+// outcomes apart, found, not found and could not check, and tests whose row each one is.
+package gov
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
+)
+
+// Answer is one page of a live source's rows about a company.
+type Answer struct {
+	Records []casefile.Record `json:"records"`
+	// Total is the source's own count over all pages, where that can be trusted.
+	Total int  `json:"total,omitempty"`
+	More  bool `json:"more,omitempty"`
+	// Gap says what the answer leaves unchecked. With a gap, no records does not mean none.
+	Gap    string `json:"gap,omitempty"`
+	URL    string `json:"url"`
+	SHA256 string `json:"sha256"`
+}
+
+// Problem is a reason, in Portuguese, why a source could not be checked.
+type Problem string
+
+func (p Problem) Error() string { return string(p) }
+
+const (
+	errUnreadable   = Problem("A fonte respondeu em um formato inesperado.")
+	errOtherCompany = Problem("A fonte respondeu com dados de outra empresa, que não confirmam nem descartam nada.")
+)
+
+// Reason words a failure for analysts.
+func Reason(err error) string {
+	if problem, ok := errors.AsType[Problem](err); ok {
+		return string(problem)
+	}
+	switch kind := httpclient.KindOf(err); {
+	case kind == httpclient.Offline:
+		return "O modo offline está ligado (DADOSBR_OFFLINE), e não há dados recentes guardados."
+	case kind == httpclient.TimedOut, errors.Is(err, context.DeadlineExceeded):
+		return "A fonte não respondeu dentro do tempo limite."
+	case kind == httpclient.Throttled:
+		return "A fonte está limitando as consultas; tente de novo em alguns minutos."
+	case kind == httpclient.Unreachable, kind == httpclient.BreakerOpen:
+		return "A fonte está fora do ar ou inacessível."
+	case kind == httpclient.BadReply:
+		return string(errUnreadable)
+	}
+	return "A consulta não foi concluída."
+}
+
+func newSource(client *httpclient.Client, name string, perMinute int, timeout time.Duration) *httpclient.Source {
+	return client.Source(name, httpclient.Policy{Rate: httpclient.PerMinute(perMinute), Timeout: timeout})
+}
+
+// ask sends a request and has read turn the reply, decoded into R, into an answer.
+func ask[R any](ctx context.Context, source *httpclient.Source, request httpclient.Request, read func(R) (Answer, error)) (Answer, error) {
+	return askRaw(ctx, source, request, func(response *httpclient.Response) (Answer, error) {
+		var reply R
+		if err := decode(response, &reply); err != nil {
+			return Answer{}, err
+		}
+		return read(reply)
+	})
+}
+
+func askRaw(ctx context.Context, source *httpclient.Source, request httpclient.Request, read func(*httpclient.Response) (Answer, error)) (Answer, error) {
+	var answer Answer
+	var problem error
+	request.Read = func(response *httpclient.Response) error {
+		answer, problem = read(response)
+		return problem
+	}
+	response, err := source.Do(ctx, request)
+	if httpclient.KindOf(err) == httpclient.BadReply && problem != nil {
+		err = problem
+	}
+	if err != nil {
+		return Answer{}, err
+	}
+	answer.URL, answer.SHA256 = response.URL, Digest(response.Body)
+	return answer, nil
+}
+
+func decode(response *httpclient.Response, target any) error {
+	switch {
+	case response.Status == http.StatusUnauthorized:
+		return Problem("A fonte recusou a chave de acesso (HTTP 401).")
+	case response.Status == http.StatusForbidden:
+		return Problem("A fonte recusou o acesso (HTTP 403); algumas só atendem endereços no Brasil.")
+	case response.Status != http.StatusOK:
+		return Problem(fmt.Sprintf("A fonte recusou a consulta (HTTP %d).", response.Status))
+	case wire.Decode(response.Body, target) != nil:
+		return errUnreadable
+	}
+	return nil
+}
+
+// Digest returns the SHA-256 of a source's bytes.
+func Digest(content []byte) string {
+	digest := sha256.Sum256(content)
+	return hex.EncodeToString(digest[:])
+}
+
+const maxTextLength = 400
+
+// text cleans a source's free text. It masks before it cuts, so that no part of a CPF shows.
+func text(raw string) string {
+	clean := brazil.MaskName(brazil.CleanText(raw))
+	if folded := brazil.Fold(brazil.Shorten(clean, 20)); folded == "SEM INFORMACAO" || folded == "S I" {
+		return ""
+	}
+	return brazil.Shorten(clean, maxTextLength)
+}
+
+// caseNumber is text for a field where eleven digits are seldom a CPF.
+func caseNumber(raw string) string {
+	return brazil.Shorten(brazil.MaskCPFs(brazil.CleanText(raw)), 100)
+}
+
+// link keeps only web addresses.
+func link(raw string) string {
+	address, err := url.Parse(raw)
+	if err != nil || (address.Scheme != "https" && address.Scheme != "http") || len(raw) > 1000 {
+		return ""
+	}
+	return brazil.MaskCPFs(brazil.CleanText(raw))
+}
+
+// parseCNPJ gives "" for anything but a whole, valid CNPJ.
+func parseCNPJ(raw string) brazil.CNPJ {
+	cnpj, _, _ := brazil.ParseCNPJ(raw)
+	return cnpj
+}

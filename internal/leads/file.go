@@ -1,0 +1,90 @@
+package leads
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/caller"
+)
+
+const maxFiledSubjects = 200
+
+// File is an investigation put together for a report.
+type File struct {
+	// Subjects include the companies and corporate partners that were never vetted.
+	Subjects []Subject
+	Session  casefile.Session
+	Thoughts []casefile.Thought
+	Evidence []casefile.Evidence
+	// Missing are the ids that thoughts cite and that do not exist.
+	Missing []string
+}
+
+// SessionFile returns what was known while the session was going on. Later evidence is left
+// out, since the reasoning never saw it.
+func (g Guide) SessionFile(ctx context.Context, session casefile.Session, thoughts []casefile.Thought) (File, error) {
+	var named []brazil.CNPJ
+	var cited []string
+	for _, thought := range thoughts {
+		for _, cnpj := range thought.CNPJs() {
+			if !slices.Contains(named, cnpj) {
+				named = append(named, cnpj)
+			}
+		}
+		cited = append(cited, thought.Citations()...)
+	}
+	// An open session's latest calls may have come after its latest thought.
+	evidence := reader{store: g.Store, from: session.CreatedAt.Add(-currentFor), to: session.UpdatedAt.Add(currentFor)}
+	if session.Finished {
+		evidence.to = session.UpdatedAt.Add(time.Millisecond)
+	}
+	subjects, unvetted, err := evidence.subjects(ctx, named, len(named)+maxFiledSubjects)
+	if err != nil {
+		return File{}, err
+	}
+	file := File{Subjects: append(subjects, unvetted...), Session: session, Thoughts: thoughts}
+	return file, g.collect(ctx, &file, cited)
+}
+
+// DossierFile returns the file of one dossier.
+func (g Guide) DossierFile(ctx context.Context, dossier casefile.Dossier) (File, error) {
+	file := File{Subjects: []Subject{{Company: dossier.Company.Company, Dossier: &dossier}}}
+	return file, g.collect(ctx, &file, nil)
+}
+
+// collect adds the evidence that is cited or that a dossier rests on, with its parts.
+func (g Guide) collect(ctx context.Context, file *File, cited []string) error {
+	var ids []string
+	for _, s := range file.Subjects {
+		if s.Dossier == nil {
+			continue
+		}
+		ids = append(ids, s.Dossier.Company.Evidence)
+		for _, check := range s.Dossier.Checks {
+			ids = append(ids, check.Evidence)
+		}
+		for _, flag := range s.Dossier.Flags {
+			ids = append(ids, flag.Evidence...)
+		}
+	}
+	seen := map[string]bool{"": true}
+	for ids = append(ids, cited...); len(ids) > 0; ids = ids[1:] {
+		if seen[ids[0]] {
+			continue
+		}
+		seen[ids[0]] = true
+		evidence, found, err := g.Store.Evidence(ctx, caller.From(ctx).Owner, ids[0])
+		if err != nil {
+			return err
+		}
+		if found {
+			file.Evidence, ids = append(file.Evidence, evidence), append(ids, evidence.Parts...)
+		} else {
+			file.Missing = append(file.Missing, ids[0])
+		}
+	}
+	return nil
+}

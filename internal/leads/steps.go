@@ -1,0 +1,84 @@
+package leads
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/vetting"
+)
+
+// nextSteps proposes each call once, and a failed check once more, so following them ends.
+func (g Guide) nextSteps(ctx context.Context, evidence reader, subjects, unvetted []Subject) ([]casefile.NextStep, error) {
+	var lookups, vettings, partners, retries, searches []casefile.NextStep
+	for _, s := range subjects {
+		cnpj := s.Company.CNPJ
+		tried, err := evidence.has(ctx, cnpj, casefile.KindCompany)
+		if err != nil {
+			return nil, err
+		}
+		if !tried && s.Dossier == nil {
+			lookups = append(lookups, step("cnpj_lookup", casefile.StepArguments{CNPJ: cnpj}, "Find out whose CNPJ this is."))
+		}
+		if s.Dossier == nil {
+			vettings = append(vettings, step("cnpj_intelligence", casefile.StepArguments{CNPJ: cnpj}, "It has not been checked against the sanction lists."))
+		}
+		retries = append(retries, g.retry(s)...)
+
+		if rule := s.worstFlag(); rule != "" {
+			searched, err := evidence.has(ctx, cnpj, casefile.KindSearch)
+			if err != nil {
+				return nil, err
+			}
+			if !searched {
+				searches = append(searches, step("cnpj_search", casefile.StepArguments{Query: vetting.WebQuery(s.Company)}, "Look for the story behind its "+rule+" flag."))
+			}
+		}
+	}
+	for _, partner := range unvetted {
+		partners = append(partners, step("cnpj_intelligence", casefile.StepArguments{CNPJ: partner.Company.CNPJ, Date: g.dateOf(subjects, partner.PartnerOf)},
+			fmt.Sprintf("It is a corporate partner of %s, and has not been vetted.", partner.PartnerOf)))
+	}
+	steps := slices.DeleteFunc(slices.Concat(lookups, vettings, partners, retries, searches), func(s casefile.NextStep) bool { return !g.Offers(s.Tool) })
+	return append([]casefile.NextStep{}, steps[:min(len(steps), maxNextSteps)]...), nil
+}
+
+// step's rationale never quotes a source, whose text must not read as our advice.
+func step(tool string, arguments casefile.StepArguments, rationale string) casefile.NextStep {
+	return casefile.NextStep{Tool: tool, Arguments: arguments, Rationale: rationale}
+}
+
+// dateOf returns the day for which a subject was vetted, unless that is today.
+func (g Guide) dateOf(subjects []Subject, cnpj brazil.CNPJ) brazil.Date {
+	for _, s := range subjects {
+		if s.Company.CNPJ == cnpj && s.Dossier != nil && s.Dossier.Date != brazil.DateOf(s.Dossier.GeneratedAt) {
+			return s.Dossier.Date
+		}
+	}
+	return ""
+}
+
+func (g Guide) retry(s Subject) []casefile.NextStep {
+	_, open := s.progress()
+	open = slices.DeleteFunc(open, func(check string) bool { return s.failures[check] > 1 })
+	if s.Dossier == nil || len(open) == 0 {
+		return nil
+	}
+	arguments := casefile.StepArguments{CNPJ: s.Company.CNPJ, Checks: open, Date: g.dateOf([]Subject{s}, s.Company.CNPJ)}
+	// The record cannot be asked for by name; it comes with any dossier, and the lists need it.
+	if askable := slices.DeleteFunc(slices.Clone(open), func(check string) bool { return !slices.Contains(vetting.AllChecks(), check) }); len(askable) < len(open) {
+		arguments.Checks = append([]string{"default"}, askable...)
+	}
+	return []casefile.NextStep{step("cnpj_intelligence", arguments, "These are still not checked: "+strings.Join(open, ", ")+".")}
+}
+
+// worstFlag returns the rule of the subject's most serious flag, if that is at least medium.
+func (s Subject) worstFlag() string {
+	if flags := s.flags(); len(flags) > 0 && (flags[0].Severity == casefile.High || flags[0].Severity == casefile.Medium) {
+		return flags[0].Rule
+	}
+	return ""
+}

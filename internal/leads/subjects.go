@@ -1,0 +1,166 @@
+// Package leads works out where an investigation stands from the user's evidence alone.
+// It never asks an outside source.
+package leads
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/caller"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/vetting"
+)
+
+const (
+	maxPartnerDepth = 3
+	dossiersMerged  = 8
+)
+
+// Subject is what the evidence says of one company.
+type Subject struct {
+	// Company has only its CNPJ until a record has been seen.
+	Company brazil.Company
+	// PartnerOf is the subject through which this one was reached, if it was.
+	PartnerOf brazil.CNPJ
+	// Dossier is nil until the company has been vetted. Several are merged into one.
+	Dossier *casefile.Dossier
+
+	depth int
+	// failures counts, for each check still open, the dossiers in a row that it failed in.
+	failures map[string]int
+}
+
+// reader reads the calling user's evidence from a span of time.
+type reader struct {
+	store    *store.Store
+	from, to time.Time
+}
+
+func (r reader) about(ctx context.Context, cnpj brazil.CNPJ, kind string, limit int) ([]casefile.Evidence, error) {
+	return r.store.EvidenceAbout(ctx, caller.From(ctx).Owner, cnpj, kind, r.from, r.to, limit)
+}
+
+// has reports whether there is evidence of that kind, or of a failed attempt at it.
+func (r reader) has(ctx context.Context, cnpj brazil.CNPJ, kind string) (bool, error) {
+	found, err := r.about(ctx, cnpj, kind, 1)
+	if err == nil && len(found) == 0 {
+		found, err = r.about(ctx, cnpj, kind+casefile.FailureSuffix, 1)
+	}
+	return len(found) > 0, err
+}
+
+func (r reader) subject(ctx context.Context, cnpj brazil.CNPJ) (Subject, error) {
+	s := Subject{Company: brazil.Company{CNPJ: cnpj}, failures: map[string]int{}}
+	dossiers, err := r.about(ctx, cnpj, casefile.KindDossier, dossiersMerged)
+	if err != nil {
+		return s, err
+	}
+	for _, evidence := range slices.Backward(dossiers) {
+		var dossier casefile.Dossier
+		if err := json.Unmarshal(evidence.Answer, &dossier); err != nil {
+			return s, err
+		}
+		dossier.Evidence = evidence.ID
+		for _, check := range dossier.Checks {
+			if s.failures[check.Check]++; !check.Open() {
+				delete(s.failures, check.Check)
+			}
+		}
+		s.Dossier = new(vetting.Merge(s.Dossier, dossier))
+		s.Company = s.Dossier.Company.Company
+	}
+	if s.Company.RazaoSocial != "" {
+		return s, nil
+	}
+	records, err := r.about(ctx, cnpj, casefile.KindCompany, 1)
+	if len(records) > 0 {
+		err = json.Unmarshal(records[0].Answer, &s.Company)
+	}
+	return s, err
+}
+
+// subjects returns the named companies and then the corporate partners that have been
+// vetted, up to most in all. Partners that are yet to be vetted come apart.
+func (r reader) subjects(ctx context.Context, named []brazil.CNPJ, most int) (subjects, unvetted []Subject, err error) {
+	for _, cnpj := range named {
+		s, err := r.subject(ctx, cnpj)
+		if err != nil {
+			return nil, nil, err
+		}
+		subjects = append(subjects, s)
+	}
+	for i := 0; i < len(subjects); i++ {
+		for _, partner := range partnersToFollow(subjects[i]) {
+			same := func(s Subject) bool { return s.Company.CNPJ.Root() == partner.Company.CNPJ.Root() }
+			if known := slices.IndexFunc(subjects, same); known > i && subjects[known].PartnerOf == "" {
+				subjects[known].PartnerOf = partner.PartnerOf
+			}
+			if slices.ContainsFunc(subjects, same) || slices.ContainsFunc(unvetted, same) || len(subjects)+len(unvetted) >= most {
+				continue
+			}
+			s, err := r.subject(ctx, partner.Company.CNPJ)
+			if err != nil {
+				return nil, nil, err
+			}
+			if s.PartnerOf, s.depth = partner.PartnerOf, partner.depth; s.Dossier != nil {
+				subjects = append(subjects, s)
+			} else {
+				unvetted = append(unvetted, partner)
+			}
+		}
+	}
+	return subjects, unvetted, nil
+}
+
+// partnersToFollow returns a subject's corporate partners, those that a flag is about first.
+func partnersToFollow(s Subject) []Subject {
+	if s.depth >= maxPartnerDepth {
+		return nil
+	}
+	var flagged, others []Subject
+	for _, partner := range s.Company.QSA {
+		cnpj, isCompany := partner.Company()
+		next := Subject{Company: brazil.Company{CNPJ: cnpj, RazaoSocial: partner.Nome}, PartnerOf: s.Company.CNPJ, depth: s.depth + 1}
+		switch {
+		case !isCompany:
+		case slices.ContainsFunc(s.flags(), func(flag casefile.Flag) bool { return flag.Related == cnpj }):
+			flagged = append(flagged, next)
+		default:
+			others = append(others, next)
+		}
+	}
+	return append(flagged, others...)
+}
+
+func (s Subject) flags() []casefile.Flag {
+	if s.Dossier == nil {
+		return nil
+	}
+	return s.Dossier.Flags
+}
+
+// progress sorts the record, the default checks and any others that were run into done and open.
+func (s Subject) progress() (checked, open []string) {
+	done := map[string]bool{casefile.KindCompany: s.Company.RazaoSocial != ""}
+	names := append([]string{casefile.KindCompany}, vetting.DefaultChecks()...)
+	if s.Dossier != nil {
+		for _, check := range s.Dossier.Checks {
+			if done[check.Check] = !check.Open(); !slices.Contains(names, check.Check) {
+				names = append(names, check.Check)
+			}
+		}
+	}
+	checked, open = []string{}, []string{}
+	for _, name := range names {
+		if done[name] {
+			checked = append(checked, name)
+		} else {
+			open = append(open, name)
+		}
+	}
+	return checked, open
+}

@@ -1,0 +1,154 @@
+// Package lists keeps the government's bulk lists stored and fresh, and matches against them.
+package lists
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/flight"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/gov"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
+)
+
+const (
+	refreshAfter = 24 * time.Hour
+	// OldAfterDays is the age past which a list's answers carry a warning.
+	OldAfterDays = 7
+	// With a copy in hand, a refresh is waited for this long, and after a failure not tried again for so long.
+	refreshPatience = 10 * time.Second
+	refreshPause    = 10 * time.Minute
+	downloadLimit   = 5 * time.Minute
+	// A download with under half the rows of a copy of this size is taken for a broken file.
+	shrinkGuardRows = 100
+)
+
+// Shelf holds the lists. It is safe for concurrent use.
+type Shelf struct {
+	store *store.Store
+	now   func() time.Time
+	slots map[string]*slot
+}
+
+type slot struct {
+	list   gov.List
+	source *httpclient.Source
+
+	mu sync.Mutex
+	// latest is the download in flight, or else the last one made.
+	latest *download
+}
+
+type download struct {
+	started time.Time
+	done    chan struct{}
+	err     error
+}
+
+// NewShelf returns a Shelf that downloads nothing until it is asked.
+func NewShelf(client *httpclient.Client, s *store.Store, now func() time.Time) *Shelf {
+	shelf := &Shelf{store: s, now: now, slots: map[string]*slot{}}
+	for _, list := range gov.Lists() {
+		shelf.slots[list.Name] = &slot{list: list, source: list.NewSource(client)}
+	}
+	return shelf
+}
+
+// Match is what one edition of a list has on some parties.
+type Match struct {
+	store.Edition
+	Rows map[string][]casefile.Record
+	// Stale is set when the edition was due for a refresh that did not come.
+	Stale bool
+	Old   bool
+}
+
+// Match looks the parties up in a list, fetching it first if it is missing or a day old.
+// Without any copy of the list it fails: that is never the same as no rows.
+func (s *Shelf) Match(ctx context.Context, list string, parties []string) (Match, error) {
+	match, err := s.Stored(ctx, list, parties)
+	if err != nil || !match.Stale {
+		return match, err
+	}
+	failure := s.refresh(ctx, s.slots[list], match.List != "")
+	if match, err = s.Stored(context.WithoutCancel(ctx), list, parties); err == nil && match.List == "" {
+		err = failure
+	}
+	return match, err
+}
+
+// Stored is Match for a list that has just been matched against: it asks no source.
+func (s *Shelf) Stored(ctx context.Context, list string, parties []string) (Match, error) {
+	edition, rows, err := s.store.ListRows(ctx, list, parties)
+	return Match{Edition: edition, Rows: rows, Stale: s.now().Sub(edition.FetchedAt) >= refreshAfter, Old: s.old(edition)}, err
+}
+
+func (s *Shelf) old(edition store.Edition) bool {
+	return edition.DataDate.AddDays(OldAfterDays) < brazil.DateOf(s.now())
+}
+
+// refresh waits for a download, which goes on for the next caller if this one gives up.
+func (s *Shelf) refresh(ctx context.Context, slot *slot, haveCopy bool) error {
+	d := s.begin(ctx, slot, haveCopy)
+	if haveCopy {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, d.started.Add(refreshPatience))
+		defer cancel()
+	}
+	select {
+	case <-d.done:
+		return d.err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (s *Shelf) begin(ctx context.Context, slot *slot, haveCopy bool) *download {
+	slot.mu.Lock()
+	defer slot.mu.Unlock()
+	if last := slot.latest; last != nil {
+		select {
+		case <-last.done:
+			if haveCopy && last.err != nil && time.Since(last.started) < refreshPause {
+				return last
+			}
+		default:
+			return last
+		}
+	}
+	d := &download{started: time.Now(), done: make(chan struct{})}
+	slot.latest = d
+	go func() {
+		defer close(d.done)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), downloadLimit)
+		defer cancel()
+		_, d.err = flight.Guard(func() (struct{}, error) { return struct{}{}, s.download(ctx, slot) })
+	}()
+	return d
+}
+
+func (s *Shelf) download(ctx context.Context, slot *slot) error {
+	got, err := slot.list.Download(ctx, slot.source, brazil.DateOf(s.now()))
+	if err != nil {
+		return err
+	}
+	known, _, err := s.store.Edition(ctx, slot.list.Name)
+	switch {
+	case err != nil:
+		return err
+	case got.Date < known.DataDate && known.DataDate <= brazil.DateOf(s.now()):
+		return fmt.Errorf("its newest file, of %s, is older than the stored one", got.Date)
+	case known.Rows >= shrinkGuardRows && got.Count < known.Rows/2:
+		return fmt.Errorf("it has %d rows against %d before, so it looks cut short; if that is right, use `lists import`", got.Count, known.Rows)
+	}
+	return s.save(ctx, got)
+}
+
+func (s *Shelf) save(ctx context.Context, got gov.Download) error {
+	edition := store.Edition{List: got.List.Name, DataDate: got.Date, FetchedAt: s.now(), URL: got.URL, SHA256: got.SHA256, Rows: got.Count}
+	return s.store.ReplaceList(ctx, edition, got.Rows)
+}

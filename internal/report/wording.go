@@ -1,0 +1,47 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"html/template"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/vetting"
+)
+
+// wording is the template's functions.
+func wording() template.FuncMap {
+	return template.FuncMap{
+		"label": vetting.Label, "title": kindTitle, "details": func(details casefile.Details) string { return terminal.Outline(details) },
+		"neverCovered": vetting.NeverCovered, "skipped": func(item string) bool { return !slices.Contains(vetting.NeverCovered(), item) },
+		"plain":  terminal.Sanitize,
+		"record": vetting.DescribeRecord, "instant": instant,
+		"day":      func(date string) string { return brazil.Date(date).Formatted() },
+		"document": func(document string) string { return brazil.CNPJ(document).Formatted() },
+		"name":     func(company brazil.Company) string { return cmp.Or(company.RazaoSocial, "Empresa sem cadastro obtido") },
+		"join": func(parts ...string) string {
+			return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+		},
+		"rounded": func(record casefile.CompanyRecord) bool {
+			return slices.ContainsFunc(record.Warnings, func(warning string) bool { return strings.HasPrefix(warning, "capital_social") })
+		},
+	}
+}
+
+func kindTitle(kind string) string {
+	others := map[string]string{casefile.KindAddress: "Endereço", casefile.KindSearch: "Busca na web", casefile.KindDossier: "Dossiê"}
+	return cmp.Or(vetting.Title(kind), others[kind], kind)
+}
+
+// instant is in Brasília time, as the dates beside it are.
+func instant(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return fmt.Sprintf("%s %s", brazil.DateOf(t).Formatted(), brazil.InBrasilia(t).Format("15:04"))
+}

@@ -1,0 +1,197 @@
+// Package vetting answers "may we sign with this company today?": it runs the checks side
+// by side, and raises red flags with pure functions. It gives no score and no verdict.
+package vetting
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/cache"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/flight"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/gov"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/lists"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/toolkit"
+)
+
+// timeLimit ends every check in time for the dossier to be answered within a tool's own limit.
+const timeLimit = 40 * time.Second
+
+// Services are what a Vetter works with.
+type Services struct {
+	Lookup func(ctx context.Context, cnpj string) (casefile.CompanyRecord, error)
+	// Search returns a web search's hits as records with a Name, Text and URL.
+	Search func(ctx context.Context, query string) ([]casefile.Record, casefile.Provenance, error)
+	Shelf  *lists.Shelf
+	Keeper casefile.Keeper
+	Client *httpclient.Client
+	Cache  *cache.Cache
+	// TTL is how long a live source's answer is fresh; an hour by default.
+	TTL              time.Duration
+	TransparenciaKey string
+	Now              func() time.Time
+}
+
+// Vetter is safe for concurrent use.
+type Vetter struct {
+	Services
+	checks []checker
+}
+
+// New returns a Vetter.
+func New(services Services) *Vetter {
+	services.TTL = cmp.Or(services.TTL, time.Hour)
+	v := &Vetter{Services: services}
+	v.checks = append(v.listCheckers(), v.liveCheckers()...)
+	return v
+}
+
+// checker is one check.
+type checker struct {
+	name, source string
+	manualURL    func(brazil.CNPJ) string
+	run          func(context.Context, *subject) outcome
+}
+
+// subject is the company being vetted.
+type subject struct {
+	cnpj       brazil.CNPJ
+	day, today brazil.Date
+	// page is the page of a live source to ask for.
+	page int
+	// record waits for the lookup, which runs beside the checks that do not need it.
+	record func() (casefile.CompanyRecord, error)
+}
+
+// outcome is a check's result with what the rules need beyond it.
+type outcome struct {
+	casefile.Check
+	// partners are the entries that a list has on the company's partners.
+	partners []partnerEntry
+	warning  string
+	// more is set when a live source has another page.
+	more bool
+}
+
+func (v *Vetter) subject(ctx context.Context, cnpj brazil.CNPJ, day brazil.Date) *subject {
+	today := brazil.DateOf(v.Now())
+	return &subject{cnpj: cnpj, day: cmp.Or(day, today), today: today, record: sync.OnceValues(func() (casefile.CompanyRecord, error) {
+		return v.Lookup(ctx, string(cnpj))
+	})}
+}
+
+// Vet returns the company's dossier with all its records. A source that fails makes it
+// incomplete, and is no error.
+func (v *Vetter) Vet(ctx context.Context, request Request) (casefile.Dossier, error) {
+	asked, err := request.parse()
+	if err != nil {
+		return casefile.Dossier{}, err
+	}
+	limited, cancel := context.WithTimeout(ctx, timeLimit)
+	defer cancel()
+	s := v.subject(limited, asked.cnpj, asked.day)
+
+	var kin relatives
+	var lookups sync.WaitGroup
+	lookups.Go(func() { kin, _ = flight.Guard(func() (relatives, error) { return v.relatives(limited, s), nil }) })
+	outcomes := v.runAll(limited, s, asked.checks)
+	lookups.Wait()
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return casefile.Dossier{}, ctx.Err()
+	}
+
+	record, lookupErr := s.record()
+	record.CNPJ = s.cnpj
+	dossier := assemble(facts{company: record, lookupErr: lookupErr, relatives: kin, outcomes: outcomes, day: s.day, today: s.today, value: asked.value})
+	dossier.GeneratedAt = v.Now().UTC().Truncate(time.Millisecond)
+	dossier.Warn(asked.warning)
+	v.keep(ctx, &dossier, kin)
+	// A row of "nothing found" beside a number that nobody knows would look like a clean company.
+	if casefile.CodeOf(lookupErr) == casefile.NotFound && !slices.ContainsFunc(dossier.Checks, func(c casefile.Check) bool { return c.Status == casefile.Found }) {
+		return casefile.Dossier{}, fmt.Errorf("%w It has not been vetted, and this is no clearance", lookupErr)
+	}
+	return dossier, nil
+}
+
+func (v *Vetter) runAll(ctx context.Context, s *subject, names []string) []outcome {
+	outcomes := make([]outcome, len(names))
+	finished := make(chan string)
+	for i, name := range names {
+		go func() {
+			outcomes[i] = v.run(ctx, s, name)
+			finished <- name + ": " + outcomes[i].Status
+		}()
+	}
+	for done := range names {
+		toolkit.ReportProgress(ctx, done+1, len(names), <-finished)
+	}
+	return outcomes
+}
+
+func (v *Vetter) run(ctx context.Context, s *subject, name string) outcome {
+	c := v.checks[slices.IndexFunc(v.checks, func(c checker) bool { return c.name == name })]
+	result, err := flight.Guard(func() (outcome, error) { return c.run(ctx, s), nil })
+	if err != nil {
+		result = notChecked(gov.Reason(err))
+	}
+	result.Check.Check, result.Source, result.ManualURL = name, cmp.Or(result.Source, c.source), c.manualURL(s.cnpj)
+	return result
+}
+
+func notChecked(reason string) outcome {
+	return outcome{Check: casefile.Check{Status: casefile.NotChecked, Reason: reason}}
+}
+
+func notApplicable(reason string) outcome {
+	return outcome{Check: casefile.Check{Status: casefile.NotApplicable, Reason: reason}}
+}
+
+// concluded is the one place where rows become a status: with a gap, no rows is never "none".
+func concluded(records []casefile.Record, gap string, origin casefile.Provenance) outcome {
+	check := casefile.Check{Status: casefile.Found, Reason: gap, Partial: gap != "", Count: new(len(records)), Records: records, Provenance: origin}
+	switch {
+	case len(records) > 0:
+	case gap == "":
+		check.Status, check.Records = casefile.None, []casefile.Record{}
+	default:
+		check = casefile.Check{Status: casefile.NotChecked, Reason: gap, Provenance: origin}
+	}
+	return outcome{Check: check}
+}
+
+// keep stores the dossier itself, from which an investigation knows what has been done.
+func (v *Vetter) keep(ctx context.Context, dossier *casefile.Dossier, kin relatives) {
+	parts := []string{dossier.Company.Evidence, kin.headOffice.Evidence}
+	for _, check := range dossier.Checks {
+		parts = append(parts, check.Evidence)
+	}
+	for _, flag := range dossier.Flags {
+		parts = append(parts, flag.Evidence...)
+	}
+	kept := *dossier
+	if kept.Company.SoleTrader() {
+		kept.Company.Company = kept.Company.WithoutContacts()
+	}
+	evidence := casefile.Evidence{Kind: casefile.KindDossier, Subject: dossier.Company.CNPJ, FetchedAt: dossier.GeneratedAt, Parts: distinct(parts...)}
+	if dossier.Evidence = v.Keeper.Keep(ctx, evidence, kept); dossier.Evidence == "" {
+		dossier.Warn("Nada foi salvo: a pasta de dados não aceita gravação, então este dossiê não tem identificador de evidência.")
+	}
+}
+
+// distinct returns the values that are not empty, each once, in order.
+func distinct(values ...string) []string {
+	kept := []string{}
+	for _, value := range values {
+		if value != "" && !slices.Contains(kept, value) {
+			kept = append(kept, value)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,47 @@
+package vetting
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+)
+
+// Label returns a rule, status, severity or certainty as analysts read it.
+func Label(id string) string {
+	return cmp.Or(map[string]string{
+		casefile.Found: "Consta", casefile.None: "Nada consta", casefile.NotChecked: "Não verificado", casefile.NotApplicable: "Não se aplica",
+		casefile.High: "Alta", casefile.Medium: "Média", casefile.Low: "Baixa", casefile.Note: "Nota",
+		casefile.Certain: "correspondência certa", casefile.Probable: "correspondência provável",
+
+		"not_active": "Empresa não ativa", "grave_status_reason": "Motivo grave da situação cadastral", "special_situation": "Situação especial",
+		"too_young": "Empresa muito recente", "recent_takeover": "Troca recente de todos os sócios", "thin_capital": "Capital baixo para o contrato",
+		"small_with_corporate_partner": "Pequena empresa com sócia pessoa jurídica", "partner_age": "Idade de quem administra",
+		"campaign_entity": "CNPJ de campanha eleitoral", "owner_not_visible": "Donos finais não visíveis",
+		"debarred": "Sanção que restringe contratar", "anticorruption_penalty": "Penalidade da Lei Anticorrupção",
+		"tcu_debarred": "Inidoneidade declarada pelo TCU", "barred_nonprofit": "Entidade impedida de receber transferências",
+		"forced_labour": "Lista suja do trabalho escravo", "sanctioned_partner": "Sócio sancionado",
+	}[id], id)
+}
+
+// DescribeRecord words all that a record holds, but its URL, on one line.
+func DescribeRecord(r casefile.Record) string {
+	var standing, earlier string
+	if r.InForce != nil {
+		standing = map[bool]string{true: "EM VIGOR", false: "FORA DE VIGÊNCIA (histórico)"}[*r.InForce]
+	}
+	for _, period := range r.EarlierPeriods {
+		earlier += " " + Period(casefile.Record{Start: period.Start, End: period.End})
+	}
+	var parts []string
+	for _, part := range [][2]string{
+		{"", standing}, {"", r.List}, {"", r.Type}, {"", r.Status}, {"", r.Date.Formatted()}, {"", Period(r)}, {"antes,", earlier},
+		{"", strings.TrimSpace(r.Name + " " + r.CNPJ.Formatted() + r.Document)}, {"", r.Authority}, {"base legal: ", r.LegalBasis},
+		{"nº ", r.Process}, {"", r.Amount.Formatted()}, {"abrangência informada: ", r.Scope}, {"alcance: ", r.Binds}, {"", r.Text}, {"", Label(r.Certainty)},
+	} {
+		if part[1] != "" {
+			parts = append(parts, part[0]+part[1])
+		}
+	}
+	return strings.Join(parts, " · ")
+}
