@@ -17,7 +17,8 @@ var cepLabel = regexp.MustCompile(`^C\.?E\.?P\.?[ :#=-]*(N ?\.? ?[º°O]?\.?)?[ 
 // ParseCEP reads a CEP as people write it. The warning is set when a leading zero
 // had to be restored. An error names the cause.
 func ParseCEP(text string) (cep CEP, warning string, err error) {
-	clean, err := cleanIdentifier("CEP", text, cepLabel)
+	input, err := cleanIdentifier("CEP", text, cepLabel)
+	clean := input.clean
 	switch {
 	case err != nil:
 		return "", "", err
@@ -28,15 +29,12 @@ func ParseCEP(text string) (cep CEP, warning string, err error) {
 	case len(clean) == cepLength:
 		return CEP(clean), "", nil
 	// No CEP begins with two zeros, so 0100100 lost some other digit.
-	case len(clean) == cepLength-1 && clean[0] != '0' && !shortSuffix.MatchString(text):
+	case len(clean) == cepLength-1 && clean[0] != '0' && input.endsWhole(3, 6):
 		cep = CEP("0" + clean)
 		return cep, fmt.Sprintf("The CEP had lost its leading zero and was read as %s.", cep.Formatted()), nil
 	}
 	return "", "", fmt.Errorf("a CEP has 8 digits, but this one has %d", len(clean))
 }
-
-// shortSuffix matches 20031-17, where the dash shows that the lost digit is the last.
-var shortSuffix = regexp.MustCompile(`\p{Pd}\s*\d{1,2}\D*$`)
 
 // Formatted returns c with its usual dash: 01001-000.
 func (c CEP) Formatted() string {

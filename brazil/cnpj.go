@@ -20,17 +20,18 @@ const (
 
 // The "número" part needs its mark or a space, since a CNPJ may begin with N.
 var cnpjLabel = regexp.MustCompile(
-	`^(CPF ?/ ?)?C\.?N\.?P\.?J\.?( ?[/(-] ?(M\.?F|CPF)\.?\)?)?[ :#=-]*(SOB O )?(N ?\.? ?[º°]\.?|(N[UÚú]MERO|NRO|NR|NO|N)(\.? |\.?:))?[ :]*`)
+	`^((CPF ?/ ?)?C\.?N\.?P\.?J\.?|CPF)( ?[/(-] ?(M\.?F|CPF)\.?\)?)?[ :#=-]*(SOB O )?(N ?\.? ?[º°]\.?|(N[UÚú]MERO|NRO|NR|NO|N)(\.? |\.?:))?[ :]*`)
 
 // ParseCNPJ reads a CNPJ as people write it, ignoring punctuation, invisible
 // characters and a leading label. The warning is set when leading zeros had to be
 // restored. An error names the cause; no correction is ever guessed.
 func ParseCNPJ(text string) (cnpj CNPJ, warning string, err error) {
 	// The letters C, N, P, J are themselves a legal start of a root.
-	if bare, err := cleanIdentifier("CNPJ", text, noLabel); err == nil && CNPJ(bare).Valid() {
-		return CNPJ(bare), "", nil
+	if bare, err := cleanIdentifier("CNPJ", text, noLabel); err == nil && CNPJ(bare.clean).Valid() {
+		return CNPJ(bare.clean), "", nil
 	}
-	clean, err := cleanIdentifier("CNPJ", text, cnpjLabel)
+	input, err := cleanIdentifier("CNPJ", text, cnpjLabel)
+	clean := input.clean
 	switch {
 	case err != nil:
 		return "", "", err
@@ -42,14 +43,15 @@ func ParseCNPJ(text string) (cnpj CNPJ, warning string, err error) {
 		}
 		return CNPJ(clean), "", nil
 	case len(clean) < cnpjLength:
-		return parseShortCNPJ(clean)
+		return parseShortCNPJ(input)
 	}
 	return "", "", wrongLength(clean)
 }
 
 var noLabel = regexp.MustCompile(`^`)
 
-func parseShortCNPJ(clean string) (CNPJ, string, error) {
+func parseShortCNPJ(input typed) (CNPJ, string, error) {
+	clean := input.clean
 	padded := CNPJ(padZeros(clean, cnpjLength))
 	paddingFits := allDigits(clean) && padded.Valid()
 	switch {
@@ -65,6 +67,8 @@ func parseShortCNPJ(clean string) (CNPJ, string, error) {
 			message += fmt.Sprintf(" (if it lost leading zeros instead, it is %s)", padded.Formatted())
 		}
 		return "", "", errors.New(message)
+	case !input.endsWhole(2, 6, 9, 12) && !input.endsWhole(3, 6, 9, 12): // The second is a spreadsheet's thousands.
+		return "", "", fmt.Errorf("%w, and its punctuation shows that a part is missing", wrongLength(clean))
 	case paddingFits:
 		return padded, fmt.Sprintf("The CNPJ had lost its leading zeros and was read as %s.", padded.Formatted()), nil
 	case allDigits(clean):
@@ -80,6 +84,9 @@ func wrongLength(clean string) error {
 func explainInvalid(clean string) error {
 	if !allDigits(clean[12:]) {
 		return fmt.Errorf("the last two characters of a CNPJ are check digits, but %q has a letter", clean[12:])
+	}
+	if !CNPJ(clean).Valid() && clean[:3] == "000" && validCPF(clean[3:]) {
+		return fmt.Errorf("the check digits are wrong for a CNPJ; it is a person's CPF (%s) with zeros in front", maskCPF(clean[3:]))
 	}
 	if !CNPJ(clean).Valid() {
 		return fmt.Errorf("the check digits of %s are wrong, so one of its characters is mistyped; compare it with the original document",

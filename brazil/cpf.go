@@ -1,6 +1,7 @@
 package brazil
 
 import (
+	"net/url"
 	"regexp"
 	"strings"
 )
@@ -46,6 +47,14 @@ func MaskCPFs(text string) string {
 		}
 	}
 	return masked.String() + text[copied:]
+}
+
+// MaskURL is MaskCPFs for an address, in which escapes can hide a CPF or run into it.
+func MaskURL(address string) string {
+	if plain, err := url.PathUnescape(address); err == nil && MaskCPFs(plain) != plain {
+		return strings.ReplaceAll(CleanText(MaskCPFs(plain)), " ", "%20")
+	}
+	return MaskCPFs(CleanText(address))
 }
 
 var digitRun = regexp.MustCompile(`\d+`)

@@ -6,6 +6,7 @@ package brazil
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -22,12 +23,12 @@ var wholeFloat = regexp.MustCompile(`^\d+\.0$`)
 // cleanIdentifier drops what people and programs put around an identifier and
 // returns the letters and digits that remain. Any other character is an error,
 // because deleting it could turn a typo into somebody else's number.
-func cleanIdentifier(kind, text string, label *regexp.Regexp) (string, error) {
+func cleanIdentifier(kind, text string, label *regexp.Regexp) (typed, error) {
 	text = strings.TrimPrefix(strings.Map(keepVisible, width.Fold.String(text)), "=")
 	text = strings.TrimSpace(text)
 	text = strings.ReplaceAll(label.ReplaceAllString(text, ""), " ", "")
 	if scientific.MatchString(text) {
-		return "", fmt.Errorf("%s is a number that a spreadsheet rounded, so digits of the %s are lost: "+
+		return typed{}, fmt.Errorf("%s is a number that a spreadsheet rounded, so digits of the %s are lost: "+
 			"format the column as text and enter the original again", text, kind)
 	}
 	if wholeFloat.MatchString(text) {
@@ -40,13 +41,30 @@ func cleanIdentifier(kind, text string, label *regexp.Regexp) (string, error) {
 		case isDigit(r) || isUpper(r):
 			kept.WriteRune(r)
 		case !isSeparator(r):
-			return "", fmt.Errorf("the %s has a stray character, %q", kind, r)
+			return typed{}, fmt.Errorf("the %s has a stray character, %q", kind, r)
 		}
 	}
 	if kept.Len() == 0 {
-		return "", fmt.Errorf("the %s is empty", kind)
+		return typed{}, fmt.Errorf("the %s is empty", kind)
 	}
-	return kept.String(), nil
+	return typed{clean: kept.String(), punctuated: strings.TrimFunc(text, isSeparator)}, nil
+}
+
+// typed is an identifier without its punctuation, and with it.
+type typed struct{ clean, punctuated string }
+
+// endsWhole reports whether each mark stands one of the given distances from the end. If
+// not, a short identifier has lost something other than its leading zeros.
+func (t typed) endsWhole(distances ...int) bool {
+	left := len(t.clean)
+	for _, r := range t.punctuated {
+		if !isSeparator(r) {
+			left--
+		} else if !slices.Contains(distances, left) {
+			return false
+		}
+	}
+	return true
 }
 
 // keepVisible upper-cases ASCII only: Unicode's rules would turn ı into I.

@@ -59,6 +59,10 @@ func TestParseCNPJNamesTheCause(t *testing.T) {
 		"4,50002E+13":           "spreadsheet rounded",
 		"4.50002e13":            "spreadsheet rounded",
 		"5E+13":                 "spreadsheet rounded",
+		"11.222.004/0001-3":     "a part is missing",
+		"11.222.015/0001":       "a part is missing",
+		"CPF: 123.456.789-09":   "CPF (***456789**)",
+		"00012345678909":        "CPF (***456789**)",
 		"456789000191":          "check digits do not agree",
 	} {
 		if got, _, err := brazil.ParseCNPJ(input); err == nil || !strings.Contains(err.Error(), cause) {
@@ -141,7 +145,7 @@ func TestParsersGiveAValidValueOrAnError(t *testing.T) {
 func TestParseCEP(t *testing.T) {
 	for input, want := range map[string]string{
 		"01001-000": "01001000", "CEP: 20.031–170\u200b": "20031170", "1001000": "01001000 padded", "1001-000": "01001000 padded",
-		"20031-17": "has 7", "0100100": "has 7", "010010000": "has 9", "O1001-000": "letters", "00000-000": "all zeros", "01001_000": "stray",
+		"20031-17": "has 7", "20.031.17": "has 7", "0100100": "has 7", "010010000": "has 9", "O1001-000": "letters", "00000-000": "all zeros", "01001_000": "stray",
 	} {
 		cep, warning, err := brazil.ParseCEP(input)
 		got := string(cep) + map[bool]string{true: " padded"}[warning != ""]
@@ -165,6 +169,7 @@ func TestMaskCPFs(t *testing.T) {
 	for _, kept := range []string{"11.222.333/0001-81", "11222333000181", "fone 11987654321", "R$ 205.431.960.490,52", "0008659-09.2014.8.22.0005", "123456789091"} {
 		WantEqual(t, brazil.MaskCPFs(kept), kept)
 	}
+	WantEqual(t, brazil.MaskURL("https://x.example/?q=JOSE%2012345678909&b=123.456.789%2D09"), "https://x.example/?q=JOSE%20***456789**&b=***456789**")
 	WantEqual(t, brazil.MaskName("JOSE INVENTADO 12345678900"), "JOSE INVENTADO ***456789**")
 }
 

@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -92,6 +93,16 @@ func TestRetryAfterHoldsTheSourceUntilItsTime(t *testing.T) {
 		now = now.Add(2 * time.Minute)
 		Must(s.Do(t.Context(), get))(t)
 	}
+}
+
+func TestAWaitingRequestHeedsAPauseThatBeganMeanwhile(t *testing.T) {
+	s, mirror := source(t, httpclient.Policy{Rate: httpclient.Rate{Requests: 1, Per: time.Second}}, Reply(429, "", "Retry-After", "600"))
+	var calls sync.WaitGroup
+	for range 3 {
+		calls.Go(func() { _, _ = s.Do(t.Context(), get) })
+	}
+	calls.Wait()
+	WantEqual(t, len(mirror.Requests("")), 1)
 }
 
 func TestPaceNeverPassesItsLimitInAnyMinute(t *testing.T) {

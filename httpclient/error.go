@@ -19,6 +19,8 @@ const (
 	TimedOut
 	// BadReply is a reply that is too large, or that Request.Read refused.
 	BadReply
+	// Unauthorized is a key that the source refused.
+	Unauthorized
 	// Blocked is a bot challenge or an exhausted quota. The source is left alone.
 	Blocked
 	// BreakerOpen means that nothing was sent, after too many failures in a row.

@@ -60,26 +60,36 @@ func (p *pacer) wait(ctx context.Context, patience time.Duration) error {
 	if deadline, ok := ctx.Deadline(); ok {
 		patience = min(patience, time.Until(deadline))
 	}
-	p.mu.Lock()
+	if err := p.waitOutHold(ctx, patience); err != nil {
+		return err
+	}
 	now := p.now()
-	held, heldBy := p.heldUntil.Sub(now), p.heldBy
+	reservation := p.limiter.ReserveN(now, 1)
+	delay := reservation.DelayFrom(now)
+	if delay == 0 {
+		return nil
+	}
+	if delay > patience {
+		reservation.CancelAt(now)
+		return &Error{Kind: Throttled, Reason: "its request budget is used up", RetryAfter: delay}
+	}
+	if err := sleep(ctx, delay); err != nil {
+		reservation.CancelAt(p.now())
+		return err
+	}
+	// Another request may have met a challenge or a 429 meanwhile.
+	return p.waitOutHold(ctx, patience-delay)
+}
+
+func (p *pacer) waitOutHold(ctx context.Context, patience time.Duration) error {
+	p.mu.Lock()
+	held, heldBy := p.heldUntil.Sub(p.now()), p.heldBy
 	p.mu.Unlock()
 	if held > 0 && (held > patience || heldBy.Kind == Blocked) {
 		heldBy.RetryAfter = held
 		return &heldBy
 	}
-
-	reservation := p.limiter.ReserveN(now, 1)
-	delay := reservation.DelayFrom(now)
-	if delay > 0 && delay > patience {
-		reservation.CancelAt(now)
-		return &Error{Kind: Throttled, Reason: "its request budget is used up", RetryAfter: delay}
-	}
-	if err := sleep(ctx, max(delay, held)); err != nil {
-		reservation.CancelAt(p.now())
-		return err
-	}
-	return nil
+	return sleep(ctx, held)
 }
 
 func (p *pacer) hold(cause *Error) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"io"
 	"log/slog"
 	"os"
@@ -115,6 +116,9 @@ func (a *app) wireVetting() {
 
 func (a *app) searchRecords(ctx context.Context, query string) ([]casefile.Record, casefile.Provenance, error) {
 	result, err := a.web.Search(ctx, query, 10)
+	if err == nil && result.Count == 0 && len(result.Warnings) > 0 {
+		err = errors.New(result.Warnings[0]) // An empty result that comes with a doubt is no result.
+	}
 	records := make([]casefile.Record, len(result.Results))
 	for i, hit := range result.Results {
 		records[i] = casefile.Record{Name: hit.Title, Text: hit.Snippet, URL: hit.URL}

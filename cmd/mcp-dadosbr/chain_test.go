@@ -93,6 +93,10 @@ func TestAFreshFolderRecoversSessionsFromTheChain(t *testing.T) {
 	fresh.connect().Data("getsession", Args{"key": filing.At("key")}).Want(t, "content.thoughtCount", 3, "portalLink", "")
 	fresh.connect().Data("listsessions", Args{"includePortalLinks": true}).Want(t, "count", 4, "bucketAddress", tx.At("to"), "sessions.0.portalLink", "")
 	WantEqual(t, fresh.text(0, "sessions", "export", "--all"), w.text(0, "sessions", "export", "--all"))
+	resumed := n.world().connect()
+	id := w.json(0, "sessions", "show", filing.At("key").String()).At("data.sessionId")
+	resumed.Data("sequentialthinking", thought(4, "on another machine", Args{"sessionId": id})).Want(t, "thoughtHistoryLength", 4)
+	resumed.Data("getsession", Args{"key": id}).Want(t, "txHash", "") // No transaction holds all four.
 	fresh.json(0, "sessions", "delete", filing.At("key").String())
 	fresh.json(0, "sessions", "list").Want(t, "data.count", 3)
 
@@ -112,6 +116,7 @@ func TestWithTheNodeDownTheSessionIsSavedAndWrittenLater(t *testing.T) {
 		Want(t, "recallInfo.success", false, "recallInfo.backend", "local", "recallInfo.txHash", "")
 	WantText(t, reply.At("warnings").String(), "saved locally but is not on the chain")
 	c.Data("listsessions", nil).Want(t, "count", 1, "warnings.#", 1)
+	w.json(0, "sessions", "export", "--all").Want(t, "data.count", 1, "data.warnings.#", 1)
 	c.Call("getsession", Args{"key": "perhaps-on-the-chain"}).Want(t, "code", "unavailable")
 	c.Data("recallstatus", nil).Want(t, "recallStatus.initialized", false, "recallStatus.pendingWrites", 1)
 
@@ -152,9 +157,8 @@ func TestTheFeeTheSizeAndTheChainAreGuarded(t *testing.T) {
 	WantText(t, problem(w), "node is on chain 5", "pinned to chain id 31337")
 }
 
-func TestNoTransactionIsReportedOrPaidTwiceWithoutAReceipt(t *testing.T) {
-	t.Parallel()
-	n := startNode(t)
+// dieAfterSending leaves a data folder whose last session has a transaction that waits to be mined.
+func (n node) dieAfterSending() (*world, Value) {
 	w := n.world()
 	c := w.connect()
 	c.Data("sequentialthinking", thought(1, "creates the bucket", final))
@@ -166,8 +170,26 @@ func TestNoTransactionIsReportedOrPaidTwiceWithoutAReceipt(t *testing.T) {
 	}
 	c.Kill()
 	w.sql("DELETE FROM leases") // Spares the test the wait for a dead holder's lease.
+	return w, account
+}
+
+func TestNoTransactionIsReportedOrPaidTwiceWithoutAReceipt(t *testing.T) {
+	t.Parallel()
+	n := startNode(t)
+	w, account := n.dieAfterSending()
 	w.json(0, "sessions", "list").Want(t, "data.sessions.0.txHash", "")
 	n.call("evm_mine")
+	w.json(0, "sessions", "sync").Want(t, "data.written", 1)
+	n.call("eth_getTransactionCount", account, "pending").Want(t, "result", "0x3")
+}
+
+func TestAnUnderpricedTransactionIsReplaced(t *testing.T) {
+	t.Parallel()
+	n := startNode(t)
+	w, account := n.dieAfterSending()
+	n.call("anvil_setNextBlockBaseFeePerGas", "0x2540be400")
+	n.call("evm_mine")
+	n.call("evm_setIntervalMining", 1)
 	w.json(0, "sessions", "sync").Want(t, "data.written", 1)
 	n.call("eth_getTransactionCount", account, "pending").Want(t, "result", "0x3")
 }

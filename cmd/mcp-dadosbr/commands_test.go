@@ -27,7 +27,7 @@ func TestCommandsPrintWhatTheToolsReturn(t *testing.T) {
 			[]string{"cep", "--uf=SP", "--municipio=São Paulo", "--logradouro=Amostras"},
 			"01001-000  Rua das Amostras",
 		},
-		{"cnpj_search", Args{"query": "padaria exemplo"}, []string{"search", "padaria", "exemplo"}, "https://example.com/padaria"},
+		{"cnpj_search", Args{"query": "padaria -site:x.br"}, []string{"search", "padaria", "-site:x.br"}, "https://example.com/padaria"},
 	} {
 		WantEqual(t, w.json(0, test.command...).String(), c.Call(test.tool, test.args).String())
 		text := w.text(0, test.command...)
@@ -74,10 +74,10 @@ func TestABadSettingStopsTheStartByName(t *testing.T) {
 
 func TestFlagsBeatTheEnvironmentWhichBeatsTheEnvFile(t *testing.T) {
 	w := newWorld(t, "DADOSBR_OFFLINE=true", "MCP_CACHE_SIZE=2", "DADOSBR_TOOLSETS=core", "DADOSBR_OFLINE=1")
-	file := WriteFile(t, ".env", "\ufeff# saved by Notepad\r\nMCP_CACHE_SIZE=3\r\nexport MAX_HISTORY_SIZE=\"4\"\r\nTAVILY_API_KEY=tvly-secret\r\n")
+	file := WriteFile(t, ".env", "\ufeff# saved by Notepad\r\nMCP_CACHE_SIZE=3\r\nexport MAX_HISTORY_SIZE=\"4\"\r\nTAVILY_API_KEY=tvly-secret\r\nRECALL_LOG_PREFIX=a$B\r\n")
 	for _, args := range [][]string{{"--env-file", file}, {"-s", filepath.Dir(file)}} {
 		report := w.json(0, append(args, "doctor", "--toolsets=thinking")...).String()
-		WantText(t, report, `"MCP_CACHE_SIZE","origin":"environment","value":"2"`, `"value":"4"`, `"origin":"flag","value":"thinking"`, "DADOSBR_OFLINE")
+		WantText(t, report, `"MCP_CACHE_SIZE","origin":"environment","value":"2"`, `"value":"4"`, "a$B", `"origin":"flag","value":"thinking"`, "DADOSBR_OFLINE")
 		WantNoText(t, report, "tvly-secret")
 	}
 	command := w.command("doctor")
@@ -93,7 +93,7 @@ func TestDoctorTriesEachSource(t *testing.T) {
 	w := everythingWorks(t).with("DADOSBR_CNPJ_PROVIDERS=opencnpj,cnpja", "DADOSBR_CEP_PROVIDERS=opencep")
 	w.Route("open.cnpja.com/", OK("<html>"))
 	w.Route("api.opencnpj.org/", InTurn(OK(OpenCNPJ(Company(probeCNPJ, "EXEMPLO"), "")), OK("")))
-	w.json(0, "doctor").Want(t, "data.sources.*.status", `["ok","ok","failed","ok","ok"]`, "data.sources.2.source", "cnpja")
+	w.json(0, "doctor").Want(t, "data.sources.1.status", "ok", "data.sources.2.status", "failed", "data.sources.2.source", "cnpja", "data.sources.5.source", "cgu")
 	WantText(t, w.text(1, "doctor"), "Nothing works for cnpj", "web page instead of data")
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/config"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/vetting"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/cep"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/cnpj"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/search"
@@ -27,7 +29,7 @@ const (
 
 type diagnosis struct {
 	Version string `json:"version"`
-	// Healthy is set when each job has a source that works, or was skipped.
+	// Healthy is set when the data folder and a source of each lookup work, or were skipped.
 	Healthy  bool             `json:"healthy"`
 	Tools    []string         `json:"tools"`
 	Settings []config.Setting `json:"settings"`
@@ -50,8 +52,8 @@ func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
 		Short: "Show the settings in force and try each source",
-		Long: "Show the settings in force, with secrets hidden, and try each source once; that uses one search of each paid engine.\n" +
-			"It fails when a job has no working source.",
+		Long: "Show the settings in force, with secrets hidden, and try each source. That uses a search of each paid engine,\n" +
+			"and updates the bulk lists. It fails when the data folder, or every source of a lookup, does not work.",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			result, err := a.diagnose(command.Context())
@@ -85,7 +87,8 @@ func (a *app) diagnose(ctx context.Context) (diagnosis, error) {
 	}
 	for _, p := range result.Sources {
 		if !working[p.Job] {
-			result.Healthy = false
+			// A dossier stays honest without one of its checks, so that is no reason to fail.
+			result.Healthy = result.Healthy && slices.Contains(vetting.AllChecks(), p.Job)
 			result.Warn(fmt.Sprintf("Nothing works for %s.", p.Job))
 		}
 	}
@@ -101,6 +104,9 @@ func (p *probe) run(ctx context.Context, offline bool) {
 	p.Status = "ok"
 	if err := p.try(ctx); err != nil {
 		p.Status, p.Detail = "failed", err.Error()
+		if casefile.CodeOf(err) == casefile.NotFound {
+			p.Detail = "it does not know an entry that every source should"
+		}
 	}
 	p.Millis = time.Since(started).Milliseconds()
 }
@@ -142,6 +148,9 @@ func (a *app) probes() []probe {
 		}
 		return err
 	})
+	for _, check := range a.vetter.Probes(probeCNPJ) {
+		probes = append(probes, probe{Job: check.Check, Source: check.Source, try: check.Try})
+	}
 	if a.library.Archive != nil {
 		probes = append(probes, probe{Job: "chain", Source: "evm", try: func(ctx context.Context) error {
 			if problem := a.library.Status(ctx).Error; problem != "" {

@@ -68,6 +68,7 @@ func TestMCPInspectorListsAndCallsEachTool(t *testing.T) {
 		"sequentialthinking": core, "better_thinking": core, "think-strategies": append(core[:4:4], "strategy=react"),
 		"sequentialthinking_qa": append(core[:4:4], `available_mcp_tools=["a"]`),
 		"listsessions":          {"query=seed"}, "getsession": {"key=" + key}, "recallstatus": {"check=true"},
+		"cnpj_intelligence": {"cnpj=" + Bakery, `checks=["cvm"]`}, "cnpj_records": {"cnpj=" + Bakery, "check=cvm"},
 	}
 	tools := inspect("tools/list").Want(t, "tools.#", len(arguments)).At("tools.*.name").Items()
 	for _, tool := range tools {

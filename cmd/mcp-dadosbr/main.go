@@ -38,7 +38,9 @@ func run() int {
 
 	a := &app{}
 	defer a.close()
-	command, err := a.rootCommand().ExecuteContextC(ctx)
+	root := a.rootCommand()
+	root.SetArgs(protectExclusions(os.Args[1:]))
+	command, err := root.ExecuteContextC(ctx)
 	switch {
 	case err == nil:
 		return 0

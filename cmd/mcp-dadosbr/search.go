@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -35,4 +37,17 @@ func showHits(page *terminal.Page, result search.Result) {
 		}
 	}
 	showOrigin(page, result.Provenance, result.Notes)
+}
+
+var exclusion = regexp.MustCompile(`^-[\pL"(][\pL"]`)
+
+// protectExclusions keeps a search's -site:x or -word from being read as the flag -s or -w.
+func protectExclusions(args []string) []string {
+	args = slices.Clone(args)
+	for i := slices.Index(args, "search") + 1; i > 0 && i < len(args); i++ {
+		if exclusion.MatchString(args[i]) {
+			args[i] = " " + args[i]
+		}
+	}
+	return args
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/server"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sessions"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/thinking"
 )
@@ -87,7 +88,7 @@ func (a *app) thinkingTools() thinking.Tools {
 	}
 	services := thinking.Services{Store: a.store, Guide: a.guide.Advise}
 	if archive := a.library.Archive; archive != nil {
-		services.File = archive.File
+		services.Store, services.File = sessions.Resumable{Store: a.store, Library: a.library}, archive.File
 	}
 	return thinking.NewTools(options, services)
 }

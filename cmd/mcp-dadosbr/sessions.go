@@ -60,7 +60,7 @@ func (a *app) sessionsShow() *cobra.Command {
 			page.Field("Started", localTime(t.Content.CreatedAt))
 			page.Field("Transaction", t.TxHash, t.PortalLink)
 			for _, thought := range t.Content.Thoughts {
-				page.Thought(thought)
+				page.Thought(thought.Thought)
 			}
 		}),
 	}
@@ -79,6 +79,7 @@ func (a *app) sessionsVerify() *cobra.Command {
 				rows[i] = []string{s.Key, counted(s.ThoughtCount, "thought"), s.Head}
 			}
 			page.Table(rows)
+			page.Warnings(verified.Warnings)
 		}),
 	}
 }
@@ -164,7 +165,7 @@ func showDeletion(page *terminal.Page, deletion sessions.Deletion) {
 func (a *app) sessionsSync() *cobra.Command {
 	return &cobra.Command{
 		Use:   "sync",
-		Short: "Write waiting sessions to the chain, and fetch those that are only there",
+		Short: "Write waiting sessions to the chain, and fetch those never seen here",
 		Args:  cobra.NoArgs,
 		RunE: answering(a, func(ctx context.Context, _ []string) (sessions.Synced, error) {
 			return a.library.Sync(ctx)

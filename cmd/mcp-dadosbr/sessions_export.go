@@ -19,6 +19,7 @@ type export struct {
 	// File is where the export went; without one it is in Content.
 	File    string `json:"file,omitempty"`
 	Content string `json:"content,omitempty"`
+	casefile.Notes
 }
 
 func (a *app) sessionsExport() *cobra.Command {
@@ -29,6 +30,9 @@ func (a *app) sessionsExport() *cobra.Command {
 		Example: "  mcp-dadosbr sessions export --all --out backup.jsonl",
 		RunE: func(command *cobra.Command, args []string) error {
 			result, err := a.exportSessions(command.Context(), args, format, out)
+			for _, warning := range result.Warnings {
+				a.logger.Warn(warning)
+			}
 			if err != nil || (out == "" && !a.json) {
 				return err
 			}
@@ -51,9 +55,17 @@ func (a *app) exportSessions(ctx context.Context, names []string, format, out st
 	if writeOne == nil {
 		return export{}, casefile.Errorf(casefile.InvalidInput, "%q is not an export format; give --format jsonl, markdown or html", format)
 	}
-	selected, err := a.library.Select(ctx, names)
+	selection, err := a.library.Select(ctx, names)
 	if err != nil {
 		return export{}, err
+	}
+	selected := selection.Sessions
+	altered, err := a.library.Altered(ctx, selected)
+	if err != nil {
+		return export{}, err
+	}
+	for _, problem := range altered {
+		selection.Warn("This session has been altered, so do not rely on its export: " + problem + ".")
 	}
 	if format == "html" && len(selected) != 1 {
 		return export{}, casefile.Errorf(casefile.InvalidInput, "a report is of one session; name it")
@@ -67,7 +79,7 @@ func (a *app) exportSessions(ctx context.Context, names []string, format, out st
 		return nil
 	}
 
-	result := export{Count: len(selected), Format: format, File: out}
+	result := export{Count: len(selected), Format: format, File: out, Notes: selection.Notes}
 	switch {
 	case out != "":
 		err = a.writeFile(out, write)

@@ -78,6 +78,8 @@ func TestVerifyFindsAnEdit(t *testing.T) {
 		w.json(0, "sessions", "verify").Want(t, "data.count", 1)
 		w.sql(edit)
 		WantText(t, w.text(1, "sessions", "verify"), finding)
+		_, stderr := w.run(map[bool]int{true: 1}[strings.Contains(edit, "'{'")], "sessions", "export", "--all")
+		WantText(t, stderr, finding)
 	}
 }
 
@@ -101,7 +103,7 @@ func TestListingPagesAndSearches(t *testing.T) {
 }
 
 func TestGetsessionPagesEvenWithinAThought(t *testing.T) {
-	c := newWorld(t, "DISABLE_THOUGHT_LOGGING=true").connect()
+	c := newWorld(t, "DISABLE_THOUGHT_LOGGING=true").connect("--toolsets", "all")
 	texts := slices.Concat(slices.Repeat([]string{strings.Repeat("a", 9000)}, 9), []string{strings.Repeat("é\"\x01", 16<<10), "end"})
 	var id Value
 	for i, text := range texts {
@@ -114,6 +116,14 @@ func TestGetsessionPagesEvenWithinAThought(t *testing.T) {
 	if read.String() != strings.Join(texts, "") {
 		t.Errorf("read %d bytes back", read.Len())
 	}
+
+	read.Reset()
+	long := Args{"strategy": "react", "observation": strings.Repeat("ó", 30_000)}
+	id = c.Data("think-strategies", thought(1, "short", long)).At("sessionId")
+	for _, piece := range allPages(c, "getsession", Args{"key": id}, "content.thoughts") {
+		read.WriteString(piece.At("fieldsJson").String())
+	}
+	Parse(t, read.String()).Want(t, "observation", long["observation"])
 }
 
 func TestExportAndImport(t *testing.T) {
@@ -129,10 +139,12 @@ func TestExportAndImport(t *testing.T) {
 	exported := string(Must(os.ReadFile(file))(t))
 	WantText(t, elsewhere.text(2, "sessions", "import", WriteFile(t, "edited.jsonl", strings.Replace(exported, "fim", "FIM", 1))), "thought 2", "does not match its hash")
 	WantText(t, elsewhere.text(2, "sessions", "import", file, WriteFile(t, "cut.jsonl", exported[:len(exported)-20])), "cut.jsonl: line 2")
+	WantText(t, elsewhere.text(2, "sessions", "import", WriteFile(t, "short.jsonl", strings.SplitAfter(exported, "\n")[0])), "1 of its 2 thoughts")
+	WantText(t, w.text(2, "sessions", "export", key, "--format", "jsonl", "--out", filepath.Join(w.home, "store.db")), "belongs to the data folder")
 	elsewhere.json(0, "sessions", "list").Want(t, "data.count", 0)
 	elsewhere.json(0, "sessions", "import", WriteFile(t, "notepad.jsonl", "\ufeff"+strings.ReplaceAll(exported, "\n", "\r\n\r\n"))).Want(t, "data.sessions.0.added", 2)
 	elsewhere.json(0, "sessions", "import", file).Want(t, "data.sessions.0.added", 0)
-	WantEqual(t, elsewhere.text(0, "sessions", "export", key), exported)
+	WantEqual(t, elsewhere.text(0, "sessions", "export", key, key), exported)
 }
 
 func TestImportFromOtherServersAndPrune(t *testing.T) {
@@ -188,4 +200,15 @@ func TestThoughtsWaitForAStoreThatFailsForAWhile(t *testing.T) {
 	w.sql("DROP TRIGGER full")
 	c.Data("sequentialthinking", thought(3, "three")).Want(t, "warnings", "")
 	c.Data("getsession", Args{"key": id}).Want(t, "content.thoughts.*.thought", `["one","two","three"]`)
+
+	w.sql("CREATE TRIGGER full BEFORE INSERT ON thoughts BEGIN SELECT RAISE(FAIL, 'disk is full'); END")
+	c.Data("sequentialthinking", thought(4, "the conclusion", final)).Want(t, "recallInfo.success", false)
+	w.sql("DROP TRIGGER full")
+	c.Data("sequentialthinking", thought(1, "another session"))
+	c.Data("getsession", Args{"key": id}).Want(t, "content.thoughts.3.thought", "the conclusion")
+
+	w.json(0, "sessions", "delete", id.String())
+	if strings.Contains(w.stored(), "the conclusion") {
+		t.Error("deleted text is still on disk")
+	}
 }

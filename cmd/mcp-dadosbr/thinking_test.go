@@ -125,7 +125,8 @@ func TestStrategiesMoveWarnAndCompute(t *testing.T) {
 
 	approaches := []Args{{"id": "x", "description": "fast", "promise": 9}, {"id": "y", "description": "safe", "promise": 5}}
 	think("tree_of_thoughts", Args{"approaches": approaches}).Want(t, "bestBranch.id", "x", "bestBranch.basis", "promise", "majorityAnswer", "")
-	think("tree_of_thoughts", Args{"approachId": "x", "evaluationScore": 0})
+	think("tree_of_thoughts", Args{"approachId": "X", "evaluationScore": 0}).Want(t, "bestBranch.id", "x", "warnings", "")
+	think("tree_of_thoughts", Args{"evaluationScore": 10}).Want(t, "bestBranch.score", 0, "warnings.#", 1)
 	think("tree_of_thoughts", Args{"approachId": "y"})
 	think("tree_of_thoughts", Args{"evaluationScore": 7}, final).Want(t, "bestBranch.id", "y", "bestBranch.score", 7, "currentState", "final_response")
 

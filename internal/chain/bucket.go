@@ -73,26 +73,27 @@ func (c *Client) Find(ctx context.Context, nonce uint64) (address string, reache
 	return "", count, nil
 }
 
-// SignDeployment returns the transaction that creates the bucket.
-func (c *Client) SignDeployment(ctx context.Context, chainID uint64) (Signed, error) {
+// SignDeployment returns the transaction that creates the bucket. It replaces earlier if that is stuck.
+func (c *Client) SignDeployment(ctx context.Context, chainID uint64, earlier Tracked) (Signed, error) {
 	code, err := hex.DecodeString(strings.TrimSpace(bytecode))
 	if err != nil {
 		return Signed{}, err
 	}
-	return c.prepare(ctx, chainID, "", append(code, c.tag...))
+	return c.prepare(ctx, chainID, "", append(code, c.tag...), earlier)
 }
 
-// SignRecord returns the transaction that adds content to the bucket, encrypted.
-func (c *Client) SignRecord(ctx context.Context, chainID uint64, bucket string, content []byte) (Signed, error) {
+// SignRecord returns the transaction that adds content to the bucket, encrypted. It replaces
+// earlier if that is stuck.
+func (c *Client) SignRecord(ctx context.Context, chainID uint64, bucket string, content []byte, earlier Tracked) (Signed, error) {
 	record := c.seal(content)
 	if len(record) > maxRecordBytes {
 		return Signed{}, ErrTooLarge
 	}
-	return c.prepare(ctx, chainID, bucket, slices.Concat(selector("store(bytes)"), encodeBytes(record)))
+	return c.prepare(ctx, chainID, bucket, slices.Concat(selector("store(bytes)"), encodeBytes(record)), earlier)
 }
 
 // prepare takes the account's next nonce, so callers must send one before preparing another.
-func (c *Client) prepare(ctx context.Context, chainID uint64, to string, data []byte) (Signed, error) {
+func (c *Client) prepare(ctx context.Context, chainID uint64, to string, data []byte, earlier Tracked) (Signed, error) {
 	tx := transaction{chainID: chainID, data: data}
 	err := (*hexData)(&tx.to).UnmarshalText([]byte(to))
 	if err != nil {
@@ -112,6 +113,9 @@ func (c *Client) prepare(ctx context.Context, chainID uint64, to string, data []
 	}
 	if tx.nonce, err = c.number(ctx, "eth_getTransactionCount", c.Address(), "pending"); err != nil {
 		return Signed{}, err
+	}
+	if earlier.stuck { // The margin on the price is also the rise that nodes want of a replacement.
+		tx.nonce = earlier.nonce
 	}
 	raw := c.sign(tx)
 	return Signed{Hash: toHex(keccak(raw)), raw: raw}, nil

@@ -87,14 +87,34 @@ func (n *Node) number(ctx context.Context, method string, params ...any) (uint64
 // ChainID returns the id of the chain that the node is on.
 func (n *Node) ChainID(ctx context.Context) (uint64, error) { return n.number(ctx, "eth_chainId") }
 
-// Knows reports whether the transaction is waiting at the node or has been mined.
-func (n *Node) Knows(ctx context.Context, txHash string) (bool, error) {
-	if txHash == "" {
-		return false, nil
+// Tracked is what a node knows of a transaction. The zero value is nothing.
+type Tracked struct {
+	known bool
+	// stuck is set when it waits with a price below what the chain now asks.
+	stuck bool
+	nonce uint64
+}
+
+// Underway reports whether the transaction has been mined or can be expected to be.
+func (t Tracked) Underway() bool { return t.known && !t.stuck }
+
+// Track asks the node about a transaction, whose hash may be empty.
+func (n *Node) Track(ctx context.Context, txHash string) (Tracked, error) {
+	var tx *struct {
+		BlockNumber     *quantity
+		Nonce, GasPrice quantity
 	}
-	var tx *struct{}
-	err := n.call(ctx, &tx, "eth_getTransactionByHash", txHash)
-	return tx != nil, err
+	if txHash == "" {
+		return Tracked{}, nil
+	}
+	if err := n.call(ctx, &tx, "eth_getTransactionByHash", txHash); err != nil || tx == nil || tx.BlockNumber != nil {
+		return Tracked{known: tx != nil}, err
+	}
+	asked, err := n.quantity(ctx, "eth_gasPrice")
+	if err != nil {
+		return Tracked{}, err
+	}
+	return Tracked{known: true, stuck: tx.GasPrice.value.Cmp(asked) < 0, nonce: tx.Nonce.value.Uint64()}, nil
 }
 
 // Send hands the node a signed transaction. Sending one twice is harmless.
@@ -102,7 +122,7 @@ func (n *Node) Send(ctx context.Context, tx Signed) error {
 	var hash string
 	err := n.call(ctx, &hash, "eth_sendRawTransaction", toHex(tx.raw))
 	if errors.Is(err, ErrRefused) {
-		if known, _ := n.Knows(ctx, tx.Hash); known {
+		if sent, _ := n.Track(ctx, tx.Hash); sent.known {
 			return nil
 		}
 	}

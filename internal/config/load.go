@@ -65,9 +65,14 @@ func readEnvFile(path string) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	text := string(textfile.Decode(content)) + "\n"
+	// A $ is hidden from the library, which would take a part of a key for a variable.
+	const dollar = "\uE000"
+	text := strings.ReplaceAll(string(textfile.Decode(content)), "$", dollar) + "\n"
 	values, err := godotenv.Unmarshal(text)
 	if err == nil {
+		for name, value := range values {
+			values[name] = strings.ReplaceAll(value, dollar, "$")
+		}
 		return values, nil
 	}
 	// The library's error quotes the rest of the file, secrets and all.

@@ -93,6 +93,7 @@ func (c *Chain[Q, V]) ask(ctx context.Context, question Q) (Answer[V], error) {
 	}
 	for _, send := range []sender{(*httpclient.Source).Try, (*httpclient.Source).Do} {
 		if answer, ok := c.race(ctx, question, send, outcomes); ok {
+			answer.Warnings = append(answer.Warnings, outcomes.refusedKeys()...)
 			return answer, nil
 		}
 		if outcomes.absent() || ctx.Err() != nil {

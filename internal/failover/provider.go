@@ -119,3 +119,12 @@ func Append(base, id string) string {
 	}
 	return base + "/" + id
 }
+
+// Scope is a part of a cache key that keeps the answers of a user's own service, or of
+// providers with special terms, from settings that do not include them.
+func Scope(special ...string) string {
+	if joined := strings.Join(special, ""); joined != "" {
+		return fmt.Sprintf("%.6x:", sha256.Sum256([]byte(joined)))
+	}
+	return ""
+}

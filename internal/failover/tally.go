@@ -59,6 +59,17 @@ func (t tally) absent() bool {
 	return unanimous || len(witnesses) >= 2
 }
 
+// refusedKeys are worth a warning even beside a good answer: unlike an outage, they do not pass.
+func (t tally) refusedKeys() []string {
+	var warnings []string
+	for _, o := range t {
+		if httpclient.KindOf(o.err) == httpclient.Unauthorized {
+			warnings = append(warnings, o.name+" refused its API key, so another source answered.")
+		}
+	}
+	return warnings
+}
+
 func (t tally) verdict(subject, notFoundHint string) error {
 	details := make([]string, len(t))
 	throttled := true

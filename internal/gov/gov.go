@@ -135,7 +135,7 @@ func link(raw string) string {
 	if err != nil || (address.Scheme != "https" && address.Scheme != "http") || len(raw) > 1000 {
 		return ""
 	}
-	return brazil.MaskCPFs(brazil.CleanText(raw))
+	return brazil.MaskURL(raw)
 }
 
 // parseCNPJ gives "" for anything but a whole, valid CNPJ.

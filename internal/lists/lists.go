@@ -91,6 +91,14 @@ func (s *Shelf) old(edition store.Edition) bool {
 	return edition.DataDate.AddDays(OldAfterDays) < brazil.DateOf(s.now())
 }
 
+// Holds reports whether name is a list.
+func (s *Shelf) Holds(name string) bool { return s.slots[name] != nil }
+
+// Refresh downloads a list now, however young the stored copy is.
+func (s *Shelf) Refresh(ctx context.Context, list string) error {
+	return s.refresh(ctx, s.slots[list], false)
+}
+
 // refresh waits for a download, which goes on for the next caller if this one gives up.
 func (s *Shelf) refresh(ctx context.Context, slot *slot, haveCopy bool) error {
 	d := s.begin(ctx, slot, haveCopy)

@@ -70,7 +70,7 @@ func (s *Shelf) Update(ctx context.Context, names []string) (Inventory, error) {
 	if len(names) == 0 {
 		names = known
 	}
-	if i := slices.IndexFunc(names, func(name string) bool { return s.slots[name] == nil }); i >= 0 {
+	if i := slices.IndexFunc(names, func(name string) bool { return !s.Holds(name) }); i >= 0 {
 		return Inventory{}, casefile.Errorf(casefile.InvalidInput, "%q is not a list; choose from %s", names[i], strings.Join(known, ", "))
 	}
 
@@ -78,7 +78,7 @@ func (s *Shelf) Update(ctx context.Context, names []string) (Inventory, error) {
 	var downloads sync.WaitGroup
 	for i, name := range names {
 		downloads.Go(func() {
-			if err := s.refresh(ctx, s.slots[name], false); err != nil {
+			if err := s.Refresh(ctx, name); err != nil {
 				failures[i] = fmt.Sprintf("\n%s: %v", name, err)
 			}
 		})

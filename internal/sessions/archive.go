@@ -63,7 +63,7 @@ func (a *Archive) File(ctx context.Context, owner string, session casefile.Sessi
 	}
 	filing := casefile.Filing{Success: true, Key: session.Key, Backend: casefile.BackendEVM}
 	if err == nil {
-		filing.TxHash, filing.ViewURL, err = a.locate(ctx, owner, session.ID)
+		filing.TxHash, filing.ViewURL, err = a.locate(ctx, owner, session)
 	}
 	if err == nil {
 		return filing
@@ -83,9 +83,9 @@ func hopeless(err error) bool {
 	return errors.Is(err, chain.ErrTooLarge) || errors.Is(err, chain.ErrReverted)
 }
 
-// locate returns the transaction that holds a session and a link to it, where there are any.
-func (a *Archive) locate(ctx context.Context, owner, sessionID string) (txHash, link string, err error) {
-	txHash, err = a.store.LatestDelivery(ctx, a.client.Tag(), owner, sessionID)
+// locate returns the transaction that holds all of a session and a link to it, where there are any.
+func (a *Archive) locate(ctx context.Context, owner string, session casefile.Session) (txHash, link string, err error) {
+	txHash, err = a.store.Delivery(ctx, a.client.Tag(), owner, session)
 	if txHash != "" && a.explorer != "" {
 		link = a.explorer + "/tx/" + txHash
 	}
@@ -124,14 +124,15 @@ func (a *Archive) send(ctx context.Context, bucket store.Bucket, wanted store.Sh
 			return err
 		}
 		sent = outbox[i]
-		if known, err := a.client.Knows(ctx, sent.TxHash); known || err != nil {
+		earlier, err := a.client.Track(ctx, sent.TxHash)
+		if earlier.Underway() || err != nil {
 			return err
 		}
 		content, err := a.pack(ctx, sent)
 		if err != nil {
 			return err
 		}
-		tx, err := a.client.SignRecord(ctx, bucket.ChainID, bucket.Address, content)
+		tx, err := a.client.SignRecord(ctx, bucket.ChainID, bucket.Address, content, earlier)
 		if err != nil {
 			return err
 		}

@@ -71,10 +71,11 @@ func (a *Archive) findBucket(ctx context.Context, chainID uint64) (store.Bucket,
 
 // deploy sends the bucket's creation, unless an earlier one is still on its way.
 func (a *Archive) deploy(ctx context.Context, bucket *store.Bucket) error {
-	if waiting, err := a.client.Knows(ctx, bucket.Deployment); waiting || err != nil {
+	earlier, err := a.client.Track(ctx, bucket.Deployment)
+	if earlier.Underway() || err != nil {
 		return err
 	}
-	tx, err := a.client.SignDeployment(ctx, bucket.ChainID)
+	tx, err := a.client.SignDeployment(ctx, bucket.ChainID, earlier)
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,8 @@ import (
 type line struct {
 	casefile.Thought
 	Key string `json:"key,omitempty"`
+	// ThoughtCount is the whole session's, which shows when the end of a file is missing.
+	ThoughtCount int `json:"thoughtCount,omitempty"`
 }
 
 // WriteJSONL writes a session as Import reads it: one thought a line, with its hash.
@@ -32,7 +34,7 @@ func writeJSONL(ctx context.Context, w io.Writer, s *store.Store, owner string, 
 	var failure error
 	left := session.ThoughtCount
 	_, err := s.ReadThoughts(ctx, owner, session.ID, 0, func(thought casefile.Thought) bool {
-		failure = encoder.Encode(line{Thought: thought, Key: session.Key})
+		failure = encoder.Encode(line{Thought: thought, Key: session.Key, ThoughtCount: session.ThoughtCount})
 		left--
 		return failure == nil && left > 0
 	})

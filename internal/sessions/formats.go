@@ -19,11 +19,16 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
 )
 
-const maxKeyLength = 255
+const (
+	maxKeyLength = 255
+	importAnyway = "to import it as a new session, remove the hash fields"
+)
 
 // parsedSession is a session read from a file. It has at least one thought.
 type parsedSession struct {
-	key      string
+	key string
+	// declared is how many thoughts the file says that it has, if it says.
+	declared int
 	thoughts []casefile.Thought
 }
 
@@ -66,7 +71,7 @@ func parseSessions(text []byte, undated time.Time) ([]parsedSession, error) {
 			position, known := positions[e.SessionID]
 			if !known {
 				position, positions[e.SessionID] = len(sessions), len(sessions)
-				sessions = append(sessions, parsedSession{key: e.Key})
+				sessions = append(sessions, parsedSession{key: e.Key, declared: e.ThoughtCount})
 			}
 			sessions[position].thoughts = append(sessions[position].thoughts, e.thought(undated))
 		}
@@ -108,6 +113,9 @@ func nextEntries(decoder *json.Decoder) ([]entry, error) {
 		if strings.TrimSpace(own.Thought.Thought) == "" || own.ThoughtNumber < 1 {
 			return nil, errors.New("a thought lacks its thought text or its thoughtNumber")
 		}
+		if own.Timestamp != "" && own.StoredAt.IsZero() && parseTimestamp(own.Timestamp).IsZero() {
+			return nil, errors.New("timestamp is neither Unix milliseconds nor an ISO time")
+		}
 	}
 	return entries, nil
 }
@@ -124,15 +132,22 @@ func (e entry) thought(undated time.Time) casefile.Thought {
 		t.Strategy = "linear"
 	}
 	if t.StoredAt.IsZero() {
-		t.StoredAt = undated
-		if millis, err := strconv.ParseInt(string(e.Timestamp), 10, 64); err == nil {
-			t.StoredAt = time.UnixMilli(millis)
-		} else if stamp, err := time.Parse(time.RFC3339, string(e.Timestamp)); err == nil {
-			t.StoredAt = stamp
-		}
+		t.StoredAt = cmp.Or(parseTimestamp(e.Timestamp), undated)
 	}
 	t.StoredAt = t.StoredAt.UTC().Truncate(time.Millisecond)
 	return t
+}
+
+func parseTimestamp(text wire.Text) time.Time {
+	if millis, err := strconv.ParseInt(string(text), 10, 64); err == nil {
+		return time.UnixMilli(millis)
+	}
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05"} {
+		if stamp, err := time.Parse(layout, strings.Replace(string(text), " ", "T", 1)); err == nil {
+			return stamp
+		}
+	}
+	return time.Time{}
 }
 
 // settle checks the hashes of one of our own sessions, and gives any other an id.
@@ -149,6 +164,9 @@ func (p *parsedSession) settle() error {
 	if id, err := uuid.Parse(first.SessionID); err != nil || id.String() != first.SessionID {
 		return errors.New("a session with hashes has no valid sessionId")
 	}
+	if len(p.thoughts) < p.declared {
+		return fmt.Errorf("session %s has %d of its %d thoughts, so the file is cut short; %s", first.SessionID, len(p.thoughts), p.declared, importAnyway)
+	}
 	hash := first.SessionID
 	for i, thought := range p.thoughts {
 		body, err := thought.Body()
@@ -156,8 +174,7 @@ func (p *parsedSession) settle() error {
 			return err
 		}
 		if hash = casefile.ChainHash(hash, body); hash != thought.Hash {
-			return fmt.Errorf("thought %d of session %s does not match its hash, so the file was changed after it was exported; "+
-				"to import it as a new session, remove the hash fields", i+1, first.SessionID)
+			return fmt.Errorf("thought %d of session %s does not match its hash, so it was changed after it was first saved; %s", i+1, first.SessionID, importAnyway)
 		}
 	}
 	return nil

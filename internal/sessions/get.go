@@ -34,19 +34,26 @@ type Transcript struct {
 
 // Content is a Transcript's thoughts. ThoughtCount counts those of the whole session.
 type Content struct {
-	Key          string             `json:"key"`
-	Thoughts     []casefile.Thought `json:"thoughts"`
-	ThoughtCount int                `json:"thoughtCount"`
-	CreatedAt    time.Time          `json:"createdAt"`
+	Key          string    `json:"key"`
+	Thoughts     []Piece   `json:"thoughts"`
+	ThoughtCount int       `json:"thoughtCount"`
+	CreatedAt    time.Time `json:"createdAt"`
+}
+
+// Piece is a thought, or the part of a very long one that fits in a reply.
+type Piece struct {
+	casefile.Thought
+	// FieldsJSON is a part of the JSON text of its other fields, when they are too long to come whole.
+	FieldsJSON string `json:"fieldsJson,omitempty"`
 }
 
 func (l *Library) transcript(ctx context.Context, keyOrID string) (Transcript, casefile.Session, error) {
 	session, err := l.Find(ctx, keyOrID)
 	transcript := Transcript{Key: session.Key, SessionID: session.ID, Content: Content{
-		Key: session.Key, Thoughts: []casefile.Thought{}, ThoughtCount: session.ThoughtCount, CreatedAt: session.CreatedAt,
+		Key: session.Key, Thoughts: []Piece{}, ThoughtCount: session.ThoughtCount, CreatedAt: session.CreatedAt,
 	}}
 	if err == nil && l.Archive != nil {
-		transcript.TxHash, transcript.PortalLink, err = l.Archive.locate(ctx, owner(ctx), session.ID)
+		transcript.TxHash, transcript.PortalLink, err = l.Archive.locate(ctx, owner(ctx), session)
 	}
 	return transcript, session, err
 }
@@ -54,8 +61,12 @@ func (l *Library) transcript(ctx context.Context, keyOrID string) (Transcript, c
 // Whole returns a session with all its thoughts.
 func (l *Library) Whole(ctx context.Context, keyOrID string) (Transcript, error) {
 	transcript, session, err := l.transcript(ctx, keyOrID)
-	if err == nil {
-		transcript.Content.Thoughts, err = l.Thoughts(ctx, session)
+	if err != nil {
+		return transcript, err
+	}
+	thoughts, err := l.Thoughts(ctx, session)
+	for _, thought := range thoughts {
+		transcript.Content.Thoughts = append(transcript.Content.Thoughts, Piece{Thought: thought})
 	}
 	return transcript, err
 }
@@ -79,39 +90,46 @@ func (l *Library) Get(ctx context.Context, request GetRequest) (Transcript, erro
 
 	budget := pageBytes
 	_, err = l.Store.ReadThoughts(ctx, owner(ctx), session.ID, skip, func(thought casefile.Thought) bool {
-		thought.Thought, page.NextCursor = thought.Thought[min(offset, len(thought.Thought)):], strconv.Itoa(skip)
-		if budget -= toolkit.Size(thought) + 1; budget < 0 && len(page.Content.Thoughts) > 0 {
+		size := toolkit.Size(thought) + 1
+		if page.NextCursor = strconv.Itoa(skip); size > budget && len(page.Content.Thoughts) > 0 {
 			return false
 		}
-		if budget < 0 {
-			if kept := page.cut(&thought, skip+1); kept > 0 {
-				page.NextCursor = fmt.Sprintf("%d.%d", skip, offset+kept)
-				page.Content.Thoughts = append(page.Content.Thoughts, thought)
-				return false
-			}
+		piece, next := Piece{Thought: thought}, 0
+		if size > pageBytes {
+			piece, next = cut(thought, offset)
+			page.Warn(fmt.Sprintf("The thought at position %d is too long for one reply: join its thought, and any fieldsJson, across pages.", skip+1))
 		}
-		page.Content.Thoughts, page.NextCursor = append(page.Content.Thoughts, thought), ""
-		skip, offset = skip+1, 0
+		page.Content.Thoughts = append(page.Content.Thoughts, piece)
+		if next > 0 {
+			page.NextCursor = fmt.Sprintf("%d.%d", skip, next)
+			return false
+		}
+		page.NextCursor, skip, offset, budget = "", skip+1, 0, budget-toolkit.Size(piece)-1
 		return true
 	})
 	return page, err
 }
 
-// cut makes one thought fit a page, and returns how much of its text it kept if not all.
-func (t *Transcript) cut(thought *casefile.Thought, position int) (kept int) {
-	whole := thought.Thought
-	if thought.Thought = ""; toolkit.Size(thought) > pageBytes*3/4 {
-		thought.Details, thought.Evidence = casefile.Details{}, nil
-		t.Warn(fmt.Sprintf("The other fields of the thought at position %d are too long for a reply; `mcp-dadosbr sessions show` prints them.", position))
+// cut returns as much of a long thought as fits in a page, starting offset bytes in, and
+// the offset of the rest, or 0. Its text comes first, and then its other fields if they are long too.
+func cut(thought casefile.Thought, offset int) (piece Piece, next int) {
+	whole, textLength := thought.Thought, len(thought.Thought)
+	if thought.Thought = ""; toolkit.Size(thought) > pageBytes/2 {
+		fields, _ := toolkit.Marshal(struct { // They were read from JSON.
+			casefile.Details
+			Evidence []string `json:"evidence,omitempty"`
+		}{thought.Details, thought.Evidence})
+		whole, thought.Details, thought.Evidence = whole+string(fields), casefile.Details{}, nil
 	}
-	for thought.Thought = whole; toolkit.Size(thought) > pageBytes; thought.Thought = whole[:kept] {
-		kept = len(thought.Thought) * 3 / 4
-		for kept > 0 && !utf8.RuneStart(whole[kept]) {
-			kept--
+	offset = min(offset, len(whole))
+	for end := len(whole); ; {
+		thought.Thought = whole[min(offset, textLength):min(end, textLength)]
+		piece = Piece{Thought: thought, FieldsJSON: whole[max(offset, textLength):max(end, textLength)]}
+		if toolkit.Size(piece) <= pageBytes || end == offset {
+			return piece, end % len(whole)
+		}
+		for end = offset + (end-offset)*3/4; end > offset && !utf8.RuneStart(whole[end]); {
+			end--
 		}
 	}
-	if kept > 0 {
-		t.Warn(fmt.Sprintf("The text of the thought at position %d is too long for one reply, and goes on in the next page.", position))
-	}
-	return kept
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -83,30 +84,58 @@ func (l *Library) each(ctx context.Context, after casefile.Session, visit func(c
 	}
 }
 
+// Selection is some sessions, each once, with a warning if others may have been missed.
+type Selection struct {
+	Sessions []casefile.Session `json:"sessions"`
+	casefile.Notes
+}
+
 // Select returns the named sessions, or all of them when none is named.
-func (l *Library) Select(ctx context.Context, keysOrIDs []string) ([]casefile.Session, error) {
+func (l *Library) Select(ctx context.Context, keysOrIDs []string) (Selection, error) {
+	selection := Selection{Sessions: []casefile.Session{}}
 	if err := l.Store.OnDisk(); err != nil {
-		return nil, err
+		return selection, err
 	}
-	selected := []casefile.Session{}
 	for _, name := range keysOrIDs {
 		session, err := l.Find(ctx, name)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
+			return selection, fmt.Errorf("%s: %w", name, err)
 		}
-		selected = append(selected, session)
+		if !slices.Contains(selection.Sessions, session) {
+			selection.Sessions = append(selection.Sessions, session)
+		}
 	}
 	if len(keysOrIDs) > 0 {
-		return selected, nil
+		return selection, nil
 	}
-	if _, err := l.refresh(ctx); err != nil {
-		return nil, err
-	}
+	l.refreshOrWarn(ctx, &selection.Notes)
 	err := l.each(ctx, casefile.Session{}, func(session casefile.Session) (bool, error) {
-		selected = append(selected, session)
+		selection.Sessions = append(selection.Sessions, session)
 		return true, nil
 	})
-	return selected, err
+	return selection, err
+}
+
+func (l *Library) refreshOrWarn(ctx context.Context, notes *casefile.Notes) (bucketAddress string) {
+	bucketAddress, err := l.refresh(ctx)
+	if err != nil {
+		notes.Warn(fmt.Sprintf("Sessions may be missing: %v.", err))
+	}
+	return bucketAddress
+}
+
+// Resumable is the store, except that a session which is only on the chain is fetched to be read.
+type Resumable struct {
+	*store.Store
+	Library *Library
+}
+
+// ReadThoughts is the store's, after looking on the chain if need be.
+func (r Resumable) ReadThoughts(ctx context.Context, owner, id string, skip int, visit func(casefile.Thought) bool) (casefile.Session, error) {
+	if _, err := r.Library.Find(ctx, id); err != nil {
+		return casefile.Session{}, err
+	}
+	return r.Store.ReadThoughts(ctx, owner, id, skip, visit)
 }
 
 // Thoughts returns all of a session's thoughts.

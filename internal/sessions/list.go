@@ -49,15 +49,16 @@ func (l *Library) List(ctx context.Context, request ListRequest) (Listing, error
 	if err != nil {
 		return Listing{}, err
 	}
-	listing := Listing{Sessions: []Listed{}}
-	if listing.BucketAddress, err = l.refresh(ctx); err != nil {
-		listing.Warn(fmt.Sprintf("Sessions may be missing: %v.", err))
+	words := strings.Fields(searchable(request.Query))
+	if len(words) == 0 && strings.TrimSpace(request.Query) != "" {
+		return Listing{}, casefile.Errorf(casefile.InvalidInput, "query has no letters or digits to search for")
 	}
+	listing := Listing{Sessions: []Listed{}}
+	listing.BucketAddress = l.refreshOrWarn(ctx, &listing.Notes)
 	if err := l.Store.OnDisk(); err != nil {
 		listing.Warn(fmt.Sprintf("Saved sessions are missing, and those listed are in memory only: %v.", err))
 	}
 
-	words := strings.Fields(searchable(request.Query))
 	budget := toolkit.PageBytes
 	err = l.each(ctx, after, func(session casefile.Session) (bool, error) {
 		listed, matches, err := l.describe(ctx, session, words)
@@ -100,7 +101,10 @@ func (l *Library) describe(ctx context.Context, session casefile.Session, words 
 		text = searchable(text)
 		missing = slices.DeleteFunc(missing, func(word string) bool { return strings.Contains(text, word) })
 	}
-	missing = slices.DeleteFunc(missing, func(word string) bool { return word == searchable(session.Key) || word == searchable(session.ID) })
+	missing = slices.DeleteFunc(missing, func(word string) bool {
+		// A short word would match some id by chance.
+		return len(word) >= 8 && strings.ContainsAny(word, "0123456789") && strings.Contains(searchable(session.Key+" "+session.ID), word)
+	})
 	_, err = l.Store.ReadThoughts(ctx, owner(ctx), session.ID, 0, func(thought casefile.Thought) bool {
 		if listed.Title == "" {
 			listed.Title = brazil.Shorten(brazil.CleanText(thought.Thought), titleLength)
@@ -119,7 +123,7 @@ func (l *Library) describe(ctx context.Context, session casefile.Session, words 
 		listed.Title, missing, err = err.Error(), nil, nil
 	}
 	if l.Archive != nil {
-		listed.TxHash, listed.PortalLink, err = l.Archive.locate(ctx, owner(ctx), session.ID)
+		listed.TxHash, listed.PortalLink, err = l.Archive.locate(ctx, owner(ctx), session)
 	}
 	return listed, len(missing) == 0, err
 }

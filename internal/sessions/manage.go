@@ -12,31 +12,36 @@ import (
 
 // Verified is sessions whose hash chains hold.
 type Verified struct {
-	Count    int                `json:"count"`
-	Sessions []casefile.Session `json:"sessions"`
+	Count int `json:"count"`
+	Selection
 }
 
 // Verify recomputes the hashes of the named sessions, or of all. A break is an error that
 // names each session and thought concerned.
 func (l *Library) Verify(ctx context.Context, keysOrIDs []string) (Verified, error) {
-	selected, err := l.Select(ctx, keysOrIDs)
+	selection, err := l.Select(ctx, keysOrIDs)
 	if err != nil {
 		return Verified{}, err
 	}
-	var broken []string
-	for _, session := range selected {
+	altered, err := l.Altered(ctx, selection.Sessions)
+	if err == nil && len(altered) > 0 {
+		err = casefile.Errorf(casefile.Internal, "%d of %d sessions have been altered:\n%s", len(altered), len(selection.Sessions), strings.Join(altered, "\n"))
+	}
+	return Verified{Count: len(selection.Sessions), Selection: selection}, err
+}
+
+// Altered describes the break in each of the sessions whose hashes do not hold.
+func (l *Library) Altered(ctx context.Context, sessions []casefile.Session) (altered []string, err error) {
+	for _, session := range sessions {
 		problem, err := l.Store.VerifySession(ctx, owner(ctx), session.ID)
 		if err != nil {
-			return Verified{}, err
+			return nil, err
 		}
 		if problem != "" {
-			broken = append(broken, fmt.Sprintf("%s (%s): %s", session.Key, session.ID, problem))
+			altered = append(altered, fmt.Sprintf("%s (%s): %s", session.Key, session.ID, problem))
 		}
 	}
-	if len(broken) > 0 {
-		return Verified{}, casefile.Errorf(casefile.Internal, "%d of %d sessions have been altered:\n%s", len(broken), len(selected), strings.Join(broken, "\n"))
-	}
-	return Verified{Count: len(selected), Sessions: selected}, nil
+	return altered, nil
 }
 
 // Deletion counts the sessions removed.
@@ -45,22 +50,26 @@ type Deletion struct {
 	casefile.Notes
 }
 
-func (l *Library) deletion(count int) Deletion {
-	deletion := Deletion{Deleted: count}
+func (l *Library) deletion(count int, notes casefile.Notes) Deletion {
 	if l.Archive != nil && count > 0 {
-		deletion.Warn("Encrypted copies on the chain cannot be deleted.")
+		notes.Warn("Encrypted copies on the chain cannot be deleted.")
 	}
-	return deletion
+	return Deletion{Deleted: count, Notes: notes}
 }
 
 // Delete removes the named sessions, or all of them when none is named. If one is
 // unknown, none is removed.
 func (l *Library) Delete(ctx context.Context, keysOrIDs []string) (Deletion, error) {
-	selected, err := l.Select(ctx, keysOrIDs)
-	for i := 0; i < len(selected) && err == nil; i++ {
-		err = l.Store.DeleteSession(ctx, owner(ctx), selected[i].ID)
+	selection, err := l.Select(ctx, keysOrIDs)
+	if err != nil {
+		return Deletion{}, err
 	}
-	return l.deletion(len(selected)), err
+	ids := make([]string, len(selection.Sessions))
+	for i, session := range selection.Sessions {
+		ids[i] = session.ID
+	}
+	count, err := l.Store.DeleteSessions(ctx, owner(ctx), ids)
+	return l.deletion(count, selection.Notes), err
 }
 
 // Prune removes the sessions that have had no thought for age.
@@ -68,8 +77,10 @@ func (l *Library) Prune(ctx context.Context, age time.Duration) (Deletion, error
 	if err := l.Store.OnDisk(); err != nil {
 		return Deletion{}, err
 	}
+	var notes casefile.Notes
+	l.refreshOrWarn(ctx, &notes)
 	count, err := l.Store.PruneSessions(ctx, owner(ctx), l.Now().Add(-age))
-	return l.deletion(count), err
+	return l.deletion(count, notes), err
 }
 
 // Synced counts the records that went to the chain and came from it.

@@ -1,6 +1,10 @@
 package store
 
-import "context"
+import (
+	"context"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+)
 
 // Bucket is what is known of one on-chain bucket. All but ChainID can be found again.
 type Bucket struct {
@@ -86,9 +90,9 @@ func (s *Store) Delivered(ctx context.Context, bucket, txHash string) (bool, err
 	return found, err
 }
 
-// LatestDelivery returns the transaction that holds the most of a session, or "".
-func (s *Store) LatestDelivery(ctx context.Context, bucket, owner, sessionID string) (string, error) {
-	hash, _, err := readFirst(ctx, s, single[string], "SELECT tx_hash FROM chain_records"+outboxRow+" ORDER BY thought_count DESC LIMIT 1",
-		bucket, owner, sessionID)
+// Delivery returns a transaction that holds all of the session's thoughts, or "".
+func (s *Store) Delivery(ctx context.Context, bucket, owner string, session casefile.Session) (string, error) {
+	hash, _, err := readFirst(ctx, s, single[string], "SELECT tx_hash FROM chain_records"+outboxRow+" AND thought_count >= $4 ORDER BY thought_count LIMIT 1",
+		bucket, owner, session.ID, session.ThoughtCount)
 	return hash, err
 }

@@ -53,16 +53,24 @@ func (s *Store) Sessions(ctx context.Context, owner string, after casefile.Sessi
 	return sessions, err
 }
 
-// DeleteSession removes a session with its thoughts.
-func (s *Store) DeleteSession(ctx context.Context, owner, id string) error {
-	return s.exec(ctx, "DELETE FROM sessions WHERE owner = $1 AND id = $2", owner, id)
+// DeleteSessions removes sessions with their thoughts, and returns how many.
+func (s *Store) DeleteSessions(ctx context.Context, owner string, ids []string) (int, error) {
+	return s.erase(ctx, "DELETE FROM sessions WHERE owner = $1 AND id IN (SELECT value FROM json_each($2))", owner, jsonList(ids))
 }
 
 // PruneSessions removes the sessions with no thought since before, and returns how many.
-func (s *Store) PruneSessions(ctx context.Context, owner string, before time.Time) (deleted int, err error) {
+func (s *Store) PruneSessions(ctx context.Context, owner string, before time.Time) (int, error) {
+	return s.erase(ctx, "DELETE FROM sessions WHERE owner = $1 AND updated_at < $2", owner, before.UnixMilli())
+}
+
+// erase deletes, and then empties the write-ahead log, which still holds the deleted text.
+func (s *Store) erase(ctx context.Context, query string, args ...any) (deleted int, err error) {
 	err = s.write(ctx, func(ctx context.Context, w *writer) error {
-		deleted, err = w.change(ctx, "DELETE FROM sessions WHERE owner = $1 AND updated_at < $2", owner, before.UnixMilli())
+		deleted, err = w.change(ctx, query, args...)
 		return err
 	})
+	if err == nil {
+		_, err = readAll(ctx, s, func(r *[3]int) []any { return []any{&r[0], &r[1], &r[2]} }, "PRAGMA wal_checkpoint(TRUNCATE)")
+	}
 	return deleted, err
 }

@@ -56,7 +56,7 @@ func (v *Vetter) checkWeb(ctx context.Context, s *subject) outcome {
 	var gap string
 	switch {
 	case failed > 0:
-		gap = fmt.Sprintf("%d de %d buscas falharam ou foram bloqueadas pelo buscador.", failed, len(searches))
+		gap = fmt.Sprintf("%d de %d buscas falharam, foram bloqueadas ou só trouxeram páginas de outros sites.", failed, len(searches))
 	case len(records) == 0 && unrelated > 0:
 		gap = "As páginas devolvidas não mostram o CNPJ nem o nome da empresa, então não confirmam nem descartam nada."
 	}

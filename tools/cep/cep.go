@@ -32,6 +32,7 @@ type Options struct {
 
 // Service is safe for concurrent use.
 type Service struct {
+	scope    string
 	byCode   failover.Chain[brazil.CEP, brazil.Address]
 	byStreet failover.Chain[street, []brazil.Address]
 }
@@ -51,6 +52,7 @@ func New(client *httpclient.Client, answers *cache.Cache, options Options) (*Ser
 	}
 	ttl := cmp.Or(options.TTL, 24*time.Hour)
 	return &Service{
+		scope: failover.Scope(options.BaseURL),
 		byCode: failover.Chain[brazil.CEP, brazil.Address]{
 			Providers: providers, Cache: answers, TTL: ttl, Hedge: failover.Hedge,
 			Describe:     func(cep brazil.CEP) string { return "CEP " + cep.Formatted() },
@@ -58,7 +60,7 @@ func New(client *httpclient.Client, answers *cache.Cache, options Options) (*Ser
 			Keeper:       options.Keeper, Kind: casefile.KindAddress,
 		},
 		byStreet: failover.Chain[street, []brazil.Address]{
-			Providers: streetProviders(providers), Cache: answers, TTL: ttl,
+			Providers: streetProviders(client, providers), Cache: answers, TTL: ttl,
 			Describe: func(street) string { return "The street" },
 			Keeper:   options.Keeper, Kind: casefile.KindAddress,
 		},
@@ -75,7 +77,7 @@ func (s *Service) Lookup(ctx context.Context, text string) (Result, error) {
 	if err != nil {
 		return Result{}, casefile.Errorf(casefile.InvalidInput, "%v", err)
 	}
-	found, err := s.byCode.Get(ctx, "cep:"+string(cep), cep)
+	found, err := s.byCode.Get(ctx, "cep:"+s.scope+string(cep), cep)
 	if err != nil {
 		return Result{}, err
 	}

@@ -73,10 +73,11 @@ func (s street) path() string {
 	return s.uf + "/" + url.PathEscape(s.city) + "/" + url.PathEscape(s.name)
 }
 
-func streetProviders(providers []provider) []failover.Provider[street, []brazil.Address] {
+// streetProviders has a breaker of its own, so that refused searches do not stop lookups.
+func streetProviders(client *httpclient.Client, providers []provider) []failover.Provider[street, []brazil.Address] {
 	for _, candidate := range providers {
 		if candidate.Source.Name() == "viacep" {
-			return []failover.Provider[street, []brazil.Address]{{Source: candidate.Source, Ask: askStreet}}
+			return []failover.Provider[street, []brazil.Address]{{Source: client.Source("viacep", httpclient.Policy{}), Ask: askStreet}}
 		}
 	}
 	return nil

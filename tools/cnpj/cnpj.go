@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
@@ -38,6 +39,7 @@ type Options struct {
 // Service is safe for concurrent use.
 type Service struct {
 	options Options
+	scope   string
 	chain   failover.Chain[brazil.CNPJ, brazil.Company]
 }
 
@@ -53,7 +55,8 @@ func New(client *httpclient.Client, answers *cache.Cache, options Options) (*Ser
 	if err != nil {
 		return nil, err
 	}
-	return &Service{options: options, chain: failover.Chain[brazil.CNPJ, brazil.Company]{
+	nonCommercial := slices.DeleteFunc([]string{"receitaws", "cnpjws"}, func(name string) bool { return !slices.Contains(options.Providers, name) })
+	return &Service{options: options, scope: failover.Scope(append(nonCommercial, options.BaseURL)...), chain: failover.Chain[brazil.CNPJ, brazil.Company]{
 		Providers: providers,
 		Cache:     answers,
 		TTL:       cmp.Or(options.TTL, 24*time.Hour),
@@ -89,7 +92,7 @@ func (s *Service) Lookup(ctx context.Context, text string) (Result, error) {
 	if err != nil {
 		return Result{}, casefile.Errorf(casefile.InvalidInput, "%v", err)
 	}
-	found, err := s.chain.Get(ctx, "cnpj:"+string(cnpj), cnpj)
+	found, err := s.chain.Get(ctx, "cnpj:"+s.scope+string(cnpj), cnpj)
 	if err != nil {
 		return Result{}, err
 	}

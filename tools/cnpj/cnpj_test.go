@@ -102,7 +102,7 @@ func TestAbsenceNeedsIndependentWitnesses(t *testing.T) {
 		want     casefile.Code
 	}{
 		"two independent":         {routes{"opencnpj": notFound, "minhareceita": notFound, "cnpja": down}, casefile.NotFound},
-		"a straggler hangs":       {routes{"opencnpj": notFound, "minhareceita": notFound, "cnpja": Hang}, casefile.NotFound},
+		"the first hangs":         {routes{"opencnpj": Hang, "minhareceita": notFound, "cnpja": notFound}, casefile.NotFound},
 		"the only one configured": {routes{"opencnpj": notFound}, casefile.NotFound},
 		"one, the other down":     {routes{"opencnpj": notFound, "minhareceita": down}, casefile.Unavailable},
 		"one and its forwarder":   {routes{"opencnpj": down, "minhareceita": notFound, "brasilapi": notFound}, casefile.Unavailable},
@@ -111,6 +111,10 @@ func TestAbsenceNeedsIndependentWitnesses(t *testing.T) {
 		"known to be new": {routes{
 			"opencnpj": notFound, "minhareceita": notFound, "cnpja": Reply(402, `{"message":"recently founded offices only available in commercial api"}`),
 		}, casefile.Unavailable},
+		"a slow third has it": {routes{"opencnpj": notFound, "minhareceita": notFound, "brasilapi": func(w http.ResponseWriter, r *http.Request) {
+			time.Sleep(1500 * time.Millisecond)
+			echo(w, r)
+		}}, ""},
 		"a third has it":    {routes{"opencnpj": notFound, "minhareceita": notFound, "brasilapi": echo}, ""},
 		"after a rejection": {routes{"receitaws": rejected, "minhareceita": echo}, ""},
 	} {

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 
 	"github.com/PuerkitoBio/goquery"
 
@@ -16,13 +17,19 @@ import (
 )
 
 func duckDuckGo(client *httpclient.Client) engine {
+	pages := [2]string{"https://html.duckduckgo.com/html/", "https://lite.duckduckgo.com/lite/"}
+	// The page that worked last is asked first, so that a broken one does not eat the budget.
+	var first atomic.Int32
 	return engine{
 		Source: newSource(client, "duckduckgo", httpclient.PerMinute(20)),
 		Ask: func(ctx context.Context, send failover.Send, q query) (answer, error) {
-			found, err := askDuckDuckGo(ctx, send, "https://html.duckduckgo.com/html/", q)
-			// The lite page stands in for a broken one. It is no way around a challenge or a 429.
+			page := first.Load()
+			found, err := askDuckDuckGo(ctx, send, pages[page], q)
+			// The other page stands in for a broken one. It is no way around a challenge or a 429.
 			if kind := httpclient.KindOf(err); kind == httpclient.Unreachable || kind == httpclient.BadReply || kind == httpclient.TimedOut {
-				return askDuckDuckGo(ctx, send, "https://lite.duckduckgo.com/lite/", q)
+				if found, err = askDuckDuckGo(ctx, send, pages[1-page], q); err == nil || httpclient.KindOf(err) == httpclient.Throttled {
+					first.Store(1 - page)
+				}
 			}
 			return found, err
 		},

@@ -61,7 +61,7 @@ func apiEngine(source *httpclient.Source, request func(query) httpclient.Request
 	}}
 }
 
-var errBadKey = &httpclient.Error{Kind: httpclient.BadReply, Reason: "it refused the API key"}
+var errBadKey = &httpclient.Error{Kind: httpclient.Unauthorized, Reason: "it refused the API key"}
 
 func quotaSpent() error {
 	return &httpclient.Error{Kind: httpclient.Blocked, Reason: "the plan's quota is used up", RetryAfter: blockedPause}

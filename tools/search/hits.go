@@ -32,7 +32,7 @@ func (q query) sift(raw []Hit, warnings ...string) (answer, error) {
 		}
 		clean := Hit{
 			Title:   cmp.Or(excerpt(hit.Title, maxTitleLength), page.Host),
-			URL:     brazil.MaskCPFs(brazil.CleanText(hit.URL)),
+			URL:     brazil.MaskURL(hit.URL),
 			Snippet: excerpt(hit.Snippet, maxSnippetLength),
 		}
 		if len(found.Value) < q.limit && !slices.ContainsFunc(found.Value, func(h Hit) bool { return h.URL == clean.URL }) {
@@ -60,7 +60,7 @@ func excerpt(text string, limit int) string {
 	return brazil.Shorten(brazil.MaskCPFs(brazil.CleanText(text)), limit)
 }
 
-// unconfirmed warns of hits that show none of the query's phrases and CNPJs: engines
+// unconfirmed warns of hits that do not show the query's CNPJ and phrases: engines
 // fill an empty search with pages that are merely related.
 func (q query) unconfirmed(hits []Hit) string {
 	var exact []string
@@ -72,7 +72,8 @@ func (q query) unconfirmed(hits []Hit) string {
 	count := 0
 	for _, hit := range hits {
 		shown := brazil.Squeeze(hit.Title + hit.Snippet + hit.URL)
-		if len(exact) > 0 && !slices.ContainsFunc(exact, func(text string) bool { return strings.Contains(shown, text) }) {
+		missing := slices.DeleteFunc(slices.Clone(exact), func(text string) bool { return strings.Contains(shown, text) })
+		if len(missing) > 0 && (len(missing) == len(exact) || !q.hasAlternatives()) {
 			count++
 		}
 	}

@@ -36,8 +36,8 @@ type term struct {
 
 var (
 	curlyQuotes = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "«", `"`, "»", `"`)
-	// token captures a minus, an operator, and then a phrase, a word or a bracket.
-	token = regexp.MustCompile(`(-)?(?i:(site|filetype|ext|intitle|inurl|intext|inbody): ?)?(?:"([^"]*)"?|([^\s"()]+)|([()]))`)
+	// token captures a sign, an operator, and then a phrase, a word or a bracket.
+	token = regexp.MustCompile(`([-+])?(?i:(site|filetype|ext|intitle|inurl|intext|inbody): ?)?(?:"([^"]*)"?|([^\s"()]+)|([()]))`)
 	// orBeforeFilter is an OR that goes with a filter, and must not join the words around it.
 	orBeforeFilter = regexp.MustCompile(`(?i) (?:OR|OU|\|) (-?(?:site|filetype|ext):)`)
 	fileType       = regexp.MustCompile(`^[a-z0-9]{1,8}$`)
@@ -48,9 +48,16 @@ func parseQuery(text string) (query, error) {
 		return query{}, casefile.Errorf(casefile.TooLarge, "the query has %d characters, over the limit of %d", length, maxQueryLength)
 	}
 	var q query
-	for _, match := range token.FindAllStringSubmatch(orBeforeFilter.ReplaceAllString(curlyQuotes.Replace(brazil.CleanText(text)), " $1"), -1) {
-		next := term{excluded: match[1] != "", field: strings.ToLower(match[2]), text: strings.TrimSpace(match[3]) + match[4] + match[5]}
+	excludedGroup := false
+	for _, match := range token.FindAllStringSubmatch(standardize(text), -1) {
+		next := term{excluded: match[1] == "-", field: strings.ToLower(match[2]), text: strings.TrimSpace(match[3]) + match[4] + match[5]}
 		next.phrase = match[4] == "" && match[5] == ""
+		// -(a OR b) is -a -b.
+		if excludedGroup || (next.excluded && next.is("(")) {
+			if excludedGroup, next.excluded = !next.is(")"), true; next.is("(") || next.is(")") || next.is("OR") {
+				continue
+			}
+		}
 		if err := q.add(next); err != nil {
 			return query{}, err
 		}
@@ -60,6 +67,12 @@ func parseQuery(text string) (query, error) {
 		return query{}, casefile.Errorf(casefile.InvalidInput, "the query has nothing to search for; give a name, a CNPJ or a site:")
 	}
 	return q, nil
+}
+
+// standardize leaves one spelling of quotes, of exclusion and of alternative filters.
+func standardize(text string) string {
+	text = strings.ReplaceAll(curlyQuotes.Replace(brazil.CleanText(text)), " NOT site:", " -site:")
+	return orBeforeFilter.ReplaceAllString(strings.ReplaceAll(text, " NOT (", " -("), " $1")
 }
 
 func (q *query) add(t term) error {

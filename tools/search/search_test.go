@@ -29,12 +29,13 @@ func service(t *testing.T, handler http.HandlerFunc, engines ...string) (*search
 func TestQueriesAreRewrittenForDuckDuckGo(t *testing.T) {
 	s, mirror := service(t, OK(DuckDuckGo()), "duckduckgo")
 	for typed, sent := range map[string]string{
-		`"PADARIA EXEMPLO" site:linkedin.com OR site:gov.br`:         `"PADARIA EXEMPLO" (site:linkedin.com OR site:gov.br)`,
-		`(SITE:https://www.gov.br/cgu/ OR site:*.jus.br) multa`:      `multa (site:www.gov.br/cgu OR site:jus.br)`,
-		`a site:x.br OR site:y.br b`:                                 `a b (site:x.br OR site:y.br)`,
-		`“pão doce” -site:x.com filetype:PDF (a OR b) -vagas`:        `"pão doce" ( a OR b ) -vagas filetype:pdf -site:x.com`,
-		`!g \padaria intext:"a b" intitle:c site: gov.br "sem fim`:   `g padaria "a b" intitle:c "sem fim" site:gov.br`,
-		`"site:gov.br é texto" 11.222.333/0001-81 site:são-paulo.br`: `"site:gov.br é texto" 11.222.333/0001-81 site:xn--so-paulo-rza.br`,
+		`"PADARIA EXEMPLO" site:linkedin.com OR site:gov.br`:           `"PADARIA EXEMPLO" (site:linkedin.com OR site:gov.br)`,
+		`(SITE:https://www.gov.br/cgu/ OR site:*.jus.br) multa`:        `multa (site:www.gov.br/cgu OR site:jus.br)`,
+		`a -(site:x.br OR site:y.br) NOT site:z.br +site:br -(b OR c)`: `a -b -c site:br -site:x.br -site:y.br -site:z.br`,
+		`a site:x.br OR site:y.br b`:                                   `a b (site:x.br OR site:y.br)`,
+		`“pão doce” -site:x.com filetype:PDF (a OR b) -vagas`:          `"pão doce" ( a OR b ) -vagas filetype:pdf -site:x.com`,
+		`!g \padaria intext:"a b" intitle:c site: gov.br "sem fim`:     `g padaria "a b" intitle:c "sem fim" site:gov.br`,
+		`"site:gov.br é texto" 11.222.333/0001-81 site:são-paulo.br`:   `"site:gov.br é texto" 11.222.333/0001-81 site:xn--so-paulo-rza.br`,
 	} {
 		Must(s.Search(t.Context(), typed, 5))(t)
 		requests := mirror.Requests("")
@@ -76,7 +77,7 @@ func TestSiteIsEnforcedOnResults(t *testing.T) {
 	Parse(t, JSON(Must(s.Search(t.Context(), "x site:gov.br OR site:jus.br/cgu -site:x.gov.br", 20))(t))).Want(t,
 		"results.*.url", `["https://www.gov.br/a","HTTPS://SP.GOV.BR.:443/b","https://tj.jus.br/cgu/1"]`, "count", 3, "results.0.title", "CPF ***456789**")
 	WantText(t, JSON(Must(s.Search(t.Context(), "x site:leg.br", 5))(t)), `"results":[]`, "may have ignored")
-	WantText(t, JSON(Must(s.Search(t.Context(), Bakery, 2))(t)), "2 of 2 results do not show the CNPJ")
+	WantText(t, JSON(Must(s.Search(t.Context(), Bakery+` "text"`, 2))(t)), "2 of 2 results do not show the CNPJ")
 }
 
 func TestAChallengeIsBlockedAndNeverWorkedAround(t *testing.T) {
@@ -121,9 +122,18 @@ func TestAFailureIsNeverAnEmptyList(t *testing.T) {
 	WantEqual(t, Must(s.Search(t.Context(), "padaria", 5))(t).Count, 0)
 }
 
+func TestABrokenPageOrARefusedKeyIsPassedOver(t *testing.T) {
+	s, mirror := service(t, Reply(401, "{}"), "tavily", "duckduckgo")
+	mirror.Route("lite.", OK(DuckDuckGo()))
+	for _, query := range []string{"a", "b"} {
+		WantText(t, JSON(Must(s.Search(t.Context(), query, 5))(t)), "tavily refused its API key")
+	}
+	WantEqual(t, len(mirror.Requests("html.")), 1)
+}
+
 func TestBadQueriesAskNoEngine(t *testing.T) {
 	s, mirror := service(t, OK(DuckDuckGo()), "duckduckgo")
-	for query, cause := range map[string]string{" ": "nothing", `"" OR -x`: "nothing", "x site:": "needs a domain", "x site:a@b": "needs a domain", "x filetype:p/d": "extension"} {
+	for query, cause := range map[string]string{" ": "nothing", `"" OR -x`: "nothing", "x site:": "needs a domain", "x site:a@b": "needs a domain", "x site:jusbrasil": "needs a domain", "x filetype:p/d": "extension"} {
 		_, err := s.Search(t.Context(), query, 5)
 		WantError(t, err, casefile.InvalidInput, cause)
 	}

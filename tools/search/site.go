@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"golang.org/x/net/idna"
+	"golang.org/x/net/publicsuffix"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 )
@@ -22,7 +23,8 @@ func parseSite(text string) (site, error) {
 	}
 	host, path, _ := strings.Cut(address, "/")
 	host = asciiHost(strings.TrimLeft(host, "*."))
-	if !hostName.MatchString(host) || strings.Contains(path, " ") {
+	_, topLevel := publicsuffix.PublicSuffix(host)
+	if !hostName.MatchString(host) || (!topLevel && !strings.Contains(host, ".")) || strings.Contains(path, " ") {
 		return site{}, casefile.Errorf(casefile.InvalidInput, "site: needs a domain such as gov.br, not %q", text)
 	}
 	if path = strings.TrimRight(path, "/*"); path != "" {

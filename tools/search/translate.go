@@ -52,7 +52,7 @@ func anyOf(operator string, values []string) string {
 func (q query) plain() (text string, warnings []string) {
 	var parts []string
 	for _, t := range q.terms {
-		if t.wanted() {
+		if t.wanted() || t.is("OR") {
 			parts = append(parts, term{text: t.text, phrase: t.phrase}.String())
 		}
 	}
@@ -70,6 +70,9 @@ func (q query) plain() (text string, warnings []string) {
 
 // requiresPhrases holds when the query has phrases and none of them is an alternative.
 func (q query) requiresPhrases() bool {
-	return slices.ContainsFunc(q.terms, func(t term) bool { return t.phrase && t.wanted() }) &&
-		!slices.ContainsFunc(q.terms, func(t term) bool { return t.is("OR") })
+	return slices.ContainsFunc(q.terms, func(t term) bool { return t.phrase && t.wanted() }) && !q.hasAlternatives()
+}
+
+func (q query) hasAlternatives() bool {
+	return slices.ContainsFunc(q.terms, func(t term) bool { return t.is("OR") })
 }

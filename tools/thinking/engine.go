@@ -3,6 +3,8 @@ package thinking
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
 
 	"fmt"
 	"strings"
@@ -52,6 +54,8 @@ type engine struct {
 
 	mu       sync.Mutex
 	sessions *recent.Map[sessionKey, *session]
+	// behind are the sessions with thoughts that the store refused.
+	behind map[*session]bool
 }
 
 type sessionKey struct{ owner, id string }
@@ -60,7 +64,7 @@ func newEngine(options Options, services Services) *engine {
 	if services.Now == nil {
 		services.Now = time.Now
 	}
-	return &engine{options: options, Services: services, sessions: recent.New[sessionKey, *session](openSessions)}
+	return &engine{options: options, Services: services, sessions: recent.New[sessionKey, *session](openSessions), behind: map[*session]bool{}}
 }
 
 // trailer ends the reply of every dialect.
@@ -111,6 +115,9 @@ func (e *engine) think(ctx context.Context, id string, thought casefile.Thought)
 		return outcome{}, err
 	}
 	connection.SetSession(result.SessionID)
+	if result.saved {
+		e.catchUp(ctx)
+	}
 	return result, nil
 }
 
@@ -129,6 +136,9 @@ func (e *engine) record(ctx context.Context, key sessionKey, thought casefile.Th
 	if casefile.CodeOf(failure) == casefile.NotFound {
 		e.forget(s.key)
 		return outcome{}, failure
+	}
+	if len(s.unsaved) > 0 {
+		e.fallBehind(s)
 	}
 	e.options.draw(thought)
 
@@ -201,6 +211,27 @@ func (e *engine) load(ctx context.Context, key sessionKey) (*session, error) {
 	}
 	s.stored = stored.ThoughtCount
 	return s, err
+}
+
+func (e *engine) fallBehind(s *session) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if len(e.behind) < openSessions {
+		e.behind[s] = true
+	}
+}
+
+// catchUp saves the thoughts that are waiting, now that the store works again.
+func (e *engine) catchUp(ctx context.Context) {
+	e.mu.Lock()
+	behind := slices.Collect(maps.Keys(e.behind))
+	clear(e.behind)
+	e.mu.Unlock()
+	for _, s := range behind {
+		if stored, wrote := s.flush(ctx, e.Store); wrote && stored.Finished {
+			e.file(ctx, s.key.owner, stored, true)
+		}
+	}
 }
 
 func (e *engine) forget(key sessionKey) {

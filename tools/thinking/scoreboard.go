@@ -21,13 +21,13 @@ type scoreboard struct {
 	approaches *recent.Map[string, approach]
 	// current is the approach that a score without an approachId belongs to.
 	current string
-	// orphanScore is set when the last thought's score belonged to no approach.
-	orphanScore bool
+	// doubt is the warning about the last thought's score, if it needs one.
+	doubt string
 }
 
 type approach struct {
-	description    string
-	promise, score *float64
+	id, description string
+	promise, score  *float64
 }
 
 func newScoreboard() scoreboard {
@@ -39,16 +39,26 @@ func (b *scoreboard) absorb(t casefile.Thought) {
 		b.answers.Set(path.PathID, strings.TrimSpace(path.Answer))
 	}
 	for _, offered := range t.Approaches {
-		known, _ := b.approaches.Get(offered.ID)
-		b.approaches.Set(offered.ID, approach{description: offered.Description, promise: cmp.Or(offered.Promise, known.promise), score: known.score})
+		known, _ := b.approaches.Get(strings.ToLower(offered.ID))
+		b.approaches.Set(strings.ToLower(offered.ID), approach{offered.ID, offered.Description, cmp.Or(offered.Promise, known.promise), known.score})
 	}
-	b.current = cmp.Or(t.ApproachID, t.BranchID, b.current)
-	b.orphanScore = t.EvaluationScore != nil && b.current == ""
-	if t.EvaluationScore != nil && b.current != "" {
-		known, _ := b.approaches.Get(b.current)
-		known.score = t.EvaluationScore
-		b.approaches.Set(b.current, known)
+	named := cmp.Or(t.ApproachID, t.BranchID)
+	b.current, b.doubt = cmp.Or(named, b.current), ""
+	if t.EvaluationScore == nil {
+		return
 	}
+	known, declared := b.approaches.Get(strings.ToLower(b.current))
+	switch id := brazil.Shorten(b.current, maxBranchIDLength); {
+	case id == "", named == "" && known.score != nil:
+		b.doubt = "evaluationScore was not counted, because no approachId says which approach it is for."
+		return
+	case named == "":
+		b.doubt = fmt.Sprintf("evaluationScore was counted for %q, the approach named last.", id)
+	case !declared && b.approaches.Len() > 0:
+		b.doubt = fmt.Sprintf("%q was not among the approaches, and was added.", id)
+	}
+	known.id, known.score = cmp.Or(known.id, b.current), t.EvaluationScore
+	b.approaches.Set(strings.ToLower(b.current), known)
 }
 
 // vote is the count of self_consistency's paths. A tie has no majorityAnswer.
@@ -64,7 +74,7 @@ func (b *scoreboard) countVotes(notes *casefile.Notes) vote {
 	votes, spelling := map[string]int{}, map[string]string{}
 	var leaders []string
 	for _, answer := range b.answers.All() {
-		// Case, spacing and a full stop do not make another answer; a sign or a comma does.
+		// Case, extra spaces and a full stop do not make another answer; a sign or a comma does.
 		same := strings.ToLower(strings.TrimSuffix(brazil.CleanText(answer), "."))
 		spelling[same] = cmp.Or(spelling[same], brazil.Shorten(answer, maxAnswerLength))
 		if votes[same]++; votes[same] > result.Votes {
@@ -96,9 +106,7 @@ type bestBranch struct {
 }
 
 func (b *scoreboard) best(notes *casefile.Notes) *bestBranch {
-	if b.orphanScore {
-		notes.Warn("evaluationScore was not counted, because no approachId says which approach it is for.")
-	}
+	notes.Warn(b.doubt)
 	return cmp.Or(
 		b.bestBy("evaluationScore", func(a approach) *float64 { return a.score }),
 		b.bestBy("promise", func(a approach) *float64 { return a.promise }),
@@ -107,8 +115,8 @@ func (b *scoreboard) best(notes *casefile.Notes) *bestBranch {
 
 func (b *scoreboard) bestBy(basis string, worth func(approach) *float64) *bestBranch {
 	var best *bestBranch
-	for id, candidate := range b.approaches.All() {
-		id = brazil.Shorten(id, maxBranchIDLength)
+	for _, candidate := range b.approaches.All() {
+		id := brazil.Shorten(candidate.id, maxBranchIDLength)
 		switch score := worth(candidate); {
 		case score == nil:
 		case best == nil || *score > best.Score:

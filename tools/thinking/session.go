@@ -89,13 +89,9 @@ func (s *session) save(ctx context.Context, store Store, thought *casefile.Thoug
 		return casefile.Session{}, errors.New("there is no store")
 	}
 
-	stored, err := store.AppendThoughts(ctx, s.key.owner, s.key.id, s.stored, func(missed []casefile.Thought) []casefile.Thought {
-		for _, other := range missed {
-			s.absorb(other)
-		}
-		s.stored += len(missed)
+	stored, err := s.write(ctx, store, func() []casefile.Thought {
 		complete()
-		return append(slices.Clip(s.unsaved), *thought)
+		return []casefile.Thought{*thought}
 	})
 	if err != nil {
 		if complete(); len(s.unsaved) < min(maxUnsaved, s.window.limit) {
@@ -108,8 +104,34 @@ func (s *session) save(ctx context.Context, store Store, thought *casefile.Thoug
 	if s.lost > 0 {
 		notes.Warn(fmt.Sprintf("The store works again, but %d earlier thoughts of this session were not saved.", s.lost))
 	}
-	s.stored, s.unsaved, s.lost = stored.ThoughtCount, nil, 0
+	s.lost = 0
 	return stored, store.Volatile()
+}
+
+// write absorbs what other processes added, and stores the unsaved thoughts followed by next's.
+func (s *session) write(ctx context.Context, store Store, next func() []casefile.Thought) (casefile.Session, error) {
+	stored, err := store.AppendThoughts(ctx, s.key.owner, s.key.id, s.stored, func(missed []casefile.Thought) []casefile.Thought {
+		for _, other := range missed {
+			s.absorb(other)
+		}
+		s.stored += len(missed)
+		return slices.Concat(s.unsaved, next())
+	})
+	if err == nil {
+		s.stored, s.unsaved = stored.ThoughtCount, nil
+	}
+	return stored, err
+}
+
+// flush stores the unsaved thoughts, and reports whether it did.
+func (s *session) flush(ctx context.Context, store Store) (casefile.Session, bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.unsaved) == 0 {
+		return casefile.Session{}, false
+	}
+	stored, err := s.write(ctx, store, func() []casefile.Thought { return nil })
+	return stored, err == nil
 }
 
 // openDoubts is the final thought's warning about entities that never became known.

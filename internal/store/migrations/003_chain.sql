@@ -39,3 +39,14 @@ CREATE TABLE leases (
     holder     TEXT NOT NULL,
     expires_at INTEGER NOT NULL
 );
+
+-- A session deleted while its transaction was on its way must not come back with it.
+CREATE TRIGGER forget_sent BEFORE DELETE ON sessions BEGIN
+    INSERT OR IGNORE INTO chain_records
+    SELECT bucket, tx_hash, owner, session_id, 0 FROM outbox WHERE owner = old.owner AND session_id = old.id AND tx_hash <> '';
+END;
+
+-- Records of another chain or contract say nothing of this one.
+CREATE TRIGGER forget_records AFTER UPDATE ON buckets WHEN old.address <> '' AND (new.address <> old.address OR new.chain_id <> old.chain_id) BEGIN
+    DELETE FROM chain_records WHERE bucket = old.bucket;
+END;
