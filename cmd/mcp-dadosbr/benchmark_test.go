@@ -101,3 +101,31 @@ func BenchmarkFailover(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkDossier times dossiers with the lists loaded, against a record that takes 200 ms
+// and a certificate that takes 300, as a ratio to their sum. Use -benchtime 1x.
+func BenchmarkDossier(b *testing.B) {
+	after := func(delay time.Duration, next http.HandlerFunc) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) { time.Sleep(delay); next(w, r) }
+	}
+	for b.Loop() {
+		w := vettingWorld(b)
+		rows := make([]Sanction, 24_000)
+		for i := range rows {
+			rows[i] = Sanction{Document: string(brazil.UsualHeadOffice(fmt.Sprintf("8%07d", i))), Name: "INVENTADA", Category: unfit, Start: "01/01/2020"}
+		}
+		w.Publish("ceis", Sanctions("ceis", rows...))
+		w.Route(Certificate, after(300*time.Millisecond, TCU(true)))
+		w.json(0, "lists", "update")
+		s := startRaw(b, w)
+		var times []time.Duration
+		for i := range 11 {
+			company := Company(brazil.UsualHeadOffice(fmt.Sprintf("7%07d", i)), "EXEMPLO LTDA")
+			w.Route("api.opencnpj.org/"+string(company.CNPJ), after(200*time.Millisecond, OK(OpenCNPJ(company, ""))))
+			times = append(times, s.call(b, "cnpj_intelligence", Args{"cnpj": company.CNPJ}, `"complete":true`))
+		}
+		b.ReportMetric(micros(median(times))/1000, "ms")
+		b.ReportMetric(median(times).Seconds()/0.5, "ratio")
+		b.ReportMetric(float64(len(w.json(0, "investigate", Bakery).String())), "bytes")
+	}
+}

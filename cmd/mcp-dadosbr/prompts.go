@@ -9,6 +9,7 @@ import (
 	mcpserver "github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/toolkit"
 )
 
 const instructions = "Tools for investigating Brazilian companies. To vet one, call cnpj_intelligence; for a longer inquiry, name its CNPJ in " +
@@ -50,7 +51,7 @@ func prompt(name, description, task string, arguments ...mcp.PromptArgument) mcp
 				if value := brazil.CleanText(request.Params.Arguments[argument.Name]); value != "" {
 					fmt.Fprintf(&given, "\n%s: %s", argument.Name, value)
 				} else if argument.Required {
-					return nil, fmt.Errorf("%w: %s is required", mcp.ErrInvalidParams, argument.Name)
+					return nil, toolkit.ProtocolError(mcp.INVALID_PARAMS, fmt.Errorf("%s is required", argument.Name))
 				}
 			}
 			message := mcp.NewPromptMessage(mcp.RoleUser, mcp.NewTextContent(task+"\n"+given.String()+answerRules))

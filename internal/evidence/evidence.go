@@ -91,7 +91,7 @@ func (l *Locker) Template() server.ServerResourceTemplate {
 		Handler: func(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
 			e, err := l.Get(ctx, request.Params.URI)
 			if casefile.CodeOf(err) == casefile.NotFound {
-				err = fmt.Errorf("%w: %w", server.ErrResourceNotFound, err)
+				err = toolkit.ProtocolError(mcp.RESOURCE_NOT_FOUND, err)
 			}
 			if err != nil {
 				return nil, err

@@ -21,11 +21,11 @@ type Mirror struct {
 
 	mu       sync.Mutex
 	routes   map[string]http.HandlerFunc
-	requests []Request
+	requests []Received
 }
 
-// Request is one request that a Mirror received. Target is HOST/PATH, still escaped.
-type Request struct {
+// Received is one request that a Mirror received. Target is HOST/PATH, still escaped.
+type Received struct {
 	Target string
 	Query  url.Values
 	Header http.Header
@@ -58,7 +58,7 @@ func (m *Mirror) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	target := strings.TrimPrefix(r.URL.EscapedPath(), "/")
 	handler, longest := Reply(http.StatusServiceUnavailable, "no route"), -1
 	m.mu.Lock()
-	m.requests = append(m.requests, Request{Target: target, Query: r.URL.Query(), Header: r.Header, Body: string(body)})
+	m.requests = append(m.requests, Received{Target: target, Query: r.URL.Query(), Header: r.Header, Body: string(body)})
 	for prefix, candidate := range m.routes {
 		if strings.HasPrefix(target, prefix) && len(prefix) > longest {
 			handler, longest = candidate, len(prefix)
@@ -69,10 +69,10 @@ func (m *Mirror) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // Requests returns those received whose target starts with prefix.
-func (m *Mirror) Requests(prefix string) []Request {
+func (m *Mirror) Requests(prefix string) []Received {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	var matching []Request
+	var matching []Received
 	for _, request := range m.requests {
 		if strings.HasPrefix(request.Target, prefix) {
 			matching = append(matching, request)

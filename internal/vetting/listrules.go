@@ -25,7 +25,7 @@ type listRule struct {
 
 func listRules() []listRule {
 	return []listRule{
-		{"debarred", casefile.High, checkCEIS, gov.RegisterCEIS, "Sanção em vigor no CEIS.", "Para um comprador privado não é vedação legal, e sim questão de política interna."},
+		{"debarred", casefile.High, checkCEIS, gov.RegisterCEIS, "Sanção em vigor no CEIS.", "A sanção vale para o poder público; um comprador privado deve consultar sua política interna."},
 		{"anticorruption_penalty", casefile.High, checkCNEP, gov.RegisterCNEP, "Penalidade da Lei Anticorrupção no CNEP.", "Multa ou publicação da decisão não proíbe contratar, e a mesma multa pode constar duas vezes."},
 		{"tcu_debarred", casefile.High, "", gov.RegisterUnfit, "Declarada inidônea pelo TCU.", ""},
 		{"barred_nonprofit", casefile.Medium, checkCEPIM, "", "Entidade impedida no CEPIM.", "O impedimento é de receber transferências federais, não de vender."},
