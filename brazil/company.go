@@ -1,6 +1,9 @@
 package brazil
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Company is an establishment's public record, in the Receita Federal's own terms.
 // A field that the source did not give is empty.
@@ -145,7 +148,10 @@ func PersonKey(maskedCPF, name string) string {
 // Owner returns the person behind a sole trader, whose legal name may end in the masked
 // CPF. Without it there is nothing to tell them from a namesake.
 func (c Company) Owner() (Partner, bool) {
-	name, document, _ := strings.Cut(c.RazaoSocial, "***")
+	name, document, masked := strings.Cut(c.RazaoSocial, "***")
+	if !masked {
+		return Partner{}, false
+	}
 	owner := Partner{Nome: strings.TrimSuffix(strings.TrimRight(name, " -:"), " CPF"), Documento: Document("***" + document), Tipo: PessoaFisica}
 	return owner, c.SoleTrader() && PersonKey(owner.Documento, owner.Nome) != ""
 }
@@ -155,4 +161,21 @@ func (c Company) Owner() (Partner, bool) {
 func (c Company) LacksPartners() bool {
 	code := c.NaturezaJuridica.Codigo
 	return len(c.QSA) == 0 && code != "" && strings.Contains("2011 2038 2046 2054 2062 2070 2089 2097 2143 2232 2240 2259 2267", code)
+}
+
+// People returns the partners and officers, or the person who is a sole trader.
+func (c Company) People() []Partner {
+	if owner, ok := c.Owner(); ok {
+		return append(slices.Clip(c.QSA), owner)
+	}
+	return c.QSA
+}
+
+// Key is equal for two entries that are one company or probably one person. It is a root
+// or a PersonKey, and "" for a partner without a document.
+func (p Partner) Key() string {
+	if company, ok := p.Company(); ok {
+		return company.Root()
+	}
+	return PersonKey(p.Documento, p.Nome)
 }

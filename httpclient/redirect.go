@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -28,7 +29,7 @@ func checkRedirect(next *http.Request, previous []*http.Request) error {
 		return nil
 	}
 	for name := range next.Header {
-		if name != "User-Agent" && name != "Accept" && name != "Accept-Encoding" && name != "Content-Type" {
+		if !slices.Contains([]string{"User-Agent", "Accept", "Accept-Encoding", "Content-Type", "Range", "Depth"}, name) {
 			next.Header.Del(name)
 		}
 	}

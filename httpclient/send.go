@@ -26,23 +26,33 @@ func (s *Source) send(parent context.Context, request Request) (*Response, error
 	if err != nil {
 		return nil, &Error{Kind: BadReply, Reason: "its address is malformed"}
 	}
-	ctx, cancel := context.WithTimeout(withRedirectRule(parent, !s.policy.NoRedirects), s.policy.Timeout)
+	ctx, cancel := context.WithCancel(withRedirectRule(parent, !s.policy.NoRedirects))
 	defer cancel()
+	limit := time.AfterFunc(s.policy.Timeout, cancel)
+	defer limit.Stop()
 
 	call := s.client.resty.R().SetContext(ctx).SetHeaderMultiValues(request.Header)
+	if request.Prepare != nil {
+		request.Prepare(call.Header)
+	}
 	if request.Body != nil {
 		call.SetBody(request.Body)
 	}
 	reply, err := call.Execute(cmp.Or(request.Method, http.MethodGet), target.String())
-	var body []byte
+	var response *Response
 	if err == nil {
 		defer reply.RawBody().Close()
-		body, err = readBody(reply.RawResponse, s.policy.MaxBytes)
+		target.User = nil
+		response = &Response{Status: reply.StatusCode(), Header: reply.Header(), URL: target.String()}
+		if request.Stream != nil && response.Status < http.StatusInternalServerError && response.Status != http.StatusTooManyRequests {
+			err = request.Stream(response, watched{reply.RawBody(), func() { limit.Reset(s.policy.Timeout) }})
+		} else {
+			response.Body, err = readBody(reply.RawResponse, s.policy.MaxBytes)
+		}
 	}
 	switch {
 	case err == nil:
-		target.User = nil
-		return &Response{Status: reply.StatusCode(), Header: reply.Header(), Body: body, URL: target.String()}, nil
+		return response, nil
 	case errors.Is(parent.Err(), context.Canceled):
 		return nil, context.Canceled
 	case parent.Err() != nil:
@@ -51,6 +61,17 @@ func (s *Source) send(parent context.Context, request Request) (*Response, error
 		return nil, &Error{Kind: TimedOut, Reason: fmt.Sprintf("no answer within %s", s.policy.Timeout)}
 	}
 	return nil, describe(err)
+}
+
+// watched reports each read of a body.
+type watched struct {
+	body   io.Reader
+	onRead func()
+}
+
+func (w watched) Read(buffer []byte) (int, error) {
+	w.onRead()
+	return w.body.Read(buffer)
 }
 
 // resolve moves an address to the source's self-hosted base, if it has one.

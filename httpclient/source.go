@@ -3,6 +3,7 @@ package httpclient
 import (
 	"context"
 	"errors"
+	"io"
 	"math/rand/v2"
 	"net/http"
 	"time"
@@ -28,6 +29,11 @@ type Request struct {
 	// service sends. That counts against the breaker like an outage. Read sees every
 	// status below 500, 429 included, and may return an *Error to choose the Kind.
 	Read func(*Response) error
+	// Stream, when set, takes a body of any size as it comes, in place of Response.Body. The
+	// time limit then applies to each silence, and not to the whole reply.
+	Stream func(response *Response, body io.Reader) error
+	// Prepare may change the header before each attempt, as to resume a download.
+	Prepare func(http.Header)
 }
 
 // Response is a complete, unpacked reply.

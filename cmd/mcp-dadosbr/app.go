@@ -20,6 +20,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/leads"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/lists"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/redact"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/registry"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sessions"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
@@ -50,6 +51,7 @@ type app struct {
 	addresses *cep.Service
 	web       *search.Service
 	library   *sessions.Library
+	registry  *registry.Registry
 	locker    *evidence.Locker
 	shelf     *lists.Shelf
 	vetter    *vetting.Vetter
@@ -88,6 +90,7 @@ func (a *app) wire() (err error) {
 	a.client = httpclient.New(c.HTTP)
 	a.store = store.New(store.Options{Dir: c.Home, KeyPrefix: c.Recall.LogPrefix, Logger: a.logger})
 	a.cache = cache.New(cache.Options{MaxEntries: c.CacheSize, Lasting: a.store, Logger: a.logger})
+	a.registry = registry.New(c.Home)
 	a.locker = evidence.NewLocker(a.store, a.logger)
 
 	companies, addresses, web := a.cnpjOptions(), a.cepOptions(), a.searchOptions()
@@ -128,7 +131,9 @@ func (a *app) searchRecords(ctx context.Context, query string) ([]casefile.Recor
 
 func (a *app) cnpjOptions() cnpj.Options {
 	c := a.config
-	return cnpj.Options{Providers: c.CNPJProviders, BaseURL: c.CNPJBaseURL, Header: c.BaseURLHeader, TTL: c.CacheTTL, ShowContacts: c.ShowContacts}
+	return cnpj.Options{
+		Providers: c.CNPJProviders, Registry: a.registry, BaseURL: c.CNPJBaseURL, Header: c.BaseURLHeader, TTL: c.CacheTTL, ShowContacts: c.ShowContacts,
+	}
 }
 
 func (a *app) cepOptions() cep.Options {
@@ -171,6 +176,9 @@ func (a *app) close() {
 		if err := a.store.Close(); err != nil {
 			a.logger.Warn("the store was not closed cleanly", "error", err)
 		}
+	}
+	if a.registry != nil {
+		a.registry.Close()
 	}
 	if a.backlog != nil {
 		a.backlog.Flush()

@@ -29,6 +29,7 @@ type Config struct {
 	TavilyKey, BraveKey, PerplexityKey, TransparenciaKey string
 
 	HTTP         httpclient.Options
+	ReceitaShare string
 	ShowContacts bool
 	// CacheSize and CacheTTL are zero for the default and negative for none.
 	CacheSize int
@@ -64,7 +65,7 @@ type Setting struct {
 // Sources are the outside services that DADOSBR_<SOURCE>_URL and _RATE can name.
 func Sources() []string {
 	return strings.Fields(`opencnpj minhareceita cnpja brasilapi receitaws cnpjws opencep viacep
-		tavily brave perplexity searxng duckduckgo tcu cgu mte cvm transparencia pncp queridodiario djen rdap`)
+		tavily brave perplexity searxng duckduckgo tcu cgu mte cvm transparencia pncp queridodiario djen rdap receita`)
 }
 
 // read declares every setting, in the order that doctor shows them.
@@ -74,7 +75,7 @@ func (r *reader) read() Config {
 		Toolsets: r.list("DADOSBR_TOOLSETS", "core,investigate"),
 		LogLevel: r.level("LOG_LEVEL"),
 
-		CNPJProviders:   r.list("DADOSBR_CNPJ_PROVIDERS", "opencnpj,minhareceita,cnpja,brasilapi"),
+		CNPJProviders:   r.list("DADOSBR_CNPJ_PROVIDERS", "registry,opencnpj,minhareceita,cnpja,brasilapi"),
 		CEPProviders:    r.list("DADOSBR_CEP_PROVIDERS", "opencep,viacep,brasilapi"),
 		SearchProviders: r.list("DADOSBR_SEARCH_PROVIDERS", ""),
 		CNPJBaseURL:     r.address("CNPJ_API_BASE_URL"),
@@ -93,6 +94,7 @@ func (r *reader) read() Config {
 			URLs:    map[string]*url.URL{},
 			Rates:   map[string]httpclient.Rate{},
 		},
+		ReceitaShare: r.text("DADOSBR_RECEITA_SHARE", "YggdBLfdninEJX9"),
 		ShowContacts: r.boolean("DADOSBR_SHOW_CONTACTS"),
 		CacheSize:    r.number("MCP_CACHE_SIZE", "1000", 0),
 		CacheTTL:     time.Duration(r.number("MCP_CACHE_TTL", "", 0)) * time.Millisecond,

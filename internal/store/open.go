@@ -45,11 +45,16 @@ type database struct {
 	writer  *writer
 }
 
-func openFile(dir string) (*database, error) {
-	path, err := filepath.Abs(filepath.Join(dir, FileName))
-	if err != nil {
-		return nil, err
+// Address returns what the SQLite driver opens for a path, which may hold any character.
+func Address(path, parameters string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
 	}
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: parameters}).String()
+}
+
+func openFile(dir string) (*database, error) {
+	path := filepath.Join(dir, FileName)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
@@ -60,10 +65,9 @@ func openFile(dir string) (*database, error) {
 		return nil, err
 	}
 
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: filePragmas}
 	// Switching a new file to WAL does not wait for other processes as statements do.
 	for deadline := time.Now().Add(busyTimeout); ; time.Sleep(10 * time.Millisecond) {
-		db, err := connect(address.String())
+		db, err := connect(Address(path, filePragmas))
 		if err == nil {
 			return db, nil
 		}

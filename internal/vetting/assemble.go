@@ -110,7 +110,7 @@ func partnersGap(company brazil.Company) string {
 	}
 	undocumented := 0
 	for _, partner := range company.QSA {
-		if partyOf(partner) == "" && !abroad(partner) && !strings.Contains(brazil.Fold(partner.Qualificacao), "TESOURARIA") {
+		if partner.Key() == "" && !abroad(partner) && !strings.Contains(brazil.Fold(partner.Qualificacao), "TESOURARIA") {
 			undocumented++
 		}
 	}

@@ -44,22 +44,6 @@ func fixedURL(address string) func(brazil.CNPJ) string {
 	return func(brazil.CNPJ) string { return address }
 }
 
-// partyOf returns the key that the lists would file a partner under, or "".
-func partyOf(partner brazil.Partner) string {
-	if company, ok := partner.Company(); ok {
-		return company.Root()
-	}
-	return brazil.PersonKey(partner.Documento, partner.Nome)
-}
-
-// people are a company's partners, or the person who is a sole trader.
-func people(company brazil.Company) []brazil.Partner {
-	if owner, ok := company.Owner(); ok {
-		return append(slices.Clip(company.QSA), owner)
-	}
-	return company.QSA
-}
-
 func (v *Vetter) checkList(ctx context.Context, s *subject, list gov.List) outcome {
 	// The first match starts any download at once; the second adds the partners when they are known.
 	match, err := v.Shelf.Match(ctx, list.Name, []string{s.cnpj.Root()})
@@ -69,12 +53,12 @@ func (v *Vetter) checkList(ctx context.Context, s *subject, list gov.List) outco
 	var partners []brazil.Partner
 	if isSanctionList(list.Name) {
 		record, _ := s.record() // Without it there are no partners to look up, and the dossier says so.
-		partners = slices.DeleteFunc(slices.Clone(people(record.Company)), func(p brazil.Partner) bool { return partyOf(p) == "" || partyOf(p) == s.cnpj.Root() })
+		partners = slices.DeleteFunc(slices.Clone(record.People()), func(p brazil.Partner) bool { return p.Key() == "" || p.Key() == s.cnpj.Root() })
 	}
 	if len(partners) > 0 {
 		parties := []string{s.cnpj.Root()}
 		for _, partner := range partners {
-			parties = append(parties, partyOf(partner))
+			parties = append(parties, partner.Key())
 		}
 		if match, err = v.Shelf.Stored(context.WithoutCancel(ctx), list.Name, parties); err != nil {
 			return notChecked(listReason(err))
@@ -83,7 +67,7 @@ func (v *Vetter) checkList(ctx context.Context, s *subject, list gov.List) outco
 
 	answer := listAnswer{Records: append([]casefile.Record{}, match.Rows[s.cnpj.Root()]...)}
 	for _, partner := range partners {
-		if rows := match.Rows[partyOf(partner)]; len(rows) > 0 {
+		if rows := match.Rows[partner.Key()]; len(rows) > 0 {
 			answer.Partners = append(answer.Partners, partnerEntry{Partner: partner, Records: rows})
 		}
 	}

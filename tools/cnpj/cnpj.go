@@ -19,9 +19,11 @@ import (
 
 // Options configures a Service. The zero value uses the providers that allow commercial use.
 type Options struct {
-	// Providers are asked in this order: any of opencnpj, minhareceita, cnpja, brasilapi,
-	// receitaws and cnpjws.
+	// Providers are asked in this order: any of registry, opencnpj, minhareceita, cnpja,
+	// brasilapi, receitaws and cnpjws. registry is asked last unless it is named first.
 	Providers []string
+	// Registry is the provider of that name. Without it the name is passed over.
+	Registry Registry
 	// BaseURL, when set, is the only provider. The CNPJ is appended to it, and its reply
 	// may have the shape of any provider's.
 	BaseURL string
@@ -50,6 +52,9 @@ type Result = casefile.CompanyRecord
 func New(client *httpclient.Client, answers *cache.Cache, options Options) (*Service, error) {
 	if options.Now == nil {
 		options.Now = time.Now
+	}
+	if len(options.Providers) == 0 {
+		options.Providers = []string{registryName, "opencnpj", "minhareceita", "cnpja", "brasilapi"}
 	}
 	providers, err := newProviders(client, answers, options)
 	if err != nil {
@@ -82,17 +87,27 @@ func exhibit(cnpj brazil.CNPJ, company brazil.Company) (any, []brazil.CNPJ) {
 	return company, mentions
 }
 
-// Providers returns the names of the providers in use, in order.
+// Providers returns the names of the online providers in use, in order.
 func (s *Service) Providers() []string { return s.chain.Names() }
 
 // Lookup returns the record of the CNPJ in text, which may be written in any usual way.
 // casefile.CodeOf tells bad input, a company that is not found and an outage apart.
 func (s *Service) Lookup(ctx context.Context, text string) (Result, error) {
+	result, err := s.LookupWithContacts(ctx, text)
+	if result.SoleTrader() && !s.options.ShowContacts {
+		result.Company = result.WithoutContacts()
+		result.Warn("A sole trader is a person, so street, phones and e-mail are left out; DADOSBR_SHOW_CONTACTS=true shows them.")
+	}
+	return result, err
+}
+
+// LookupWithContacts is Lookup for a caller that compares a sole trader's contacts and does not show them.
+func (s *Service) LookupWithContacts(ctx context.Context, text string) (Result, error) {
 	cnpj, warning, err := brazil.ParseCNPJ(text)
 	if err != nil {
 		return Result{}, casefile.Errorf(casefile.InvalidInput, "%v", err)
 	}
-	found, err := s.chain.Get(ctx, "cnpj:"+s.scope+string(cnpj), cnpj)
+	found, err := s.find(ctx, cnpj)
 	if err != nil {
 		return Result{}, err
 	}
@@ -106,9 +121,5 @@ func (s *Service) Lookup(ctx context.Context, text string) (Result, error) {
 		result.Warn("The source lists no partners, although a company of this legal nature has some; take them as unknown.")
 	}
 	result.Warn(found.Warnings...)
-	if result.SoleTrader() && !s.options.ShowContacts {
-		result.Company = result.WithoutContacts()
-		result.Warn("A sole trader is a person, so street, phones and e-mail are left out; DADOSBR_SHOW_CONTACTS=true shows them.")
-	}
 	return result, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
@@ -24,10 +25,7 @@ func newProviders(client *httpclient.Client, answers *cache.Cache, options Optio
 	if options.BaseURL != "" {
 		return []provider{custom(client, options.BaseURL, options.Header)}, nil
 	}
-	names := options.Providers
-	if len(names) == 0 {
-		names = []string{"opencnpj", "minhareceita", "cnpja", "brasilapi"}
-	}
+	names := slices.DeleteFunc(slices.Clone(options.Providers), func(name string) bool { return name == registryName })
 	return failover.Select("CNPJ provider", names, []provider{
 		openCNPJ(client), minhaReceita(client, answers), cnpja(client), brasilAPI(client), receitaWS(client), cnpjWS(client),
 	})

@@ -1,0 +1,123 @@
+// Package links finds the relations between companies, with pure functions. A link is a
+// reason to ask, and only certain and strong ones form groups.
+package links
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+)
+
+// Contact is a phone, e-mail, domain or address in the form in which it is compared.
+type Contact struct{ Kind, Key string }
+
+// Kinds of Contact beyond Phone, Email and Address, which are also kinds of Link.
+const (
+	domain   = "domain"
+	building = "building"
+)
+
+// ContactsOf returns the contacts that identify somebody. Blanks and fillers never do.
+func ContactsOf(phones []string, email string, address brazil.Address) []Contact {
+	var contacts []Contact
+	add := func(kind, key string) {
+		if contact := (Contact{kind, key}); key != "" && !slices.Contains(contacts, contact) {
+			contacts = append(contacts, contact)
+		}
+	}
+	for _, phone := range phones {
+		add(Phone, phoneKey(phone))
+	}
+	email = strings.ToLower(strings.TrimSpace(email))
+	if user, host, _ := strings.Cut(email, "@"); user != "" && strings.Contains(host, ".") && !fillerMailbox(user) {
+		add(Email, email)
+		add(domain, brazil.OwnDomain(email))
+	}
+	if place := buildingKey(address); place != "" {
+		add(building, place)
+		if unit := addressWords(address.Complemento, false); unit != "" {
+			add(Address, place+"|"+unit)
+		}
+	}
+	return contacts
+}
+
+func phoneKey(phone string) string {
+	digits := strings.TrimLeft(brazil.Digits(phone), "0")
+	if len(digits) < 10 || len(digits) > 11 || strings.Trim(digits[len(digits)-7:], digits[len(digits)-1:]) == "" {
+		return ""
+	}
+	return digits
+}
+
+func fillerMailbox(user string) bool {
+	return strings.Trim(user, "x0") == "" || slices.Contains([]string{"naotem", "naopossui", "naoinformado", "sememail", "nao", "sem", "email", "teste"}, user)
+}
+
+// buildingKey is empty without a number: a CEP or a street alone can be a whole town.
+func buildingKey(address brazil.Address) string {
+	number := strings.TrimLeft(brazil.Squeeze(address.Numero), "0")
+	street := addressWords(address.Logradouro, true)
+	if strings.TrimLeft(brazil.Digits(number), "0") == "" || street == "" || address.Municipio == "" || address.UF == "EX" {
+		return ""
+	}
+	return address.UF + "|" + brazil.Squeeze(address.Municipio) + "|" + street + "|" + number
+}
+
+var abbreviations = map[string]string{
+	"R": "RUA", "AV": "AVENIDA", "AL": "ALAMEDA", "PC": "PRACA", "PCA": "PRACA", "TV": "TRAVESSA", "ROD": "RODOVIA", "EST": "ESTRADA",
+	"DR": "DOUTOR", "PROF": "PROFESSOR", "PRES": "PRESIDENTE", "GAL": "GENERAL", "GEN": "GENERAL", "CEL": "CORONEL", "BRIG": "BRIGADEIRO",
+	"ENG": "ENGENHEIRO", "GOV": "GOVERNADOR", "SEN": "SENADOR", "DEP": "DEPUTADO", "STA": "SANTA", "STO": "SANTO",
+	"SL": "SALA", "LJ": "LOJA", "AP": "APT", "APTO": "APT", "APARTAMENTO": "APT", "CJ": "CONJ", "CONJUNTO": "CONJ", "BL": "BLOCO",
+	"AND": "ANDAR", "QD": "QUADRA", "LT": "LOTE", "CS": "CASA",
+}
+
+// addressWords spells abbreviations out. In a street's name, linking words do not count.
+func addressWords(text string, street bool) string {
+	var words []string
+	for word := range strings.FieldsSeq(brazil.Fold(text)) {
+		if full, ok := abbreviations[word]; ok {
+			word = full
+		}
+		if word = strings.TrimLeft(word, "0"); word != "" && (!street || !slices.Contains([]string{"DE", "DA", "DO", "DAS", "DOS"}, word)) {
+			words = append(words, word)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// Shown describes a contact without giving it away. A sole trader's address is a home.
+func (c Contact) Shown(holder brazil.Company, personal bool) string {
+	switch user, host, _ := strings.Cut(c.Key, "@"); {
+	case c.Kind == Phone:
+		return "(" + c.Key[:2] + ") ****-**" + c.Key[len(c.Key)-2:]
+	case personal && (c.Kind == Email || c.Kind == domain):
+		return "e-mail de empresário individual"
+	case c.Kind == Email:
+		return string([]rune(user)[:1]) + "***@" + host
+	case c.Kind == domain:
+		return "domínio " + c.Key
+	case personal:
+		return "endereço de empresário individual em " + holder.Endereco.Municipio + "/" + holder.Endereco.UF
+	}
+	address := holder.Endereco
+	if address.Bairro, address.CEP = "", ""; c.Kind == building {
+		address.Complemento = ""
+	}
+	return address.String()
+}
+
+// LinkKind is the kind of link that sharing the contact makes.
+func (c Contact) LinkKind() string {
+	return map[string]string{Phone: Phone, Email: Email, domain: Email, Address: Address, building: Address}[c.Kind]
+}
+
+// Exact holds for a whole phone, e-mail or address, and not for a domain or a building.
+func (c Contact) Exact() bool { return c.Kind != domain && c.Kind != building }
+
+func (c Contact) likelyAccountant() bool {
+	return c.LinkKind() == Email && slices.ContainsFunc([]string{"contab", "contador", "fiscal", "assessoria", "escritorio"}, func(word string) bool {
+		return strings.Contains(c.Key, word)
+	})
+}

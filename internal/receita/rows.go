@@ -1,0 +1,115 @@
+package receita
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"io"
+
+	"github.com/klauspost/compress/flate"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+)
+
+const chunkBytes = 1 << 20
+
+// Chunks unpacks the part and calls visit with pieces of whole rows, which it may keep. That
+// lets all cores share one part: the first holds almost half of a table.
+func (p Part) Chunks(visit func([]byte) error) error {
+	return p.members(func(reader io.Reader) error { return p.split(reader, visit) })
+}
+
+// verify reads the part to its end, where the zip reader checks the CRC.
+func (p Part) verify() error {
+	return p.members(func(reader io.Reader) error {
+		_, err := io.Copy(io.Discard, reader)
+		return err
+	})
+}
+
+func (p Part) members(read func(io.Reader) error) error {
+	p.archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
+	for _, member := range p.archive.File {
+		reader, err := member.Open()
+		if err != nil {
+			return p.damaged(err)
+		}
+		err = read(reader)
+		if _ = reader.Close(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p Part) damaged(cause error) error {
+	return casefile.Errorf(casefile.InvalidInput, "%s is damaged (%v); `registry download` fetches it again", p.Name, cause)
+}
+
+func (p Part) split(reader io.Reader, visit func([]byte) error) error {
+	var rest []byte
+	for {
+		chunk := bytes.NewBuffer(append(make([]byte, 0, len(rest)+chunkBytes+bytes.MinRead), rest...))
+		_, err := io.CopyN(chunk, reader, chunkBytes)
+		if errors.Is(err, io.EOF) {
+			return visit(chunk.Bytes())
+		}
+		end := lastRowStart(chunk.Bytes())
+		if err == nil && end == 0 {
+			err = errors.New("it has a megabyte without a row")
+		}
+		if err != nil {
+			return p.damaged(err)
+		}
+		rest = chunk.Bytes()[end:]
+		if err := visit(chunk.Bytes()[:end:end]); err != nil {
+			return err
+		}
+	}
+}
+
+// lastRowStart finds a line that opens with a quote and a letter or digit. Inside a field a
+// quote is always doubled, so that can only be a row.
+func lastRowStart(text []byte) int {
+	for end := len(text) - 1; ; {
+		i := bytes.LastIndex(text[:end], []byte("\n\""))
+		if i < 0 {
+			return 0
+		}
+		if next := text[i+2]; (next >= '0' && next <= '9') || (next >= 'A' && next <= 'Z') {
+			return i + 1
+		}
+		end = i
+	}
+}
+
+// Rows calls visit with the fields of each row in a chunk of a table, still in Latin-1, and
+// returns how many rows could not be read or were refused by visit.
+func Rows(table string, chunk []byte, visit func(fields []string) bool) (unreadable int) {
+	if bytes.IndexByte(chunk, 0) >= 0 {
+		chunk = bytes.ReplaceAll(chunk, []byte{0}, nil)
+	}
+	for len(chunk) > 0 {
+		reader := csv.NewReader(bytes.NewReader(chunk))
+		reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = ';', Columns(table), true
+		for start := int64(0); ; start = reader.InputOffset() {
+			fields, err := reader.Read()
+			if errors.Is(err, io.EOF) {
+				return unreadable
+			}
+			if err != nil {
+				// Go on from the next line: a lost quote must not take the following row with it.
+				var line []byte
+				if line, chunk, _ = bytes.Cut(bytes.TrimLeft(chunk[start:], "\r\n"), []byte("\n")); len(bytes.Trim(line, " \r\x1a")) > 0 {
+					unreadable++
+				}
+				break
+			}
+			if !visit(fields) {
+				unreadable++
+			}
+		}
+	}
+	return unreadable
+}

@@ -1,0 +1,104 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/packed"
+)
+
+// block returns the last block that starts at or before key, which is empty if none does.
+func block(ctx context.Context, query *sql.Stmt, key int64) (first int64, data []byte, err error) {
+	if err := ctx.Err(); err != nil {
+		return 0, nil, err
+	}
+	// One read is brief, and watching a context would cost it a goroutine.
+	err = query.QueryRowContext(context.WithoutCancel(ctx), key).Scan(&first, &data)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = nil
+	}
+	return first, data, err
+}
+
+func rowBlock(ctx context.Context, query *sql.Stmt, key int64) (firstDoc int64, text string, err error) {
+	firstDoc, data, err := block(ctx, query, key)
+	if err == nil {
+		data, err = packed.Unpack(data)
+	}
+	return firstDoc, string(data), err
+}
+
+// entity returns a root's rows, of which there may be none.
+func (e *edition) entity(ctx context.Context, root string) (entity, error) {
+	number, _ := rootNumber(root)
+	_, text, err := rowBlock(ctx, e.blockByKey, rootKey(number, e.summary.Partitions))
+	start := strings.Index("\n"+text, "\n"+root)
+	if err != nil || start < 0 {
+		return entity{}, err
+	}
+	found, _ := nextEntity(text[start:])
+	return found, nil
+}
+
+// establishment returns the root that holds doc, and the place of that establishment in it.
+func (e *edition) establishment(ctx context.Context, doc int64) (entity, int, error) {
+	firstDoc, text, err := rowBlock(ctx, e.blockByDoc, doc)
+	for place := int(doc - firstDoc); err == nil && text != ""; {
+		var root entity
+		if root, text = nextEntity(text); place < len(root.establishments) {
+			return root, place, nil
+		}
+		place -= len(root.establishments)
+	}
+	return entity{}, 0, cmp.Or(err, errors.New("its index names a row that it lacks"))
+}
+
+// list returns a term's encoded postings.
+func (e *edition) list(ctx context.Context, wanted term) ([]byte, error) {
+	first, data, err := block(ctx, e.termBlock, int64(wanted))        //nolint:gosec // A term has 48 bits.
+	for current := term(first); len(data) > 0 && current <= wanted; { //nolint:gosec // As above.
+		step, list, rest := nextList(data)
+		if current, data = current+step, rest; current == wanted {
+			return list, nil
+		}
+	}
+	return nil, err
+}
+
+// matching returns the postings that all the terms share.
+func (e *edition) matching(ctx context.Context, terms ...term) ([]posting, error) {
+	lists := make([][]byte, len(terms))
+	for i, t := range terms {
+		var err error
+		if lists[i], err = e.list(ctx, t); err != nil || lists[i] == nil {
+			return nil, err
+		}
+	}
+	slices.SortFunc(lists, func(a, b []byte) int { return len(a) - len(b) })
+	found := slices.AppendSeq(make([]posting, 0, len(lists[0])/2), each(lists[0]))
+	for _, list := range lists[1:] {
+		found = retain(found, list, 0)
+	}
+	return found, nil
+}
+
+// retain keeps, in place, the postings that are in list, ignoring their lowest shift bits.
+func retain(candidates []posting, list []byte, shift int) []posting {
+	kept, next := 0, 0
+	for entry := range each(list) {
+		for ; next < len(candidates) && candidates[next]>>shift <= entry>>shift; next++ {
+			if candidates[next]>>shift == entry>>shift {
+				candidates[kept] = candidates[next]
+				kept++
+			}
+		}
+		if next == len(candidates) {
+			break
+		}
+	}
+	return candidates[:kept]
+}

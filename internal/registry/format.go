@@ -1,0 +1,137 @@
+// Package registry is the Receita Federal's whole release on one disk: imported once, and
+// then read by any number of processes.
+//
+// A registry is one read-only SQLite file with two tables of blocks. Rows are grouped by
+// CNPJ root and packed with zstd. The index maps the hash of a term, such as a word of a name
+// or a phone, to a sorted list of establishments. docs/registry.md says why it is not FTS5.
+package registry
+
+import (
+	"fmt"
+	"hash/fnv"
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+)
+
+// formatVersion changes with anything in this file, or in how terms are made.
+const formatVersion = 1
+
+const schema = `
+CREATE TABLE summary (json TEXT NOT NULL);
+CREATE TABLE codes (list TEXT, code TEXT, label TEXT NOT NULL, PRIMARY KEY (list, code)) WITHOUT ROWID;
+CREATE TABLE row_blocks (first_doc INTEGER PRIMARY KEY, first_key INTEGER NOT NULL, data BLOB NOT NULL);
+CREATE UNIQUE INDEX row_blocks_by_key ON row_blocks (first_key);
+CREATE TABLE term_blocks (first_term INTEGER PRIMARY KEY, data BLOB NOT NULL);
+`
+
+const (
+	rowBlockBytes  = 16 << 10
+	termBlockBytes = 3800
+)
+
+// A stored row is a line in Latin-1: the root, one of these kinds, and the release's other
+// fields, each after a fieldMark. A root's rows are together, in this order.
+const (
+	companyRow       = 'A'
+	simplesRow       = 'B'
+	partnerRow       = 'C'
+	establishmentRow = 'D'
+
+	rootLength = 8
+	fieldMark  = "\x1f"
+)
+
+// Summary describes a registry.
+type Summary struct {
+	Format     int         `json:"format"`
+	DataDate   brazil.Date `json:"dataDate"`
+	ImportedAt time.Time   `json:"importedAt"`
+
+	Companies      int `json:"companies"`
+	Establishments int `json:"establishments"`
+	Partners       int `json:"partners"`
+	// Unreadable counts, by zip, the rows that could not be read.
+	Unreadable map[string]int `json:"unreadable"`
+	// Unattached counts the rows of roots that have no establishment, which nothing can look up.
+	Unattached int `json:"unattached"`
+	// Nameless counts the establishments whose company row is missing.
+	Nameless int `json:"nameless"`
+
+	// Partitions is the number of shares that roots are hashed into.
+	Partitions int   `json:"partitions"`
+	Bytes      int64 `json:"bytes,omitempty"`
+}
+
+// Losses report what the import could not use.
+func (s Summary) Losses() []string {
+	var warnings []string
+	for _, name := range slices.Sorted(maps.Keys(s.Unreadable)) {
+		warnings = append(warnings, fmt.Sprintf("%d rows of %s could not be read, and are missing.", s.Unreadable[name], name))
+	}
+	if s.Unattached+s.Nameless > 0 {
+		warnings = append(warnings, fmt.Sprintf("%d rows belong to no establishment, and %d establishments have no company row.", s.Unattached, s.Nameless))
+	}
+	return warnings
+}
+
+// rootNumber reads a root as a number in base 36, which keeps its order and fits in 42 bits.
+func rootNumber(root string) (int64, bool) {
+	number, err := strconv.ParseUint(root, 36, 42)
+	return int64(number), err == nil && len(root) == rootLength //nolint:gosec // It has 42 bits.
+}
+
+func partitionOf(root int64, partitions int) int {
+	return int((uint64(root) * 0x9E3779B97F4A7C15 >> 33) % uint64(partitions)) //nolint:gosec // Both are small and positive.
+}
+
+// rootKey orders roots as the row blocks do: by partition, then by root.
+func rootKey(root int64, partitions int) int64 {
+	return int64(partitionOf(root, partitions))<<42 | root
+}
+
+// A term is the hash of a field and a value. The few that collide cost nothing but time,
+// since every result is checked against its row.
+type term uint64
+
+const termBits = 48
+
+// The fields of terms. A name's first word is also a term of the field in lower case.
+const (
+	legalName   = 'L'
+	tradeName   = 'T'
+	partnerName = 'P'
+	partnerID   = 'I'
+	contactKey  = 'K'
+	filterKey   = 'F'
+)
+
+func termOf(field byte, value string) term {
+	digest := fnv.New64a()
+	_, _ = digest.Write([]byte{field}) // A hash never fails.
+	_, _ = digest.Write([]byte(value))
+	sum := digest.Sum64()
+	return term((sum ^ sum>>32) * 0x9E3779B97F4A7C15 >> (64 - termBits))
+}
+
+// A posting is an establishment's number, its doc, followed by a byte of traits. The traits
+// are the same for all words of one name, which lets results be ranked without reading a
+// row, and keeps words of different partners from matching together.
+type posting uint64
+
+// Traits: the number of words, up to 7; not active; and then "is a branch", or a partner's place.
+const (
+	wordsMask   = 0b111
+	inactiveBit = 1 << 3
+	branchBit   = 1 << 4
+	slotShift   = 4
+	slots       = 16
+)
+
+func postingOf(doc int64, traits int) posting { return posting(doc)<<8 | posting(traits) } //nolint:gosec // Both are positive.
+
+func (p posting) doc() int64  { return int64(p >> 8) }
+func (p posting) traits() int { return int(p & 0xff) }

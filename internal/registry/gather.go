@@ -1,0 +1,160 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/sync/errgroup"
+)
+
+// inOrder computes each share's rows on all workers, and inserts them in the order of the
+// shares, which keeps SQLite appending.
+func (b *build) inOrder(ctx context.Context, shares int, weight float64, statement string, compute func(share int) ([][]any, error)) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(b.workers)
+	turn := make(chan struct{})
+	close(turn)
+	for share := 0; share < shares && ctx.Err() == nil; share++ {
+		mine, next := turn, make(chan struct{})
+		turn = next
+		group.Go(func() error {
+			defer close(next)
+			rows, err := compute(share)
+			if <-mine; err != nil || ctx.Err() != nil {
+				return cmp.Or(err, ctx.Err())
+			}
+			b.mu.Lock()
+			defer b.mu.Unlock()
+			b.advance(float64(b.release.TextBytes) * weight / float64(shares))
+			return b.insert(ctx, statement, rows)
+		})
+	}
+	stopped := ctx.Err()
+	return cmp.Or(group.Wait(), stopped)
+}
+
+// gatherRows sorts each partition, packs it into blocks and indexes it.
+func (b *build) gatherRows(ctx context.Context) error {
+	packer, err := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(b.workers), zstd.WithWindowSize(1<<17))
+	if err != nil {
+		return err
+	}
+	firstDocs := make([]int64, b.summary.Partitions+1)
+	for i := range b.establishments {
+		firstDocs[i+1] = firstDocs[i] + b.establishments[i].Load()
+	}
+	return b.inOrder(ctx, b.summary.Partitions, gatherWeight, "INSERT INTO row_blocks VALUES (?, ?, ?)", func(partition int) ([][]any, error) {
+		text, err := b.rows.take(partition)
+		if err != nil {
+			return nil, err
+		}
+		x := &index{codes: b.codes, lists: map[term]*postings{}}
+		blocks := b.pack(sortRows(string(text)), firstDocs[partition], x, packer)
+		return blocks, x.spillTo(b.terms)
+	})
+}
+
+// sortRows also drops repeated rows, and all but one row of a CNPJ.
+func sortRows(text string) string {
+	rows := slices.Sorted(strings.Lines(text))
+	const cnpjPrefix = len("00000000D 0001 00")
+	return strings.Join(slices.CompactFunc(rows, func(a, b string) bool {
+		return a == b || (a[rootLength] == establishmentRow && strings.HasPrefix(b, a[:cnpjPrefix]))
+	}), "")
+}
+
+func (b *build) pack(text string, doc int64, x *index, packer *zstd.Encoder) (blocks [][]any) {
+	var counts Summary
+	var block []byte
+	firstDoc := doc
+	for text != "" {
+		e, rest := nextEntity(text)
+		rows := text[:len(text)-len(rest)]
+		if text = rest; len(e.establishments) == 0 {
+			counts.Unattached += strings.Count(rows, "\n")
+		} else {
+			x.addEntity(e, doc)
+			block, doc = append(block, rows...), doc+int64(len(e.establishments))
+			counts.count(e)
+		}
+		if len(block) >= rowBlockBytes || (text == "" && len(block) > 0) {
+			root, _ := rootNumber(string(block[:rootLength]))
+			blocks = append(blocks, []any{firstDoc, rootKey(root, b.summary.Partitions), packer.EncodeAll(block, nil)})
+			block, firstDoc = block[:0], doc
+		}
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.summary.add(counts)
+	return blocks
+}
+
+func (s *Summary) count(e entity) {
+	s.Companies++
+	s.Establishments += len(e.establishments)
+	s.Partners += len(e.partners)
+	if e.company == "" {
+		s.Nameless += len(e.establishments)
+	}
+}
+
+func (s *Summary) add(other Summary) {
+	s.Companies += other.Companies
+	s.Establishments += other.Establishments
+	s.Partners += other.Partners
+	s.Unattached += other.Unattached
+	s.Nameless += other.Nameless
+}
+
+// gatherTerms joins the partitions' lists of each term, and packs them into blocks.
+func (b *build) gatherTerms(ctx context.Context) error {
+	return b.inOrder(ctx, len(b.terms.shares), termsWeight, "INSERT INTO term_blocks VALUES (?, ?)", func(share int) ([][]any, error) {
+		data, err := b.terms.take(share)
+		return packTerms(data), err
+	})
+}
+
+func packTerms(data []byte) (blocks [][]any) {
+	type piece struct {
+		term  term
+		first uint64
+		list  []byte
+	}
+	var pieces []piece
+	for len(data) > 0 {
+		var p piece
+		p.term, p.list, data = nextList(data)
+		p.first, _ = binary.Uvarint(p.list)
+		pieces = append(pieces, p)
+	}
+	slices.SortFunc(pieces, func(a, b piece) int { return cmp.Or(cmp.Compare(a.term, b.term), cmp.Compare(a.first, b.first)) })
+
+	var block []byte
+	var first, previous term
+	var joined postings
+	emit := func() { blocks, block = append(blocks, []any{int64(first), block}), nil } //nolint:gosec // A term has 48 bits.
+	for i, p := range pieces {
+		for entry := range each(p.list) {
+			joined.add(entry)
+		}
+		if i+1 < len(pieces) && pieces[i+1].term == p.term {
+			continue
+		}
+		if len(block) > 0 && len(block)+len(joined.encoded) > termBlockBytes {
+			emit()
+		}
+		if len(block) == 0 {
+			first, previous = p.term, p.term
+		}
+		block = append(binary.AppendUvarint(binary.AppendUvarint(block, uint64(p.term-previous)), uint64(len(joined.encoded))), joined.encoded...)
+		previous, joined = p.term, postings{encoded: joined.encoded[:0]}
+	}
+	if len(block) > 0 {
+		emit()
+	}
+	return blocks
+}

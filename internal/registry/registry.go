@@ -1,0 +1,187 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"sync"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
+)
+
+const fileName = "registry-%06d.db"
+
+var fileNamePattern = regexp.MustCompile(`^registry-\d{6}\.db$`)
+
+var errNoRegistry = casefile.Errorf(casefile.NotConfigured, "this needs the local registry of all companies, a download of about 8 GB: "+
+	"run `mcp-dadosbr registry download DIR` and then `mcp-dadosbr registry import DIR`")
+
+// Registry reads whichever registry is current, so a running server picks up a new import.
+// It is safe for concurrent use.
+type Registry struct {
+	dir string
+
+	mu      sync.RWMutex
+	current *edition
+}
+
+// New returns the Registry of a data folder, without touching the disk.
+func New(home string) *Registry { return &Registry{dir: filepath.Join(home, "registry")} }
+
+// files returns the finished registries, the current one last.
+func (r *Registry) files() (names []string) {
+	entries, _ := os.ReadDir(r.dir) // Without the folder there are none.
+	for _, entry := range entries {
+		if fileNamePattern.MatchString(entry.Name()) {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
+// Exists reports whether a registry has been imported.
+func (r *Registry) Exists() bool { return len(r.files()) > 0 }
+
+// use runs work on the current edition. Its error is NotConfigured when there is none.
+func use[T any](ctx context.Context, r *Registry, work func(*edition) (T, error)) (none T, err error) {
+	names := r.files()
+	if len(names) == 0 {
+		return none, errNoRegistry
+	}
+	name := names[len(names)-1]
+	r.mu.RLock()
+	if r.current == nil || r.current.name != name {
+		r.mu.RUnlock()
+		err = r.switchTo(ctx, name)
+		r.mu.RLock()
+	}
+	defer r.mu.RUnlock()
+	if err == nil {
+		var result T
+		if result, err = work(r.current); casefile.CodeOf(err) != casefile.Internal || ctx.Err() != nil {
+			return result, err
+		}
+	}
+	return none, casefile.Errorf(casefile.Unavailable, "the local registry cannot be read (%v); import it again", err)
+}
+
+func (r *Registry) switchTo(ctx context.Context, name string) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.current != nil && r.current.name == name {
+		return nil
+	}
+	opened, err := openEdition(context.WithoutCancel(ctx), r.dir, name)
+	if err != nil {
+		return err
+	}
+	if r.current != nil {
+		_ = r.current.db.Close() // It was only read.
+	}
+	r.current = opened
+	return nil
+}
+
+// Close releases the registry's file.
+func (r *Registry) Close() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.current != nil {
+		_ = r.current.db.Close() // It was only read.
+	}
+}
+
+// Summary describes the current registry.
+func (r *Registry) Summary(ctx context.Context) (Summary, error) {
+	return use(ctx, r, func(e *edition) (Summary, error) { return e.summary, nil })
+}
+
+// Lookup returns an establishment's record and its origin, with the SHA-256 of its rows. The
+// origin is set even when the error is NotFound.
+func (r *Registry) Lookup(ctx context.Context, cnpj brazil.CNPJ) (record casefile.CompanyRecord, digest string, err error) {
+	record, err = use(ctx, r, func(e *edition) (casefile.CompanyRecord, error) {
+		found := casefile.CompanyRecord{Provenance: e.origin()}
+		root, err := e.entity(ctx, cnpj.Root())
+		for _, row := range root.establishments {
+			if cnpjOf(row) == cnpj {
+				found.Company, digest = root.record(row, e.codes), fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, root.company, root.simples, root.partners, row)))
+				return found, nil
+			}
+		}
+		return found, cmp.Or(err, casefile.Errorf(casefile.NotFound, "not in its extract of %s", e.summary.DataDate))
+	})
+	return record, digest, err
+}
+
+// edition is one open registry file.
+type edition struct {
+	name    string
+	db      *sql.DB
+	summary Summary
+	codes   codes
+
+	blockByKey, blockByDoc, termBlock *sql.Stmt
+}
+
+func openEdition(ctx context.Context, dir, name string) (_ *edition, err error) {
+	path := filepath.Join(dir, name)
+	e := &edition{name: name, codes: codes{}}
+	if e.db, err = sql.Open("sqlite", store.Address(path, "mode=ro&immutable=1")); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			_ = e.db.Close()
+		}
+	}()
+	e.db.SetMaxOpenConns(4)
+	e.db.SetMaxIdleConns(4)
+
+	var summary []byte
+	if err := e.db.QueryRowContext(ctx, "SELECT json FROM summary").Scan(&summary); err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(summary, &e.summary); err != nil || e.summary.Format != formatVersion || e.summary.Partitions < 1 {
+		return nil, fmt.Errorf("it has format %d, and this release reads format %d", e.summary.Format, formatVersion)
+	}
+	if info, err := os.Stat(path); err == nil {
+		e.summary.Bytes = info.Size()
+	}
+	var failures [3]error
+	e.blockByKey, failures[0] = e.db.PrepareContext(ctx, "SELECT first_doc, data FROM row_blocks WHERE first_key <= ? ORDER BY first_key DESC LIMIT 1")
+	e.blockByDoc, failures[1] = e.db.PrepareContext(ctx, "SELECT first_doc, data FROM row_blocks WHERE first_doc <= ? ORDER BY first_doc DESC LIMIT 1")
+	e.termBlock, failures[2] = e.db.PrepareContext(ctx, "SELECT first_term, data FROM term_blocks WHERE first_term <= ? ORDER BY first_term DESC LIMIT 1")
+	return e, errors.Join(append(failures[:], e.loadCodes(ctx))...)
+}
+
+func (e *edition) loadCodes(ctx context.Context) error {
+	rows, err := e.db.QueryContext(ctx, "SELECT list, code, label FROM codes")
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var table, code, label string
+		if err := rows.Scan(&table, &code, &label); err != nil {
+			return err
+		}
+		if e.codes[table] == nil {
+			e.codes[table] = map[string]string{}
+		}
+		e.codes[table][code] = label
+	}
+	return rows.Err()
+}
+
+func (e *edition) origin() casefile.Provenance {
+	return casefile.Provenance{Source: "registry", FetchedAt: e.summary.ImportedAt, DataDate: string(e.summary.DataDate)}
+}

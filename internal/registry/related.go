@@ -1,0 +1,71 @@
+package registry
+
+import (
+	"context"
+	"slices"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/links"
+)
+
+// Related is the first of the establishments that have something in common.
+type Related struct {
+	Companies []brazil.Company
+	// Total counts them all.
+	Total int
+}
+
+func (r *Registry) related(ctx context.Context, terms []term, limit int, confirm func(brazil.Company) bool) (Related, error) {
+	return use(ctx, r, func(e *edition) (Related, error) {
+		found, err := e.matching(ctx, terms...)
+		found = slices.CompactFunc(found, func(a, b posting) bool { return a.doc() == b.doc() })
+		related := Related{Total: len(found)}
+		for _, p := range found[:min(len(found), limit)] {
+			root, place, err := e.establishment(ctx, p.doc())
+			if err != nil {
+				return Related{}, err
+			}
+			if company := root.record(root.establishments[place], e.codes); confirm(company) {
+				related.Companies = append(related.Companies, company)
+			} else {
+				related.Total--
+			}
+		}
+		return related, err
+	})
+}
+
+// Holdings returns the head offices of the companies that have this partner: the same root,
+// or the same name and CPF digits. A partner without a document has none.
+func (r *Registry) Holdings(ctx context.Context, partner brazil.Partner, limit int) (Related, error) {
+	if partner.Key() == "" {
+		return Related{}, nil
+	}
+	terms := []term{termOf(partnerID, documentKey(partner.Documento))}
+	if _, isCompany := partner.Company(); !isCompany {
+		_, words := wordsOf(partner.Nome)
+		terms = append(terms, termOf(partnerName, words[0]))
+	}
+	return r.related(ctx, terms, limit, func(company brazil.Company) bool {
+		return slices.ContainsFunc(company.People(), func(other brazil.Partner) bool { return other.Key() == partner.Key() })
+	})
+}
+
+// Sharing returns an active establishment of each company that has this contact.
+func (r *Registry) Sharing(ctx context.Context, contact links.Contact, limit int) (Related, error) {
+	return r.related(ctx, []term{contactTerm(contact)}, limit, func(company brazil.Company) bool {
+		return slices.Contains(links.ContactsOf(company.Telefones, company.Email, company.Endereco), contact)
+	})
+}
+
+// Establishments returns those of a root, the head office first.
+func (r *Registry) Establishments(ctx context.Context, root string, limit int) (Related, error) {
+	return use(ctx, r, func(e *edition) (Related, error) {
+		found, err := e.entity(ctx, root)
+		related := Related{Total: len(found.establishments)}
+		for i := range min(related.Total, limit) {
+			related.Companies = append(related.Companies, found.record(found.establishments[(found.headOffice()+i)%related.Total], e.codes))
+		}
+		return related, err
+	})
+}

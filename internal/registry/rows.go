@@ -1,0 +1,151 @@
+package registry
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/charmap"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/receita"
+)
+
+// Fields of a stored row, by their place in the release. The root is field 0.
+const (
+	companyName, companyNature, companyCapital, companySize = 1, 2, 4, 5
+
+	simplesOption, meiOption = 1, 4
+
+	partnerKind, partnerFullName, partnerDocument, partnerRole, partnerSince = 1, 2, 3, 4, 5
+	agentDocument, agentName, agentRole, partnerAge                          = 7, 8, 9, 10
+
+	order, checkDigits, headOrBranch, tradeFullName, status, statusDate, statusReason, foreignCity = 1, 2, 3, 4, 5, 6, 7, 8
+	opened, mainActivity, otherActivities, streetType, street, number, unit, district, postcode    = 10, 11, 12, 13, 14, 15, 16, 17, 18
+	state, municipality, firstPhone, secondPhone, email, special, specialDate                      = 19, 20, 21, 23, 27, 28, 29
+)
+
+// placeholderCapital is what the register holds for a few companies in place of an amount.
+const placeholderCapital = "999999999999.00"
+
+// codes are the release's code tables.
+type codes map[string]map[string]string
+
+// label ignores leading zeros, which old releases left out. An unknown code has no label.
+func (c codes) label(table, code string) string { return c[table][strings.TrimLeft(code, "0")] }
+
+func (c codes) coded(table, code string) brazil.Coded {
+	return brazil.Coded{Codigo: code, Descricao: c.label(table, code)}
+}
+
+// fromLatin1 is not Windows-1252: the release has bytes that it leaves undefined.
+func fromLatin1(text string) string {
+	for i := range len(text) {
+		if text[i] >= 0x80 {
+			decoded, _ := charmap.ISO8859_1.NewDecoder().String(text) // Every byte has a reading.
+			return decoded
+		}
+	}
+	return text
+}
+
+func fieldsOf(row string) []string { return strings.Split(fromLatin1(row), fieldMark) }
+
+// entity is the stored rows of one root.
+type entity struct {
+	company, simples string
+	partners         []string
+	establishments   []string
+}
+
+// nextEntity reads the rows of the first root in text.
+func nextEntity(text string) (e entity, rest string) {
+	for root := text[:rootLength]; strings.HasPrefix(text, root); {
+		var row string
+		row, text, _ = strings.Cut(text, "\n")
+		switch row[rootLength] {
+		case companyRow:
+			e.company = row // A nameless twin sorts first, so the named row stays.
+		case simplesRow:
+			e.simples = row
+		case partnerRow:
+			e.partners = append(e.partners, row)
+		case establishmentRow:
+			e.establishments = append(e.establishments, row)
+		}
+	}
+	return e, text
+}
+
+func cnpjOf(row string) brazil.CNPJ {
+	fields := strings.SplitN(row, fieldMark, checkDigits+2)
+	return brazil.CNPJ(row[:rootLength] + fields[order] + fields[checkDigits])
+}
+
+// head returns the fields that all of a root's establishments share, not yet normalized.
+func (e entity) head(c codes) brazil.Company {
+	var company brazil.Company
+	if e.company != "" {
+		f := fieldsOf(e.company)
+		company = brazil.Company{RazaoSocial: f[companyName], NaturezaJuridica: c.coded(receita.Natures, f[companyNature]), Porte: f[companySize], CapitalSocial: brazil.Money(f[companyCapital])}
+	}
+	if e.simples != "" {
+		f := fieldsOf(e.simples)
+		options := map[string]*bool{"S": new(true), "N": new(false)}
+		company.OpcaoSimples, company.OpcaoMEI = options[f[simplesOption]], options[f[meiOption]]
+	}
+	for _, row := range e.partners {
+		f := fieldsOf(row)
+		company.QSA = append(company.QSA, brazil.Partner{
+			Nome: f[partnerFullName], Documento: f[partnerDocument], Tipo: f[partnerKind], Qualificacao: c.label(receita.Roles, f[partnerRole]),
+			DataEntrada: brazil.Date(f[partnerSince]), FaixaEtaria: ageBand(f[partnerAge]),
+			Representante: brazil.Representative{Nome: f[agentName], Documento: f[agentDocument], Qualificacao: c.label(receita.Roles, f[agentRole])},
+		})
+	}
+	return company
+}
+
+func ageBand(code string) string {
+	if len(code) != 1 || code < "1" || code > "9" {
+		return ""
+	}
+	return [...]string{"0 a 12", "13 a 20", "21 a 30", "31 a 40", "41 a 50", "51 a 60", "61 a 70", "71 a 80", "80"}[code[0]-'1']
+}
+
+func addressOf(f []string, c codes) brazil.Address {
+	address := brazil.Address{
+		CEP: brazil.CEP(f[postcode]), Logradouro: brazil.Street(f[streetType], f[street]), Numero: f[number], Complemento: f[unit],
+		Bairro: f[district], Municipio: c.label(receita.Municipalities, f[municipality]), UF: f[state],
+	}
+	if address.UF == "EX" && f[foreignCity] != "" {
+		address.Municipio = f[foreignCity]
+	}
+	return address
+}
+
+func phonesOf(f []string) []string {
+	return []string{f[firstPhone] + f[firstPhone+1], f[secondPhone] + f[secondPhone+1]}
+}
+
+// record returns one establishment in the same form as a provider's.
+func (e entity) record(row string, c codes) brazil.Company {
+	company, f := e.head(c), fieldsOf(row)
+	company.CNPJ, company.NomeFantasia, company.MatrizFilial = cnpjOf(row), f[tradeFullName], f[headOrBranch]
+	company.SituacaoCadastral, company.DataSituacaoCadastral = f[status], brazil.Date(f[statusDate])
+	company.MotivoSituacaoCadastral, company.DataInicioAtividade = c.coded(receita.Reasons, f[statusReason]), brazil.Date(f[opened])
+	company.SituacaoEspecial, company.DataSituacaoEspecial = f[special], brazil.Date(f[specialDate])
+	company.CNAEPrincipal = c.coded(receita.Activities, f[mainActivity])
+	for code := range strings.SplitSeq(f[otherActivities], ",") {
+		company.CNAEsSecundarios = append(company.CNAEsSecundarios, c.coded(receita.Activities, code))
+	}
+	company.Endereco, company.Telefones, company.Email = addressOf(f, c), phonesOf(f), f[email]
+	if company = company.Normalized(); company.CapitalSocial == placeholderCapital {
+		company.CapitalSocial = ""
+	}
+	return company
+}
+
+// headOffice returns the place of the first establishment that the register calls the head
+// office, or else of the first of all.
+func (e entity) headOffice() int {
+	return max(0, slices.IndexFunc(e.establishments, func(row string) bool { return strings.SplitN(row, fieldMark, headOrBranch+2)[headOrBranch] == "1" }))
+}

@@ -1,0 +1,153 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/receita"
+)
+
+type chunk struct {
+	part receita.Part
+	text []byte
+}
+
+// scatter reads the zips and sends each row to the partition of its root.
+func (b *build) scatter(ctx context.Context) error {
+	group, ctx := errgroup.WithContext(ctx)
+	chunks := make(chan chunk, b.workers)
+	group.Go(func() error {
+		defer close(chunks)
+		readers, ctx := errgroup.WithContext(ctx)
+		readers.SetLimit(b.workers)
+		for _, part := range b.release.Parts {
+			readers.Go(func() error {
+				return part.Chunks(func(text []byte) error {
+					select {
+					case chunks <- chunk{part, text}:
+						return ctx.Err()
+					case <-ctx.Done():
+						return ctx.Err()
+					}
+				})
+			})
+		}
+		return readers.Wait()
+	})
+	for range b.workers {
+		group.Go(func() error {
+			for c := range chunks {
+				if err := b.scatterChunk(c); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return b.checkReadable()
+}
+
+func (b *build) scatterChunk(c chunk) (err error) {
+	kind := map[string]byte{receita.Companies: companyRow, receita.Simples: simplesRow, receita.Partners: partnerRow, receita.Establishments: establishmentRow}[c.part.Table]
+	labels, read := map[string]string{}, 0
+	var row []byte
+	unreadable := receita.Rows(c.part.Table, c.text, func(fields []string) bool {
+		if kind == 0 {
+			labels[strings.TrimLeft(fields[0], "0")] = brazil.CleanText(fromLatin1(fields[1]))
+		} else if root, ok := identify(kind, fields); ok {
+			partition := partitionOf(root, b.summary.Partitions)
+			if row = appendRow(row[:0], kind, fields); kind == establishmentRow {
+				b.establishments[partition].Add(1)
+			}
+			err = cmp.Or(err, b.rows.add(partition, row))
+		} else {
+			return false
+		}
+		read++
+		return true
+	})
+
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.read[c.part.Name] += read; unreadable > 0 {
+		b.summary.Unreadable[c.part.Name] += unreadable
+	}
+	if b.codes[c.part.Table] == nil {
+		b.codes[c.part.Table] = labels
+	} else {
+		maps.Copy(b.codes[c.part.Table], labels)
+	}
+	b.advance(float64(len(c.text)) * scatterWeight)
+	return err
+}
+
+func identify(kind byte, fields []string) (int64, bool) {
+	fields[0] = strings.ToUpper(fields[0])
+	root, ok := rootNumber(fields[0])
+	if kind == establishmentRow {
+		ok = ok && len(fields[order]) == 4 && len(fields[checkDigits]) == 2
+	}
+	return root, ok
+}
+
+// appendRow is where a CPF is masked, so that none is ever stored or indexed.
+func appendRow(row []byte, kind byte, fields []string) []byte {
+	row = append(append(row, fields[0]...), kind)
+	for i, field := range fields[1:] {
+		if field = strings.TrimSpace(field); countDigits(field) >= 11 {
+			field = mask(kind, i+1, field)
+		}
+		row = append(row, fieldMark...)
+		start := len(row)
+		row = append(row, field...)
+		for j := start; j < len(row); j++ {
+			row[j] = max(row[j], ' ')
+		}
+	}
+	return append(row, '\n')
+}
+
+func mask(kind byte, place int, field string) string {
+	switch {
+	case kind == companyRow && place == companyCapital, kind == establishmentRow && place == otherActivities:
+		return field
+	case kind == partnerRow && (place == partnerDocument || place == agentDocument):
+		return brazil.Document(field)
+	case kind != establishmentRow || place == tradeFullName:
+		return brazil.MaskName(field)
+	}
+	return brazil.MaskCPFs(field)
+}
+
+func countDigits(text string) (count int) {
+	for i := range len(text) {
+		if text[i] >= '0' && text[i] <= '9' {
+			count++
+		}
+	}
+	return count
+}
+
+// checkReadable tells dirt from a layout that has changed.
+func (b *build) checkReadable() error {
+	for _, part := range b.release.Parts {
+		if bad := b.summary.Unreadable[part.Name]; bad > 10 && bad > b.read[part.Name] {
+			return casefile.Errorf(casefile.InvalidInput, "%d of the %d rows of %s cannot be read, so its layout is not the one known", bad, bad+b.read[part.Name], part.Name)
+		}
+	}
+	for i := range b.establishments {
+		if b.establishments[i].Load() > 0 {
+			return nil
+		}
+	}
+	return casefile.Errorf(casefile.InvalidInput, "the release has no establishments that can be read")
+}
