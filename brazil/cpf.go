@@ -21,7 +21,7 @@ func validCPF(digits string) bool {
 func maskCPF(digits string) string { return "***" + digits[3:9] + "**" }
 
 var (
-	cpfShape      = regexp.MustCompile(`^(\d{3}[. -]? ?\d{3}[. -]? ?\d{3} ?[-–./]? ?\d{2})(?:\D|$)`)
+	cpfShape      = regexp.MustCompile(`^((?:000)?\d{3} ?[.,-]? ?\d{3} ?[.,-]? ?\d{3} ?[\p{Pd}./]? ?\d{2})(?:\D|$)`)
 	punctuatedCPF = regexp.MustCompile(`^\d{3}\.\d{3}\.\d{3}[-–]\d{2}$`)
 )
 
@@ -41,7 +41,8 @@ func MaskCPFs(text string) string {
 		}
 		end := start + len(match[1])
 		endsCNPJ := end >= cnpjLength && CNPJ(text[end-cnpjLength:end]).Valid()
-		if digits := Digits(match[1]); !endsCNPJ && (validCPF(digits) || punctuatedCPF.MatchString(match[1])) {
+		digits := Digits(match[1])
+		if digits = digits[len(digits)-cpfLength:]; !endsCNPJ && (validCPF(digits) || punctuatedCPF.MatchString(match[1])) {
 			masked.WriteString(text[copied:start] + maskCPF(digits))
 			copied = end
 		}

@@ -37,6 +37,8 @@ const (
 	KindAddress   = "address"
 	KindSearch    = "search"
 	KindDossier   = "dossier"
+	KindLinks     = "links"
+	KindFind      = "find"
 	FailureSuffix = "_failure"
 )
 

@@ -30,6 +30,8 @@ type Subject struct {
 	// Checked and Open hold "company", for the record, and the names of checks.
 	Checked []string `json:"checked"`
 	Open    []string `json:"open"`
+	// Found are the checks that have records, whether or not they raised a flag.
+	Found []string `json:"found,omitempty"`
 	// Flags are the ids of the rules that its dossier raised.
 	Flags []string `json:"flags,omitempty"`
 }
@@ -43,8 +45,11 @@ type NextStep struct {
 
 // StepArguments are the arguments of a NextStep; each tool takes some of them.
 type StepArguments struct {
-	CNPJ   brazil.CNPJ `json:"cnpj,omitempty"`
-	Checks []string    `json:"checks,omitempty"`
-	Date   brazil.Date `json:"date,omitempty"`
-	Query  string      `json:"query,omitempty"`
+	CNPJ            brazil.CNPJ   `json:"cnpj,omitempty"`
+	Checks          []string      `json:"checks,omitempty"`
+	Date            brazil.Date   `json:"date,omitempty"`
+	CNPJs           []brazil.CNPJ `json:"cnpjs,omitempty"`
+	Partner         string        `json:"partner,omitempty"`
+	PartnerDocument string        `json:"partner_document,omitempty"`
+	Query           string        `json:"query,omitempty"`
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/evidence"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/leads"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/lists"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/network"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/redact"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/registry"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sessions"
@@ -35,8 +36,12 @@ type app struct {
 	json    bool
 	envFile string
 	started bool
+	// scratch is a temporary folder to remove at the end, if there is one.
+	scratch string
 	// offered are the names of the tools that the server has on.
 	offered []string
+	// notice is told to clients and printed on reports when the data is invented.
+	notice string
 
 	config   config.Config
 	redactor redact.Redactor
@@ -55,17 +60,22 @@ type app struct {
 	locker    *evidence.Locker
 	shelf     *lists.Shelf
 	vetter    *vetting.Vetter
+	network   *network.Service
 	guide     leads.Guide
 }
 
 // start reads the settings and builds every service.
-func (a *app) start(command *cobra.Command) (err error) {
+func (a *app) start(command *cobra.Command) error {
 	a.started = true
 	flags := map[string]string{}
 	for name, variable := range map[string]string{"storage-path": "DADOSBR_HOME", "toolsets": "DADOSBR_TOOLSETS", "transport": "MCP_TRANSPORT"} {
 		flags[variable], _ = command.Flags().GetString(name) // Not every command has every flag.
 	}
-	a.config, err = config.Load(flags, os.Environ(), a.envFile)
+	return a.configure(flags, os.Environ(), a.envFile)
+}
+
+func (a *app) configure(flags map[string]string, environ []string, envFile string) (err error) {
+	a.config, err = config.Load(flags, environ, envFile)
 	a.redactor = redact.New(a.config.Secrets...)
 	if err != nil {
 		return err
@@ -110,9 +120,10 @@ func (a *app) wire() (err error) {
 
 func (a *app) wireVetting() {
 	a.shelf = lists.NewShelf(a.client, a.store, time.Now)
-	a.guide = leads.Guide{Store: a.store, Now: time.Now, Offers: func(tool string) bool { return slices.Contains(a.offered, tool) }}
+	a.guide = leads.Guide{Store: a.store, Now: time.Now, HasRegistry: a.registry.Exists, Offers: func(tool string) bool { return slices.Contains(a.offered, tool) }}
+	a.network = &network.Service{Lookup: a.companies.LookupWithContacts, Registry: a.registry, Keeper: a.locker, Now: time.Now}
 	a.vetter = vetting.New(vetting.Services{
-		Lookup: a.companies.Lookup, Search: a.searchRecords, Shelf: a.shelf, Keeper: a.locker, Client: a.client, Cache: a.cache,
+		Lookup: a.companies.Lookup, Search: a.searchRecords, Shelf: a.shelf, Registry: a.registry, Keeper: a.locker, Client: a.client, Cache: a.cache,
 		TTL: a.config.CacheTTL, TransparenciaKey: a.config.TransparenciaKey, Now: time.Now,
 	})
 }
@@ -172,6 +183,7 @@ func badSetting(name string, err error) error {
 }
 
 func (a *app) close() {
+	defer os.RemoveAll(a.scratch)
 	if a.store != nil {
 		if err := a.store.Close(); err != nil {
 			a.logger.Warn("the store was not closed cleanly", "error", err)

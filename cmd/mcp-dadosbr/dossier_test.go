@@ -47,7 +47,7 @@ func TestACleanCompany(t *testing.T) {
 	reply := c.Finish(call)
 	dossier := reply.At("data").Want(t, "complete", true, "flags", "[]", "warnings", "", "company.razao_social", bakery.RazaoSocial,
 		"checks.*.check", `["ceis","cnep","cepim","forced_labour","tcu","cvm"]`, "checks.*.status", `["none","none","none","none","none","none"]`,
-		"checks.*.source", `["cgu","cgu","cgu","mte","tcu","cvm"]`, "checks.0.count", 0, "checks.0.records", "[]", "notCovered.#", 8)
+		"checks.*.source", `["cgu","cgu","cgu","mte","tcu","cvm"]`, "checks.0.count", 0, "checks.0.records", "[]", "notCovered.#", 10)
 	Parse(t, JSON(c.Notifications)).Want(t, "*.params.progress", "[1,2,3,4,5,6]", "0.params.progressToken", "p")
 	if size := len(reply.String()); size >= 8000 {
 		t.Errorf("the reply has %d bytes", size)

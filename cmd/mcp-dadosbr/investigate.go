@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/leads"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/report"
@@ -37,9 +38,7 @@ func (a *app) investigateCommand() *cobra.Command {
 			return dossier, a.writeFile(reportFile, func(w io.Writer) error { return a.writeReport(w, file) })
 		}, func(page *terminal.Page, dossier casefile.Dossier) {
 			showDossier(page, dossier)
-			if reportFile != "" {
-				page.Heading("Relatório salvo em %s", reportFile)
-			}
+			showReportFile(page, reportFile)
 		}),
 	}
 	flags := command.Flags()
@@ -51,7 +50,7 @@ func (a *app) investigateCommand() *cobra.Command {
 }
 
 func (a *app) writeReport(w io.Writer, file leads.File) error {
-	return report.Write(w, report.Page{File: file, Version: buildVersion(), GeneratedAt: time.Now()})
+	return report.Write(w, report.Page{File: file, Version: buildVersion(), GeneratedAt: time.Now(), Notice: a.notice})
 }
 
 // showDossier is in Portuguese, like all that is written for analysts.
@@ -59,10 +58,22 @@ func showDossier(page *terminal.Page, dossier casefile.Dossier) {
 	company := dossier.Company
 	page.Heading("%s", joined("  ", company.RazaoSocial, company.CNPJ.Formatted()))
 	page.Field("Situação", company.SituacaoCadastral)
-	page.Field("Fonte do cadastro", joined(", dados de ", company.Source, company.DataDate))
+	page.Field("Fonte do cadastro", joined(", dados de ", company.Source, brazil.Date(company.DataDate).Formatted()))
 	page.Field("Data de referência", dossier.Date.Formatted())
 
 	page.Heading("Alertas")
+	showFlags(page, dossier)
+
+	page.Heading("Verificações")
+	for _, check := range vetting.Brief(dossier).Checks {
+		showCheck(page, check)
+	}
+	page.Heading("Não coberto")
+	page.Line("  %s.", strings.Join(dossier.NotCovered, ". "))
+	showNotices(page, dossier.Warnings)
+}
+
+func showFlags(page *terminal.Page, dossier casefile.Dossier) {
 	for _, flag := range dossier.Flags {
 		color := map[string]terminal.Color{casefile.High: terminal.Red, casefile.Medium: terminal.Yellow}[flag.Severity]
 		page.Colored(color, "  [%s] %s (%s, %s)", vetting.Label(flag.Severity), vetting.Label(flag.Rule), flag.Rule, vetting.Label(flag.Certainty))
@@ -73,18 +84,21 @@ func showDossier(page *terminal.Page, dossier casefile.Dossier) {
 	} else if !dossier.Complete {
 		page.Colored(terminal.Yellow, "  INCOMPLETO: pode haver alertas no que não foi verificado.")
 	}
+}
 
-	page.Heading("Verificações")
-	for _, check := range vetting.Brief(dossier).Checks {
-		showCheck(page, check)
-	}
-	page.Heading("Não coberto")
-	page.Line("  %s.", strings.Join(dossier.NotCovered, ". "))
-	if len(dossier.Warnings) > 0 {
+func showNotices(page *terminal.Page, warnings []string) {
+	if len(warnings) > 0 {
 		page.Heading("Avisos")
 	}
-	for _, warning := range dossier.Warnings {
+	for _, warning := range warnings {
 		page.Colored(terminal.Yellow, "  %s", warning)
+	}
+}
+
+func showReportFile(page *terminal.Page, path string) {
+	if path != "" {
+		page.Heading("Relatório salvo em")
+		page.Unbroken("  " + path)
 	}
 }
 
@@ -93,7 +107,7 @@ func showCheck(page *terminal.Page, check casefile.Check) {
 	if check.Open() {
 		status = strings.ToUpper(status)
 	}
-	page.Field(status, joined(", dados de ", vetting.Title(check.Check), check.DataDate), check.Reason)
+	page.Field(status, joined(", dados de ", vetting.Title(check.Check), brazil.Date(check.DataDate).Formatted()), check.Reason)
 	for _, record := range check.Records {
 		page.Field("", "- "+vetting.DescribeRecord(record))
 	}

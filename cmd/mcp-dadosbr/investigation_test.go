@@ -49,7 +49,7 @@ func TestACompanyInvestigationOverStdio(t *testing.T) {
 func TestMCPInspectorListsAndCallsEachTool(t *testing.T) {
 	t.Parallel()
 	inspector := NodeTool(t, "@modelcontextprotocol/inspector/cli/build/index.js")
-	w := everythingWorks(t).with("DADOSBR_TOOLSETS=all")
+	w := everythingWorks(t).with("DADOSBR_TOOLSETS=all").load(bakery)
 	inspect := func(args ...string) Value {
 		command := exec.Command("node", append([]string{inspector, binary, "--method"}, args...)...)
 		command.Env, command.Dir = w.env, strings.TrimSuffix(inspector, "index.js")
@@ -69,6 +69,7 @@ func TestMCPInspectorListsAndCallsEachTool(t *testing.T) {
 		"sequentialthinking_qa": append(core[:4:4], `available_mcp_tools=["a"]`),
 		"listsessions":          {"query=seed"}, "getsession": {"key=" + key}, "recallstatus": {"check=true"},
 		"cnpj_intelligence": {"cnpj=" + Bakery, `checks=["cvm"]`}, "cnpj_records": {"cnpj=" + Bakery, "check=cvm"},
+		"cnpj_links": {`cnpjs=["` + Bakery + `"]`}, "company_find": {"name=padaria"},
 	}
 	tools := inspect("tools/list").Want(t, "tools.#", len(arguments)).At("tools.*.name").Items()
 	for _, tool := range tools {

@@ -17,13 +17,7 @@ func (a *app) listsCommand() *cobra.Command {
 			Short: "Download the lists now",
 			RunE:  answering(a, func(ctx context.Context, names []string) (lists.Inventory, error) { return a.shelf.Update(ctx, names) }, showInventory),
 		},
-		&cobra.Command{
-			Use:     "import FILE...",
-			Short:   "Store lists that were downloaded by hand, as CSV or zip; each is known by its header",
-			Example: "  mcp-dadosbr lists import 20261224_CEIS.zip cadastro_de_empregadores.csv",
-			Args:    cobra.MinimumNArgs(1),
-			RunE:    answering(a, func(ctx context.Context, paths []string) (lists.Inventory, error) { return a.shelf.Import(ctx, paths) }, showInventory),
-		},
+		a.listsImport(),
 		&cobra.Command{
 			Use:   "status",
 			Short: "Show the date and size of each stored list",
@@ -43,4 +37,19 @@ func showInventory(page *terminal.Page, inventory lists.Inventory) {
 	}
 	page.Table(rows)
 	page.Warnings(inventory.Warnings)
+}
+
+func (a *app) listsImport() *cobra.Command {
+	var force bool
+	command := &cobra.Command{
+		Use:     "import FILE...",
+		Short:   "Store lists that were downloaded by hand, as CSV or zip; each is known by its header",
+		Example: "  mcp-dadosbr lists import 20261224_CEIS.zip cadastro_de_empregadores.csv",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: answering(a, func(ctx context.Context, paths []string) (lists.Inventory, error) {
+			return a.shelf.Import(ctx, paths, force)
+		}, showInventory),
+	}
+	command.Flags().BoolVar(&force, "force", false, "accept a file with under half the rows of the stored list")
+	return command
 }

@@ -113,7 +113,7 @@ func TestRecordedLiveSources(t *testing.T) {
 		{"tcu/certidoes_ceis_expired.json", Certificate, "03126200000183", "tcu", 200, "[]", []any{"records.0.end", "2021-11-18", "records.0.inForce", false}},
 		{"tcu/certidoes_cnia_and_ceis.json", Certificate, "05051898000140", "tcu", 200, `["debarred"]`, []any{"records.*.list", `["CEIS","CNIA"]`}},
 		{"tcu/certidoes_ceis_and_cnep_multi.json", Certificate, "53524534000183", "tcu", 200, `["debarred","anticorruption_penalty"]`, []any{"count", 5}},
-		{"tcu/certidoes_inidoneo_and_ceis.json", Certificate, "28025673000115", "tcu", 200, `["debarred","tcu_debarred"]`, []any{"records.0.start", "2026-06-02", "records.0.end", "2029-06-02"}},
+		{"tcu/certidoes_inidoneo_and_ceis.json", Certificate, "28025673000115", "tcu", 200, `["debarred","tcu_debarred"]`, []any{"records.1.start", "2026-06-02", "records.0.end", "2029-06-02"}},
 		{"querido-diario/gazettes_by_cnpj.json", gazettes, "00000000000191", "gazettes", 200, "[]", []any{"count", 468, "records.*.authority", `["Contagem/MG","Pinhais/PR"]`}},
 		{"querido-diario/http422_bad_date.json", gazettes, Bakery, "gazettes", 422, "[]", []any{"status", "not_checked"}},
 		{"djen/comunicacao_page.json", djen, Bakery, "court_notices", 200, "[]", []any{"records.*.process", `["0008659-09.2014.8.22.0005"]`, "records.0.type", "EXECUÇÃO FISCAL"}},

@@ -30,8 +30,8 @@ func prompts() []mcpserver.ServerPrompt {
 			mcp.PromptArgument{Name: "date", Description: "The day of signing; today by default."},
 			mcp.PromptArgument{Name: "contract_value", Description: "The contract's value in reais."}),
 		prompt("compare_bidders", "Vet the bidders in a tender and look for links between them.",
-			"Compare os licitantes abaixo. Chame cnpj_intelligence para cada um, na data da licitação, e veja se têm sócios, endereço ou contatos "+
-				"em comum. Um vínculo sozinho não é irregular: diga a explicação inocente mais comum de cada um.",
+			"Compare os licitantes abaixo. Chame cnpj_links com todos, e cnpj_intelligence para cada um, na data da "+
+				"licitação. Um vínculo sozinho não é irregular: diga a explicação inocente mais comum de cada um.",
 			mcp.PromptArgument{Name: "cnpjs", Description: "The bidders' CNPJs.", Required: true},
 			mcp.PromptArgument{Name: "date", Description: "The day of the tender; today by default."}),
 		prompt("monthly_screening", "Screen a list of suppliers again.",

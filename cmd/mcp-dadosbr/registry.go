@@ -59,7 +59,7 @@ func (a *app) registryCommand() *cobra.Command {
 func statusOf(summary registry.Summary, err error) (registryStatus, error) {
 	status := registryStatus{Summary: summary}
 	status.Warn(summary.Losses()...)
-	if (casefile.Provenance{DataDate: string(summary.DataDate)}).Old(brazil.DateOf(time.Now())) {
+	if summary.Origin().Old(brazil.DateOf(time.Now())) {
 		status.Warn(fmt.Sprintf("The release is over %d days old; download and import a newer one.", casefile.OldAfterDays))
 	}
 	return status, err

@@ -27,7 +27,7 @@ func addServeFlags(command *cobra.Command) {
 }
 
 func (a *app) serve(command *cobra.Command, _ []string) error {
-	tools, err := a.selectedTools()
+	mcp, err := a.newServer()
 	if err != nil {
 		return err
 	}
@@ -44,10 +44,18 @@ func (a *app) serve(command *cobra.Command, _ []string) error {
 	if archive := a.library.Archive; archive != nil {
 		background.Go(func() { archive.Retry(ctx, a.logger) })
 	}
+	return mcp.ServeStdio(ctx, os.Stdin, os.Stdout)
+}
+
+func (a *app) newServer() (*server.Server, error) {
+	tools, err := a.selectedTools()
+	if err != nil {
+		return nil, err
+	}
 	return server.New(server.Options{
-		Version: buildVersion(), Instructions: instructions, Tools: tools, Templates: []mcpserver.ServerResourceTemplate{a.locker.Template()},
-		Redactor: a.redactor, Logger: a.logger,
-	}).ServeStdio(ctx, os.Stdin, os.Stdout)
+		Version: buildVersion(), Instructions: joined(" ", a.notice, instructions), Tools: tools,
+		Templates: []mcpserver.ServerResourceTemplate{a.locker.Template()}, Redactor: a.redactor, Logger: a.logger,
+	}), nil
 }
 
 func (a *app) selectedTools() ([]server.Tool, error) {
@@ -55,8 +63,9 @@ func (a *app) selectedTools() ([]server.Tool, error) {
 	if err != nil {
 		return nil, badSetting("DADOSBR_TOOLSETS (--toolsets)", err)
 	}
-	for _, tool := range tools {
+	for i, tool := range tools {
 		a.offered = append(a.offered, tool.Tool.Name)
+		tools[i].Tool.Description = joined(" ", tool.Tool.Description, a.notice)
 	}
 	return tools, nil
 }
@@ -74,6 +83,8 @@ func (a *app) tools() []server.Tool {
 		{Toolset: "core", ServerTool: a.library.GetTool(), Ordered: true},
 		{Toolset: "investigate", ServerTool: a.vetter.DossierTool(), Prompts: prompts()},
 		{Toolset: "investigate", ServerTool: a.vetter.RecordsTool()},
+		{Toolset: "investigate", ServerTool: a.network.LinksTool()},
+		{Toolset: "investigate", ServerTool: a.network.FindTool()},
 		{Toolset: "thinking", ServerTool: think.QA, Ordered: true},
 		{Toolset: "thinking", ServerTool: think.Better, Ordered: true},
 		{Toolset: "thinking", ServerTool: think.Strategies, Ordered: true, Resources: think.StrategyResources},

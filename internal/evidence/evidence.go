@@ -44,8 +44,9 @@ func NewLocker(s *store.Store, logger *slog.Logger) *Locker {
 func (l *Locker) Keep(ctx context.Context, e casefile.Evidence, answer any) string {
 	var err error
 	identity := fmt.Sprintln(e.Kind, e.Subject, e.Source, e.URL, e.SHA256, e.FetchedAt.UnixMilli(), e.Parts)
-	// What is not one source's bytes can only be told apart by its content.
-	if e.SHA256 == "" {
+	// A company's record follows from its source's bytes, which spares the busiest call this
+	// step. Other answers also depend on what was asked.
+	if e.Kind != casefile.KindCompany {
 		e.Answer, err = toolkit.Marshal(answer)
 	}
 	digest := sha256.Sum256(append([]byte(identity), e.Answer...))

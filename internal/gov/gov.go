@@ -28,6 +28,8 @@ type Answer struct {
 	Gap    string `json:"gap,omitempty"`
 	URL    string `json:"url"`
 	SHA256 string `json:"sha256"`
+	// Details is a second reply that some of the records came from.
+	Details *Answer `json:"details,omitempty"`
 }
 
 // Problem is a reason, in Portuguese, why a source could not be checked.

@@ -135,7 +135,9 @@ func identify(record *casefile.Record, document, personType string) (party strin
 	padded := brazil.CNPJ(fmt.Sprintf("%014s", plain))
 	masked := strings.Contains(document, "*")
 	switch {
-	case masked, personType == "F", personType != "J" && len(plain) == 11 && brazil.MaskCPFs(plain) != plain:
+	case len(plain) == 14 && padded.Valid():
+		record.CNPJ = padded
+	case masked, personType == "F", (personType != "J" || !padded.Valid()) && brazil.MaskCPFs(plain) != plain:
 		if !masked {
 			document = fmt.Sprintf("%011s", plain)
 		}

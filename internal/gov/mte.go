@@ -16,7 +16,7 @@ const (
 var (
 	footnoteMark = regexp.MustCompile(`\s*\(\*+\d*\)`)
 	// listingPeriod is a past period, "05/04/2024 a 10/05/2024", or the start of the current one.
-	listingPeriod = regexp.MustCompile(`(\d{1,2}/\d{1,2}/\d{4}|\d{4}-\d\d-\d\d)(?:\s*(?:a|à|até|-)\s*(\d{1,2}/\d{1,2}/\d{4}))?`)
+	listingPeriod = regexp.MustCompile(`(\d{1,2}/\d{1,2}/\d{4}|\d{4}-\d\d-\d\d)(?:\s*(?i:a|à|até|\p{Pd})\s*(\d{1,2}/\d{1,2}/\d{4}))?`)
 )
 
 func forcedLabour() List {
@@ -47,6 +47,8 @@ func readEmployer(r *row) casefile.Record {
 		record.Start, record.End = brazil.ParseDate(match[1]), brazil.ParseDate(match[2])
 		r.badDate = r.badDate || (match[2] != "" && record.End == "")
 	}
-	r.badDate = r.badDate || (record.Start == "" && r.text(listingColumn) != "")
+	// Other words between the dates may mean something else than a new listing.
+	rest := strings.Trim(listingPeriod.ReplaceAllString(footnoteMark.ReplaceAllString(r.cell(listingColumn), ""), ""), " ,;e")
+	r.badDate = r.badDate || (record.EarlierPeriods != nil && rest != "") || (record.Start == "" && r.text(listingColumn) != "")
 	return record
 }

@@ -53,6 +53,9 @@ func (q QueridoDiario) Mentions(ctx context.Context, cnpj brazil.CNPJ, page int)
 			}
 			if strings.Contains(brazil.Squeeze(excerpt), string(cnpj)) {
 				record.CNPJ, record.Certainty, confirmed = cnpj, "", true
+			} else if len(brazil.FindCNPJs(excerpt)) > 0 {
+				answer.Total = 0 // The excerpt is about another company, so the source's count is not ours.
+				continue
 			}
 			answer.Records = append(answer.Records, record)
 		}

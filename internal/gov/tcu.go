@@ -46,7 +46,7 @@ func (t TCU) Certificate(ctx context.Context, cnpj brazil.CNPJ) (Answer, error) 
 	}
 	// The certificate gives a debarment no period. If the details cannot be had, its own entry stands.
 	if details, err := t.details(ctx, cnpj); err == nil && len(details.Records) > 0 {
-		answer.Records = append(details.Records, slices.DeleteFunc(answer.Records, unfit)...)
+		answer.Records, answer.Details = slices.Concat(details.Records, slices.DeleteFunc(answer.Records, unfit)), &details
 	}
 	return answer, nil
 }
@@ -87,6 +87,7 @@ func (c certificate) read(asked brazil.CNPJ) (Answer, error) {
 
 var (
 	lineBreak = regexp.MustCompile(`(?i)<br ?/?>`)
+	anyDate   = regexp.MustCompile(`\d\d/\d\d/\d{4}`)
 	// sanctionRemark is "category (end date) - authority".
 	sanctionRemark = regexp.MustCompile(`^(.*?) ?\((\d\d/\d\d/\d{4}|Sem [Ii]nformação)\) - (.*)$`)
 )
@@ -96,7 +97,9 @@ func readRemark(record casefile.Record, remark string) casefile.Record {
 		record.Type, record.End, record.Authority = text(match[1]), brazil.ParseDate(match[2]), text(match[3])
 		return record
 	}
-	record.Text = text(remark)
+	if record.Text = text(remark); record.List == RegisterUnfit {
+		record.Date = brazil.ParseDate(anyDate.FindString(remark))
+	}
 	// These two keep ended sanctions, so an entry whose end cannot be read may be one.
 	if record.List == RegisterCEIS || record.List == RegisterCNEP {
 		record.Certainty = casefile.Probable

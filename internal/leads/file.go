@@ -8,6 +8,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/caller"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/network"
 )
 
 const maxFiledSubjects = 200
@@ -16,6 +17,8 @@ const maxFiledSubjects = 200
 type File struct {
 	// Subjects include the companies and corporate partners that were never vetted.
 	Subjects []Subject
+	// Graph is nil unless companies were compared.
+	Graph    *network.Graph
 	Session  casefile.Session
 	Thoughts []casefile.Thought
 	Evidence []casefile.Evidence
@@ -46,6 +49,12 @@ func (g Guide) SessionFile(ctx context.Context, session casefile.Session, though
 		return File{}, err
 	}
 	file := File{Subjects: append(subjects, unvetted...), Session: session, Thoughts: thoughts}
+	// The comparison that covers the most of the companies, in the order they were named.
+	for count := min(len(named), maxNamed); count > 0 && file.Graph == nil; count-- {
+		if file.Graph, err = evidence.comparison(ctx, named[:count]); err != nil {
+			return File{}, err
+		}
+	}
 	return file, g.collect(ctx, &file, cited)
 }
 
@@ -55,9 +64,18 @@ func (g Guide) DossierFile(ctx context.Context, dossier casefile.Dossier) (File,
 	return file, g.collect(ctx, &file, nil)
 }
 
+// GraphFile returns the file of one comparison.
+func (g Guide) GraphFile(ctx context.Context, graph network.Graph) (File, error) {
+	file := File{Graph: &graph}
+	return file, g.collect(ctx, &file, nil)
+}
+
 // collect adds the evidence that is cited or that a dossier rests on, with its parts.
 func (g Guide) collect(ctx context.Context, file *File, cited []string) error {
 	var ids []string
+	if file.Graph != nil {
+		ids = append(ids, file.Graph.Evidence)
+	}
 	for _, s := range file.Subjects {
 		if s.Dossier == nil {
 			continue

@@ -28,7 +28,9 @@ type Guide struct {
 	Store *store.Store
 	// Offers reports whether a tool is on, so that no step names one that is not.
 	Offers func(tool string) bool
-	Now    func() time.Time
+	// HasRegistry reports whether companies can be searched by partner.
+	HasRegistry func() bool
+	Now         func() time.Time
 }
 
 // Advise returns where the inquiry stands, or nil if it names no company, and its warnings.
@@ -106,6 +108,13 @@ func (g Guide) unverified(ctx context.Context, named []brazil.CNPJ) ([]brazil.CN
 func (s Subject) summary() casefile.Subject {
 	summary := casefile.Subject{CNPJ: s.Company.CNPJ, RazaoSocial: brazil.Shorten(s.Company.RazaoSocial, 150), PartnerOf: s.PartnerOf}
 	summary.Checked, summary.Open = s.progress()
+	if s.Dossier != nil {
+		for _, check := range s.Dossier.Checks {
+			if check.Status == casefile.Found {
+				summary.Found = append(summary.Found, check.Check)
+			}
+		}
+	}
 	for _, flag := range s.flags() {
 		if !slices.Contains(summary.Flags, flag.Rule) {
 			summary.Flags = append(summary.Flags, flag.Rule)
@@ -143,7 +152,10 @@ func uncitedFlags(subjects []Subject, cited []string) string {
 	var items []string
 	for _, s := range subjects {
 		for _, flag := range s.flags() {
-			if flag.Severity == casefile.High && len(flag.Evidence) > 0 && !slices.Contains(cited, flag.Evidence[0]) {
+			if flag.Severity != casefile.High || len(flag.Evidence) == 0 {
+				continue
+			}
+			if !slices.ContainsFunc(cited, func(id string) bool { return id == flag.Evidence[0] || slices.Contains(s.raisedIn[flag.Rule], id) }) {
 				items = append(items, fmt.Sprintf("%s on %s (evidence %s)", flag.Rule, s.Company.CNPJ, flag.Evidence[0]))
 			}
 		}

@@ -42,7 +42,11 @@ func (g Guide) nextSteps(ctx context.Context, evidence reader, subjects, unvette
 		partners = append(partners, step("cnpj_intelligence", casefile.StepArguments{CNPJ: partner.Company.CNPJ, Date: g.dateOf(subjects, partner.PartnerOf)},
 			fmt.Sprintf("It is a corporate partner of %s, and has not been vetted.", partner.PartnerOf)))
 	}
-	steps := slices.DeleteFunc(slices.Concat(lookups, vettings, partners, retries, searches), func(s casefile.NextStep) bool { return !g.Offers(s.Tool) })
+	relations, err := g.relationSteps(ctx, evidence, subjects)
+	if err != nil {
+		return nil, err
+	}
+	steps := slices.DeleteFunc(slices.Concat(lookups, vettings, partners, retries, relations, searches), func(s casefile.NextStep) bool { return !g.Offers(s.Tool) })
 	return append([]casefile.NextStep{}, steps[:min(len(steps), maxNextSteps)]...), nil
 }
 

@@ -5,6 +5,7 @@ package leads
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"slices"
 	"time"
 
@@ -17,7 +18,7 @@ import (
 
 const (
 	maxPartnerDepth = 3
-	dossiersMerged  = 8
+	dossiersMerged  = 30
 )
 
 // Subject is what the evidence says of one company.
@@ -32,6 +33,8 @@ type Subject struct {
 	depth int
 	// failures counts, for each check still open, the dossiers in a row that it failed in.
 	failures map[string]int
+	// raisedIn has, for each rule, the ids of the dossiers that raised it.
+	raisedIn map[string][]string
 }
 
 // reader reads the calling user's evidence from a span of time.
@@ -54,11 +57,12 @@ func (r reader) has(ctx context.Context, cnpj brazil.CNPJ, kind string) (bool, e
 }
 
 func (r reader) subject(ctx context.Context, cnpj brazil.CNPJ) (Subject, error) {
-	s := Subject{Company: brazil.Company{CNPJ: cnpj}, failures: map[string]int{}}
+	s := Subject{Company: brazil.Company{CNPJ: cnpj}, failures: map[string]int{}, raisedIn: map[string][]string{}}
 	dossiers, err := r.about(ctx, cnpj, casefile.KindDossier, dossiersMerged)
 	if err != nil {
 		return s, err
 	}
+	byDay := map[brazil.Date]*casefile.Dossier{}
 	for _, evidence := range slices.Backward(dossiers) {
 		var dossier casefile.Dossier
 		if err := json.Unmarshal(evidence.Answer, &dossier); err != nil {
@@ -70,8 +74,14 @@ func (r reader) subject(ctx context.Context, cnpj brazil.CNPJ) (Subject, error) 
 				delete(s.failures, check.Check)
 			}
 		}
-		s.Dossier = new(vetting.Merge(s.Dossier, dossier))
-		s.Company = s.Dossier.Company.Company
+		s.Dossier = new(vetting.Merge(byDay[dossier.Date], dossier))
+		byDay[dossier.Date], s.Company = s.Dossier, s.Dossier.Company.Company
+		for _, flag := range dossier.Flags {
+			s.raisedIn[flag.Rule] = append(s.raisedIn[flag.Rule], evidence.ID)
+		}
+	}
+	for _, day := range slices.Sorted(maps.Keys(byDay)) {
+		s.Dossier = new(vetting.WithOtherDay(*s.Dossier, *byDay[day]))
 	}
 	if s.Company.RazaoSocial != "" {
 		return s, nil

@@ -121,3 +121,8 @@ func (c Contact) likelyAccountant() bool {
 		return strings.Contains(c.Key, word)
 	})
 }
+
+// SameAddress holds for one street and number, with the same unit or none on either.
+func SameAddress(a, b brazil.Address) bool {
+	return buildingKey(a) != "" && buildingKey(a) == buildingKey(b) && addressWords(a.Complemento, false) == addressWords(b.Complemento, false)
+}

@@ -38,6 +38,8 @@ type Link struct {
 	Kind     string      `json:"kind"`
 	Strength string      `json:"strength"`
 	Via      string      `json:"via"`
+	// Through is the owner that both have, when neither owns the other.
+	Through brazil.CNPJ `json:"through,omitempty"`
 }
 
 // Party is a company to compare. Without a record it has only its CNPJ.
@@ -108,14 +110,13 @@ func between(a, b Party, day brazil.Date) []Link {
 }
 
 func ownership(a, b Party) []Link {
-	strong := func(via string) []Link { return []Link{{Kind: Ownership, Strength: Strong, Via: via}} }
 	for _, pair := range [][2]Party{{a, b}, {b, a}} {
 		if owner, ok := pair[0].Owners[pair[1].CNPJ.Root()]; ok {
 			via := owner.Name + " é sócia de " + cmp.Or(pair[0].RazaoSocial, pair[0].CNPJ.Formatted())
 			if len(owner.Through) > 0 {
 				via += ", por meio de " + strings.Join(owner.Through, " e ")
 			}
-			return strong(via)
+			return []Link{{Kind: Ownership, Strength: Strong, Via: via}}
 		}
 	}
 	var common []Owner
@@ -133,7 +134,7 @@ func ownership(a, b Party) []Link {
 	if len(nearest.Through) > 0 {
 		via += ", por meio de " + strings.Join(nearest.Through, " e ")
 	}
-	return strong(via)
+	return []Link{{Kind: Ownership, Strength: Strong, Via: via, Through: nearest.CNPJ}}
 }
 
 // listed names the first few of many.
@@ -258,4 +259,9 @@ func Explain(kind string) (name, innocentCause string) {
 		Convergence:          {"Sinais convergentes", "Um contador que também empresta o endereço."},
 	}[kind]
 	return entry[0], entry[1]
+}
+
+// StrengthName returns a strength as analysts read it.
+func StrengthName(strength string) string {
+	return map[string]string{Certain: "Certo", Strong: "Forte", Medium: "Médio", Weak: "Fraco"}[strength]
 }

@@ -150,10 +150,17 @@ func (s *Shelf) download(ctx context.Context, slot *slot) error {
 		return err
 	case got.Date < known.DataDate && known.DataDate <= brazil.DateOf(s.now()):
 		return fmt.Errorf("its newest file, of %s, is older than the stored one", got.Date)
-	case known.Rows >= shrinkGuardRows && got.Count < known.Rows/2:
-		return fmt.Errorf("it has %d rows against %d before, so it looks cut short; if that is right, use `lists import`", got.Count, known.Rows)
+	case shrank(known, got) != nil:
+		return shrank(known, got)
 	}
 	return s.save(ctx, got)
+}
+
+func shrank(known store.Edition, got gov.Download) error {
+	if known.Rows >= shrinkGuardRows && got.Count < known.Rows/2 {
+		return fmt.Errorf("it has %d rows against %d before, so it looks cut short; if that is right, use `lists import --force`", got.Count, known.Rows)
+	}
+	return nil
 }
 
 func (s *Shelf) save(ctx context.Context, got gov.Download) error {

@@ -92,8 +92,8 @@ func (s *Shelf) Update(ctx context.Context, names []string) (Inventory, error) {
 }
 
 // Import stores files that were downloaded by hand. All are read before any is stored, so
-// that a bad one changes nothing.
-func (s *Shelf) Import(ctx context.Context, paths []string) (Inventory, error) {
+// that a bad one changes nothing. Only with force may a file replace a much longer list.
+func (s *Shelf) Import(ctx context.Context, paths []string, force bool) (Inventory, error) {
 	if err := s.store.OnDisk(); err != nil {
 		return Inventory{}, err
 	}
@@ -103,6 +103,9 @@ func (s *Shelf) Import(ctx context.Context, paths []string) (Inventory, error) {
 		var err error
 		if files[i], err = s.readFile(path, &notes); err != nil {
 			return Inventory{}, err
+		}
+		if known, _, _ := s.store.Edition(ctx, files[i].List.Name); !force && shrank(known, files[i]) != nil { // An unreadable store fails below.
+			return Inventory{}, casefile.Errorf(casefile.InvalidInput, "%s was not imported: %v", path, shrank(known, files[i]))
 		}
 	}
 	// Of two files of one list, the newer is stored last.

@@ -31,6 +31,8 @@ type Page struct {
 type Match struct {
 	brazil.Company
 	Partners []brazil.Partner
+	// Offset is where a page that starts with it would begin.
+	Offset int
 }
 
 // Find searches by whole words. A company stands as its head office, unless a place or an
@@ -38,7 +40,7 @@ type Match struct {
 func (r *Registry) Find(ctx context.Context, q Query) (Page, error) {
 	return use(ctx, r, func(e *edition) (Page, error) {
 		docs, err := e.ranked(ctx, q)
-		page := Page{Provenance: e.origin()}
+		page := Page{Provenance: e.summary.Origin()}
 		for i := q.Offset; err == nil && i < len(docs); i++ {
 			if len(page.Matches) == q.Limit {
 				page.Next = i
@@ -48,6 +50,7 @@ func (r *Registry) Find(ctx context.Context, q Query) (Page, error) {
 			var place int
 			if root, place, err = e.establishment(ctx, docs[i]); err == nil {
 				if match, ok := q.confirm(root.record(root.establishments[place], e.codes)); ok {
+					match.Offset = i
 					page.Matches = append(page.Matches, match)
 				}
 			}

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 )
 
 // formatVersion changes with anything in this file, or in how terms are made.
@@ -64,6 +65,11 @@ type Summary struct {
 	// Partitions is the number of shares that roots are hashed into.
 	Partitions int   `json:"partitions"`
 	Bytes      int64 `json:"bytes,omitempty"`
+}
+
+// Origin is that of any answer from the registry.
+func (s Summary) Origin() casefile.Provenance {
+	return casefile.Provenance{Source: "registry", FetchedAt: s.ImportedAt, DataDate: string(s.DataDate)}
 }
 
 // Losses report what the import could not use.

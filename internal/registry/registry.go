@@ -109,7 +109,7 @@ func (r *Registry) Summary(ctx context.Context) (Summary, error) {
 // origin is set even when the error is NotFound.
 func (r *Registry) Lookup(ctx context.Context, cnpj brazil.CNPJ) (record casefile.CompanyRecord, digest string, err error) {
 	record, err = use(ctx, r, func(e *edition) (casefile.CompanyRecord, error) {
-		found := casefile.CompanyRecord{Provenance: e.origin()}
+		found := casefile.CompanyRecord{Provenance: e.summary.Origin()}
 		root, err := e.entity(ctx, cnpj.Root())
 		for _, row := range root.establishments {
 			if cnpjOf(row) == cnpj {
@@ -180,8 +180,4 @@ func (e *edition) loadCodes(ctx context.Context) error {
 		e.codes[table][code] = label
 	}
 	return rows.Err()
-}
-
-func (e *edition) origin() casefile.Provenance {
-	return casefile.Provenance{Source: "registry", FetchedAt: e.summary.ImportedAt, DataDate: string(e.summary.DataDate)}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/links"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/vetting"
 )
@@ -19,8 +20,12 @@ func wording() template.FuncMap {
 	return template.FuncMap{
 		"label": vetting.Label, "title": kindTitle, "details": func(details casefile.Details) string { return terminal.Outline(details) },
 		"neverCovered": vetting.NeverCovered, "skipped": func(item string) bool { return !slices.Contains(vetting.NeverCovered(), item) },
-		"plain":  terminal.Sanitize,
-		"record": vetting.DescribeRecord, "instant": instant,
+		"plain":         terminal.Sanitize,
+		"picture":       draw,
+		"linkName":      func(kind string) string { name, _ := links.Explain(kind); return name },
+		"innocentCause": func(kind string) string { _, cause := links.Explain(kind); return cause },
+		"strength":      links.StrengthName,
+		"record":        vetting.DescribeRecord, "instant": instant,
 		"day":      func(date string) string { return brazil.Date(date).Formatted() },
 		"document": func(document string) string { return brazil.CNPJ(document).Formatted() },
 		"name":     func(company brazil.Company) string { return cmp.Or(company.RazaoSocial, "Empresa sem cadastro obtido") },
@@ -34,7 +39,10 @@ func wording() template.FuncMap {
 }
 
 func kindTitle(kind string) string {
-	others := map[string]string{casefile.KindAddress: "Endereço", casefile.KindSearch: "Busca na web", casefile.KindDossier: "Dossiê"}
+	others := map[string]string{
+		casefile.KindAddress: "Endereço", casefile.KindSearch: "Busca na web", casefile.KindDossier: "Dossiê",
+		casefile.KindLinks: "Vínculos", casefile.KindFind: "Busca no cadastro",
+	}
 	return cmp.Or(vetting.Title(kind), others[kind], kind)
 }
 

@@ -2,11 +2,14 @@
 package server
 
 import (
+	"context"
+	"encoding/json"
 	"fmt"
 	"log/slog"
 	"slices"
 	"strings"
 
+	"github.com/mark3labs/mcp-go/mcp"
 	mcpserver "github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/redact"
@@ -81,4 +84,24 @@ func Select(tools []Tool, choices []string) ([]Tool, error) {
 		}
 	}
 	return selected, nil
+}
+
+// Call answers one tool call within the process, through the same path as a client's, and
+// returns the reply's envelope. ctx carries the connection.
+func (s *Server) Call(ctx context.Context, tool string, arguments any) ([]byte, error) {
+	request, err := json.Marshal(map[string]any{"jsonrpc": mcp.JSONRPC_VERSION, "id": 1, "method": mcp.MethodToolsCall, "params": mcp.CallToolParams{Name: tool, Arguments: arguments}})
+	if err != nil {
+		return nil, err
+	}
+	encoded, err := json.Marshal(s.mcp.HandleMessage(ctx, request))
+	if err != nil {
+		return nil, err
+	}
+	var response struct {
+		Result struct{ StructuredContent json.RawMessage }
+	}
+	if json.Unmarshal(encoded, &response) != nil || response.Result.StructuredContent == nil {
+		return nil, fmt.Errorf("%s answered %s", tool, encoded)
+	}
+	return response.Result.StructuredContent, nil
 }

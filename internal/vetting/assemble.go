@@ -18,9 +18,12 @@ type facts struct {
 	company   casefile.CompanyRecord
 	lookupErr error
 	relatives
-	outcomes   []outcome
-	day, today brazil.Date
-	value      brazil.Money
+	outcomes []outcome
+	siblings []sibling
+	// siblingsGap says why successors could not be looked for, or not in full.
+	siblingsGap string
+	day, today  brazil.Date
+	value       brazil.Money
 }
 
 func (f facts) outcome(check string) (outcome, bool) {
@@ -39,7 +42,7 @@ func assemble(f facts) casefile.Dossier {
 		}
 		dossier.Checks = append(dossier.Checks, o.Check)
 	}
-	dossier.NotCovered = notCovered(dossier.Checks)
+	dossier.NotCovered = distinct(append(notCovered(dossier.Checks), f.siblingsGap)...)
 	conclude(&dossier)
 	dossier.Warn(warnings(f)...)
 	return dossier
@@ -90,10 +93,7 @@ func recordGaps(f facts) []casefile.Check {
 	case f.company.Stale:
 		add(checkCompany, "Nenhuma fonte do cadastro respondeu; foi usada uma cópia de "+brazil.DateOf(f.company.FetchedAt).Formatted()+".")
 	}
-	if f.lookupErr != nil {
-		return gaps
-	}
-	if f.headOffice.CNPJ == "" {
+	if f.lookupErr == nil && f.headOffice.CNPJ == "" {
 		add(checkHeadOffice, "Este CNPJ é de uma filial, e o cadastro da matriz não foi obtido. A situação e a idade dela não foram avaliadas.")
 	}
 	if slices.ContainsFunc(f.outcomes, func(o outcome) bool { return isSanctionList(o.Check.Check) }) {
@@ -105,6 +105,9 @@ func recordGaps(f facts) []casefile.Check {
 }
 
 func partnersGap(company brazil.Company) string {
+	if company.RazaoSocial == "" {
+		return "Sem o cadastro, os sócios não são conhecidos."
+	}
 	if company.LacksPartners() {
 		return "A fonte não trouxe o quadro de sócios, que uma sociedade deveria ter."
 	}
@@ -124,6 +127,12 @@ func warnings(f facts) []string {
 	var list []string
 	for _, o := range f.outcomes {
 		list = append(list, o.warning)
+		if i := slices.IndexFunc(o.Records, func(r casefile.Record) bool { return r.InForce != nil && r.Start > f.day }); i >= 0 {
+			list = append(list, fmt.Sprintf("%s: há registro que só começa a valer em %s, depois da data de referência.", Title(o.Check.Check), o.Records[i].Start.Formatted()))
+		}
+	}
+	if _, known := f.company.Owner(); f.company.SoleTrader() && !known {
+		list = append(list, "O cadastro não traz os dígitos do CPF do empresário individual, então sanções em nome dele como pessoa não foram procuradas.")
 	}
 	if f.day != f.today {
 		list = append(list, "As fontes mostram o que está publicado hoje e não têm histórico: ativa agora não prova ativa em "+f.day.Formatted()+
@@ -153,12 +162,15 @@ func warnings(f facts) []string {
 	return list
 }
 
+const notAsked = "Não pedido nesta consulta: "
+
 // NeverCovered lists what no check looks at.
 func NeverCovered() []string {
 	return []string{
 		"Certidões de débitos fiscais, FGTS e trabalhistas; dívida ativa; protestos",
 		"Licenças, alvarás e embargos ambientais",
 		"Processos judiciais por CNPJ e antecedentes criminais",
+		"Certidão do TCU dos sócios e das outras filiais",
 		"Sanções estrangeiras e pessoas politicamente expostas",
 		"Beneficiários finais, percentuais de participação, ex-sócios e parentesco",
 		"Faturamento, patrimônio e número de empregados",
@@ -175,7 +187,7 @@ func notCovered(checks []casefile.Check) []string {
 		}
 	}
 	if len(skipped) > 0 {
-		list = append(list, "Não pedido nesta consulta: "+strings.Join(skipped, "; "))
+		list = append(list, notAsked+strings.Join(skipped, "; "))
 	}
 	return list
 }

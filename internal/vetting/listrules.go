@@ -25,7 +25,7 @@ type listRule struct {
 
 func listRules() []listRule {
 	return []listRule{
-		{"debarred", casefile.High, checkCEIS, gov.RegisterCEIS, "Sanção em vigor no CEIS.", "A sanção vale para o poder público; um comprador privado deve consultar sua política interna."},
+		{"debarred", casefile.High, checkCEIS, gov.RegisterCEIS, "Consta sanção no CEIS.", "A sanção vale para o poder público; um comprador privado deve consultar sua política interna."},
 		{"anticorruption_penalty", casefile.High, checkCNEP, gov.RegisterCNEP, "Penalidade da Lei Anticorrupção no CNEP.", "Multa ou publicação da decisão não proíbe contratar, e a mesma multa pode constar duas vezes."},
 		{"tcu_debarred", casefile.High, "", gov.RegisterUnfit, "Declarada inidônea pelo TCU.", ""},
 		{"barred_nonprofit", casefile.Medium, checkCEPIM, "", "Entidade impedida no CEPIM.", "O impedimento é de receber transferências federais, não de vender."},
@@ -38,17 +38,13 @@ func sanctionFlags(f facts) []casefile.Flag {
 	certificate, _ := f.outcome(checkTCU)
 	for _, rule := range listRules() {
 		list, _ := f.outcome(rule.check)
-		// The certificate repeats CEIS and CNEP, so it speaks only where the list itself has not.
-		own := rule.flag(f, list, list.Records)
-		if len(own) == 0 && rule.register != "" {
-			own = rule.flag(f, certificate, unexplained(inRegister(certificate.Records, rule.register), list.Records))
-		}
+		own := rule.flag(f, list, certificate)
 		if len(own) == 0 && rule.check == checkCNEP {
 			own = pastPenalty(f, list)
 		}
 		flags = slices.Concat(flags, own, partnerFlags(f, list))
 	}
-	return append(flags, insolventIssuer(f)...)
+	return slices.Concat(flags, possibleSuccessor(f), insolventIssuer(f))
 }
 
 // unexplained drops the certificate's entries that the list has too, with their start dates.
@@ -72,15 +68,27 @@ func certainty(f facts, records []casefile.Record) string {
 	return casefile.Probable
 }
 
-func (r listRule) flag(f facts, source outcome, records []casefile.Record) []casefile.Flag {
-	if records = current(records); len(records) == 0 {
+// flag counts a sanction once, although the certificate repeats CEIS and CNEP.
+func (r listRule) flag(f facts, list, certificate outcome) []casefile.Flag {
+	listed, source := current(list.Records), list
+	var extra []casefile.Record
+	if r.register != "" {
+		extra = current(unexplained(inRegister(certificate.Records, r.register), list.Records))
+	}
+	records := inForceFirst(slices.Concat(listed, extra))
+	if len(records) == 0 {
 		return nil
 	}
-	text := r.opening + " " + describeAll(records, f.company.CNPJ, f.day, describedPerFlag)
-	if r.caveat != "" {
-		text += " " + r.caveat
+	if len(listed) == 0 {
+		source = certificate
 	}
-	return []casefile.Flag{{Rule: r.rule, Severity: r.severity, Certainty: certainty(f, records), Text: text, Evidence: distinct(source.Evidence), Check: source.Check.Check}}
+	flag := casefile.Flag{Rule: r.rule, Severity: r.severity, Certainty: certainty(f, records), Evidence: distinct(source.Evidence), Check: source.Check.Check}
+	if len(extra) > 0 {
+		flag.Evidence = distinct(source.Evidence, certificate.Evidence)
+	}
+	doubt := map[string]string{casefile.Probable: "A fonte não dá todo o período ou a linha é duvidosa; confirme se valia na data de referência."}[flag.Certainty]
+	flag.Text = strings.Join(distinct(r.opening, doubt, describeAll(records, f.company.CNPJ, f.day, describedPerFlag), r.caveat), " ")
+	return []casefile.Flag{flag}
 }
 
 // pastPenalty keeps a penalty that is not in force in sight, as history.

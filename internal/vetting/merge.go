@@ -9,9 +9,9 @@ import (
 )
 
 // Merge returns a later dossier of a company together with what an earlier one checked and
-// it did not, as after a retry of one check. Dossiers for different days do not merge.
+// it did not, as after a retry of one check. Both are for the same day.
 func Merge(earlier *casefile.Dossier, later casefile.Dossier) casefile.Dossier {
-	if earlier == nil || earlier.Date != later.Date {
+	if earlier == nil {
 		return later
 	}
 	merged := later
@@ -32,7 +32,7 @@ func Merge(earlier *casefile.Dossier, later casefile.Dossier) casefile.Dossier {
 	// A flag stays unless the rule was applied again to the same thing and got a full answer.
 	for _, flag := range earlier.Flags {
 		raisedAgain := slices.ContainsFunc(later.Flags, func(f casefile.Flag) bool {
-			return f.Rule == flag.Rule && (f.Text == flag.Text || (f.Rule != "sanctioned_partner" && f.Severity == flag.Severity))
+			return f.Rule == flag.Rule && (f.Text == flag.Text || (f.Related == flag.Related && f.Rule != "sanctioned_partner" && f.Severity == flag.Severity))
 		})
 		if !raisedAgain && !settles(later, flag) {
 			merged.Flags = append(merged.Flags, flag)
@@ -47,7 +47,8 @@ func Merge(earlier *casefile.Dossier, later casefile.Dossier) casefile.Dossier {
 	})
 
 	merged.ContractValue = cmp.Or(later.ContractValue, earlier.ContractValue)
-	merged.NotCovered = notCovered(merged.Checks)
+	others := slices.DeleteFunc(slices.Concat(earlier.NotCovered, later.NotCovered), func(item string) bool { return strings.HasPrefix(item, notAsked) })
+	merged.NotCovered = distinct(append(notCovered(merged.Checks), others...)...)
 	merged.Warnings = nil
 	conclude(&merged)
 	merged.Warn(slices.DeleteFunc(slices.Concat(earlier.Warnings, later.Warnings), func(w string) bool { return strings.HasPrefix(w, incomplete) })...)
@@ -63,5 +64,17 @@ func settles(dossier casefile.Dossier, flag casefile.Flag) bool {
 		return recordInFull && (flag.Rule != "thin_capital" || dossier.ContractValue != "")
 	}
 	return slices.ContainsFunc(dossier.Checks, func(c casefile.Check) bool { return c.Check == flag.Check && !c.Open() }) &&
-		(recordInFull || flag.Rule != "sanctioned_partner")
+		(recordInFull || (flag.Rule != "sanctioned_partner" && flag.Rule != "possible_successor"))
+}
+
+// WithOtherDay adds to a dossier the flags that only the same company's dossier for another day has.
+func WithOtherDay(dossier, other casefile.Dossier) casefile.Dossier {
+	for _, flag := range other.Flags {
+		if !slices.ContainsFunc(dossier.Flags, func(f casefile.Flag) bool { return f.Rule == flag.Rule && f.Severity == flag.Severity }) {
+			flag.Text = "Na consulta com data de referência " + other.Date.Formatted() + ": " + flag.Text
+			dossier.Flags = append(slices.Clip(dossier.Flags), flag)
+		}
+	}
+	SortFlags(dossier.Flags)
+	return dossier
 }

@@ -61,6 +61,8 @@ func (v *Vetter) Records(ctx context.Context, request RecordsRequest) (RecordsPa
 	switch {
 	case page.Status == casefile.None && s.page > 0: // The page after a full one.
 		page.Status, page.Reason = casefile.Found, "Não há mais registros além dos das páginas anteriores."
+	case page.Status == casefile.None:
+		page.Check = result.noting("Isto não confirma que o CNPJ existe; cnpj_intelligence confere.").Check
 	case page.Status == casefile.Found:
 		var next string
 		if page.Records, next, err = toolkit.Page(page.Records, offsetText, toolkit.PageBytes); next != "" {

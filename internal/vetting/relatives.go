@@ -13,8 +13,7 @@ import (
 const (
 	maxOwnerDepth = 3
 	maxOwners     = 12
-	// ownersLimit is short because the chain of owners only ever raises a note.
-	ownersLimit = 5 * time.Second
+	ownersLimit   = 5 * time.Second
 )
 
 // relatives are the other records that the rules need.
@@ -27,24 +26,42 @@ type relatives struct {
 	cutShort bool
 }
 
-func (v *Vetter) relatives(ctx context.Context, s *subject) relatives {
-	record, err := s.record()
-	if err != nil {
-		return relatives{}
-	}
-	kin := relatives{headOffice: record, owners: map[string]casefile.CompanyRecord{record.CNPJ.Root(): record}}
-	var lookups sync.WaitGroup
-	if record.MatrizFilial == brazil.Filial {
-		lookups.Go(func() {
-			// Establishment 0001 is only usually the head office; its own record says whether it is.
-			if kin.headOffice = v.lookupAll(ctx, brazil.UsualHeadOffice(record.CNPJ.Root()))[0]; kin.headOffice.MatrizFilial != brazil.Matriz {
+// findRelatives starts looking the relatives up beside the checks. The function that it returns
+// waits for the head office, on which serious flags depend, and for the owners no longer
+// than patience: they only ever raise a note. Their lookups go on, and are cached for next time.
+func (v *Vetter) findRelatives(ctx context.Context, s *subject) func(patience time.Duration) relatives {
+	// Establishment 0001 is only usually the head office; its own record says whether it is.
+	usual := make(chan casefile.CompanyRecord, 1)
+	go func() {
+		defer close(usual)
+		if cnpj := brazil.UsualHeadOffice(s.cnpj.Root()); cnpj != s.cnpj {
+			usual <- v.lookupAll(ctx, cnpj)[0]
+		}
+	}()
+	climbed := make(chan relatives, 1)
+	go func() {
+		record, _ := s.record()
+		owners := map[string]casefile.CompanyRecord{s.cnpj.Root(): record}
+		climbed <- relatives{cutShort: !v.climb(context.WithoutCancel(ctx), record, owners), owners: owners}
+	}()
+
+	return func(patience time.Duration) (kin relatives) {
+		record, err := s.record()
+		if err != nil {
+			return kin
+		}
+		select {
+		case kin = <-climbed:
+		case <-time.After(patience):
+			kin.cutShort = true
+		}
+		if kin.headOffice = record; record.MatrizFilial == brazil.Filial {
+			if kin.headOffice = <-usual; kin.headOffice.MatrizFilial != brazil.Matriz {
 				kin.headOffice = casefile.CompanyRecord{}
 			}
-		})
+		}
+		return kin
 	}
-	kin.cutShort = !v.climb(ctx, record, kin.owners)
-	lookups.Wait()
-	return kin
 }
 
 // climb adds the company's owners, level by level, and reports whether it reached them all.

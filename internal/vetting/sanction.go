@@ -22,7 +22,7 @@ func judged(check string, records []casefile.Record, day brazil.Date) []casefile
 		if record.List == gov.RegisterCNIA { // A conviction has no period.
 			continue
 		}
-		periods := append([]casefile.Period{{Start: record.Start, End: record.End}}, record.EarlierPeriods...)
+		periods := append([]casefile.Period{{Start: cmp.Or(record.Start, record.Date), End: record.End}}, record.EarlierPeriods...)
 		record.InForce = new(slices.ContainsFunc(periods, func(p casefile.Period) bool { return p.Covers(day) }))
 		if check == checkCEIS || record.List == gov.RegisterCEIS || record.List == gov.RegisterUnfit {
 			record.Binds = binds(*record)
@@ -36,9 +36,14 @@ func inForce(record casefile.Record) bool { return record.InForce != nil && *rec
 func inForceFirst(records []casefile.Record) []casefile.Record {
 	rank := func(r casefile.Record) int { return map[bool]int{true: 0, false: 1}[inForce(r)] }
 	slices.SortStableFunc(records, func(a, b casefile.Record) int {
-		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(b.Start, a.Start))
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(reach(a), reach(b)), cmp.Compare(b.Start, a.Start))
 	})
 	return records
+}
+
+// reach is lower for a sanction that binds more buyers, so that it is never the one left out.
+func reach(record casefile.Record) int {
+	return -slices.IndexFunc([]string{"Controverso", "Licitações", "Em regra", "Toda"}, func(opening string) bool { return strings.HasPrefix(record.Binds, opening) })
 }
 
 func inRegister(records []casefile.Record, register string) []casefile.Record {
@@ -89,7 +94,7 @@ func describe(record casefile.Record, about brazil.CNPJ, day brazil.Date) string
 		}
 	}
 	parts := distinct(cmp.Or(record.Type, record.Text, "Registro"), Period(record), record.Amount.Formatted())
-	if record.Binds != "" && record.End == "" {
+	if record.Binds != "" && record.End == "" && record.Certainty == "" {
 		parts = append(parts, "sem data final (confirme se continua em vigor)")
 	}
 	for _, detail := range [][2]string{{"órgão: ", record.Authority}, {"base legal: ", record.LegalBasis}, {"processo: ", record.Process}, {"abrangência informada: ", record.Scope}} {

@@ -18,21 +18,26 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/flight"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/gov"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/lists"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/registry"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/toolkit"
 )
 
 // timeLimit ends every check in time for the dossier to be answered within a tool's own limit.
 const timeLimit = 40 * time.Second
 
+// leastPatience lets owners that are cached or in the registry be read, however fast the checks were.
+const leastPatience = 150 * time.Millisecond
+
 // Services are what a Vetter works with.
 type Services struct {
 	Lookup func(ctx context.Context, cnpj string) (casefile.CompanyRecord, error)
 	// Search returns a web search's hits as records with a Name, Text and URL.
-	Search func(ctx context.Context, query string) ([]casefile.Record, casefile.Provenance, error)
-	Shelf  *lists.Shelf
-	Keeper casefile.Keeper
-	Client *httpclient.Client
-	Cache  *cache.Cache
+	Search   func(ctx context.Context, query string) ([]casefile.Record, casefile.Provenance, error)
+	Shelf    *lists.Shelf
+	Registry *registry.Registry
+	Keeper   casefile.Keeper
+	Client   *httpclient.Client
+	Cache    *cache.Cache
 	// TTL is how long a live source's answer is fresh; an hour by default.
 	TTL              time.Duration
 	TransparenciaKey string
@@ -83,7 +88,7 @@ type outcome struct {
 func (v *Vetter) subject(ctx context.Context, cnpj brazil.CNPJ, day brazil.Date) *subject {
 	today := brazil.DateOf(v.Now())
 	return &subject{cnpj: cnpj, day: cmp.Or(day, today), today: today, record: sync.OnceValues(func() (casefile.CompanyRecord, error) {
-		return v.Lookup(ctx, string(cnpj))
+		return flight.Guard(func() (casefile.CompanyRecord, error) { return v.Lookup(ctx, string(cnpj)) })
 	})}
 }
 
@@ -98,18 +103,18 @@ func (v *Vetter) Vet(ctx context.Context, request Request) (casefile.Dossier, er
 	defer cancel()
 	s := v.subject(limited, asked.cnpj, asked.day)
 
-	var kin relatives
-	var lookups sync.WaitGroup
-	lookups.Go(func() { kin, _ = flight.Guard(func() (relatives, error) { return v.relatives(limited, s), nil }) })
+	started, awaitRelatives := time.Now(), v.findRelatives(limited, s)
 	outcomes := v.runAll(limited, s, asked.checks)
-	lookups.Wait()
+	record, lookupErr := s.record()
+	kin := awaitRelatives(max(time.Since(started)/8, leastPatience))
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return casefile.Dossier{}, ctx.Err()
 	}
 
-	record, lookupErr := s.record()
 	record.CNPJ = s.cnpj
-	dossier := assemble(facts{company: record, lookupErr: lookupErr, relatives: kin, outcomes: outcomes, day: s.day, today: s.today, value: asked.value})
+	f := facts{company: record, lookupErr: lookupErr, relatives: kin, outcomes: outcomes, day: s.day, today: s.today, value: asked.value}
+	f.siblings, f.siblingsGap = v.debarredSiblings(ctx, f)
+	dossier := assemble(f)
 	dossier.GeneratedAt = v.Now().UTC().Truncate(time.Millisecond)
 	dossier.Warn(asked.warning)
 	v.keep(ctx, &dossier, kin)

@@ -73,7 +73,7 @@ func attribute(hit *casefile.Record, company brazil.Company) bool {
 	switch {
 	case strings.Contains(brazil.Squeeze(shown), string(company.CNPJ)):
 		hit.CNPJ = company.CNPJ
-	case name != "" && strings.Contains(brazil.Squeeze(shown), brazil.Squeeze(name)):
+	case name != "" && strings.Contains(" "+brazil.Fold(shown)+" ", " "+brazil.Fold(name)+" "):
 		hit.Certainty = casefile.Probable
 	default:
 		return false

@@ -20,7 +20,7 @@ func Label(id string) string {
 		"campaign_entity": "CNPJ de campanha eleitoral", "owner_not_visible": "Donos finais não visíveis",
 		"debarred": "Sanção que restringe contratar", "anticorruption_penalty": "Penalidade da Lei Anticorrupção",
 		"tcu_debarred": "Inidoneidade declarada pelo TCU", "barred_nonprofit": "Entidade impedida de receber transferências",
-		"forced_labour": "Lista suja do trabalho escravo", "sanctioned_partner": "Sócio sancionado",
+		"forced_labour": "Lista suja do trabalho escravo", "sanctioned_partner": "Sócio sancionado", "possible_successor": "Possível sucessora de empresa sancionada",
 	}[id], id)
 }
 
@@ -28,7 +28,7 @@ func Label(id string) string {
 func DescribeRecord(r casefile.Record) string {
 	var standing, earlier string
 	if r.InForce != nil {
-		standing = map[bool]string{true: "EM VIGOR", false: "FORA DE VIGÊNCIA (histórico)"}[*r.InForce]
+		standing = map[bool]string{true: "EM VIGOR", false: "FORA DE VIGÊNCIA na data de referência"}[*r.InForce]
 	}
 	for _, period := range r.EarlierPeriods {
 		earlier += " " + Period(casefile.Record{Start: period.Start, End: period.End})

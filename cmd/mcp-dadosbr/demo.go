@@ -1,0 +1,201 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/caller"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/network"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sample"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/server"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
+)
+
+const demoNotice = "DEMO: every company, person and sanction here is invented. Todos os dados são fictícios."
+
+type demoResult struct {
+	Notice string     `json:"notice"`
+	Calls  []demoCall `json:"calls"`
+	Report string     `json:"report"`
+}
+
+type demoCall struct {
+	Tool      string          `json:"tool"`
+	Arguments any             `json:"arguments"`
+	Data      json.RawMessage `json:"data"`
+}
+
+func (a *app) demoCommand() *cobra.Command {
+	var serve bool
+	var reportFile string
+	command := &cobra.Command{
+		Use:   "demo",
+		Short: "Run an investigation on invented data, with no network and no set-up",
+		Args:  cobra.NoArgs,
+		// The user's own settings and data folder are left alone.
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error { return a.startDemo(command) },
+		RunE: func(command *cobra.Command, args []string) error {
+			if serve {
+				a.notice += fmt.Sprintf(" Try the bidders %v.", sample.Bidders())
+				return a.serve(command, args)
+			}
+			return answering(a, func(ctx context.Context, _ []string) (demoResult, error) { return a.runDemo(ctx, reportFile) }, showDemo)(command, args)
+		},
+	}
+	command.Flags().BoolVar(&serve, "serve", false, "offer the invented data to an MCP client instead")
+	command.Flags().StringVar(&reportFile, "report", "", "write the report to this `file` instead of a temporary one")
+	return command
+}
+
+// startDemo loads the invented release and lists, through the real importers, into a temporary data folder.
+func (a *app) startDemo(command *cobra.Command) (err error) {
+	a.started, a.notice = true, demoNotice
+	if a.scratch, err = os.MkdirTemp("", "mcp-dadosbr-demo-"); err != nil {
+		return err
+	}
+	toolsets, _ := command.Flags().GetString("toolsets")
+	settings := map[string]string{"DADOSBR_HOME": a.scratch, "DADOSBR_OFFLINE": "true", "DISABLE_THOUGHT_LOGGING": "true", "DADOSBR_TOOLSETS": toolsets}
+	if err := a.configure(settings, nil, ""); err != nil {
+		return err
+	}
+	listFiles, err := sample.WriteStory(a.scratch, brazil.DateOf(time.Now()))
+	if err != nil {
+		return err
+	}
+	if _, err := a.registry.Import(command.Context(), a.scratch, func(int64, int64) {}); err != nil {
+		return err
+	}
+	_, err = a.shelf.Import(command.Context(), listFiles, false)
+	return err
+}
+
+// demoClient stands in for a model: it asks one question, and then does what nextSteps say.
+type demoClient struct {
+	server   *server.Server
+	calls    []demoCall
+	thoughts int
+}
+
+type demoThought struct {
+	SessionID     string
+	Investigation casefile.Investigation
+}
+
+func (c *demoClient) call(ctx context.Context, tool string, arguments, into any) error {
+	encoded, err := c.server.Call(ctx, tool, arguments)
+	var envelope struct {
+		Data  json.RawMessage
+		Error string
+	}
+	if err = errors.Join(err, json.Unmarshal(encoded, &envelope)); err != nil || envelope.Error != "" {
+		return errors.Join(err, errors.New(envelope.Error))
+	}
+	c.calls = append(c.calls, demoCall{Tool: tool, Arguments: arguments, Data: envelope.Data})
+	return json.Unmarshal(envelope.Data, into)
+}
+
+func (c *demoClient) think(ctx context.Context, text string, more bool, evidence ...string) (reply demoThought, err error) {
+	c.thoughts++
+	err = c.call(ctx, "sequentialthinking", casefile.Thought{Thought: text, ThoughtNumber: c.thoughts, TotalThoughts: max(5, c.thoughts), NextThoughtNeeded: more, Evidence: evidence}, &reply)
+	return reply, err
+}
+
+func (c *demoClient) investigate(ctx context.Context) (sessionID string, err error) {
+	bidders := sample.Bidders()
+	reply, err := c.think(ctx, fmt.Sprintf("Três empresas disputam a reforma de uma escola: %s, %s e %s. Podemos contratar alguma? São independentes?",
+		bidders[0].Formatted(), bidders[1].Formatted(), bidders[2].Formatted()), true)
+	const maxRounds = 12
+	for round := 0; err == nil && round < maxRounds && len(reply.Investigation.NextSteps) > 0; round++ {
+		var evidence []string
+		for _, step := range reply.Investigation.NextSteps {
+			var answer struct{ Evidence string }
+			if err := c.call(ctx, step.Tool, step.Arguments, &answer); err != nil {
+				return "", err
+			}
+			evidence = append(evidence, answer.Evidence)
+		}
+		reply, err = c.think(ctx, "Fiz as consultas sugeridas e guardo as evidências.", true, evidence...)
+	}
+	if err != nil {
+		return "", err
+	}
+	conclusion := "Resumo do que as ferramentas devolveram:"
+	for _, subject := range reply.Investigation.Subjects {
+		conclusion += fmt.Sprintf("\n%s. Alertas: %s. Falta verificar: %s.", subject.RazaoSocial,
+			cmp.Or(strings.Join(subject.Flags, ", "), "nenhum até aqui"), strings.Join(subject.Open, ", "))
+	}
+	reply, err = c.think(ctx, conclusion, false)
+	return reply.SessionID, err
+}
+
+func (a *app) runDemo(ctx context.Context, reportFile string) (demoResult, error) {
+	// Searching the web is the one step that invented data cannot stand in for.
+	a.config.Toolsets = []string{"investigate", "cnpj_lookup", "sequentialthinking"}
+	mcp, err := a.newServer()
+	if err != nil {
+		return demoResult{}, err
+	}
+	ctx = caller.With(ctx, &caller.Connection{Owner: caller.Local})
+	client := &demoClient{server: mcp}
+	sessionID, err := client.investigate(ctx)
+	if err != nil {
+		return demoResult{}, err
+	}
+	session, err := a.library.Find(ctx, sessionID)
+	if err != nil {
+		return demoResult{}, err
+	}
+	if reportFile == "" {
+		folder, err := os.MkdirTemp("", "mcp-dadosbr-report-")
+		if reportFile = filepath.Join(folder, "demo.html"); err != nil {
+			return demoResult{}, err
+		}
+	}
+	err = a.writeFile(reportFile, func(w io.Writer) error { return a.writeSessionReport(ctx, w, session) })
+	return demoResult{Notice: demoNotice, Calls: client.calls, Report: reportFile}, err
+}
+
+func showDemo(page *terminal.Page, result demoResult) {
+	page.Colored(terminal.Yellow, "%s", result.Notice)
+	var thoughts []casefile.Thought
+	vetted := map[brazil.CNPJ]bool{}
+	for _, call := range result.Calls {
+		var dossier casefile.Dossier
+		var graph network.Graph
+		var found network.Found
+		if thought, ok := call.Arguments.(casefile.Thought); ok {
+			if thoughts = append(thoughts, thought); len(thoughts) == 1 {
+				page.Thought(thought)
+			}
+			continue
+		}
+		arguments, _ := json.Marshal(call.Arguments) // It has been encoded once already.
+		page.Colored(terminal.Blue, "> %s %s", call.Tool, arguments)
+		switch {
+		case call.Tool == "cnpj_intelligence" && json.Unmarshal(call.Data, &dossier) == nil && !vetted[dossier.Company.CNPJ]:
+			vetted[dossier.Company.CNPJ] = true
+			page.Line("  %s", dossier.Company.RazaoSocial)
+			showFlags(page, dossier)
+		case call.Tool == "cnpj_links" && json.Unmarshal(call.Data, &graph) == nil:
+			showGraph(page, graph)
+		case call.Tool == "company_find" && json.Unmarshal(call.Data, &found) == nil:
+			showFound(page, found)
+		}
+	}
+	page.Thought(thoughts[len(thoughts)-1])
+	page.Line("The TCU's certificate needs the network, so the demo shows it as not checked, and never as clean.")
+	page.Colored(terminal.Yellow, "%s", result.Notice)
+	page.Unbroken("Report: " + result.Report)
+}

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/network"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
+)
+
+func (a *app) findCommand() *cobra.Command {
+	var request network.FindRequest
+	command := &cobra.Command{
+		Use:     "find [NAME]",
+		Short:   "Search the local registry by name or partner",
+		Example: "  mcp-dadosbr find padaria exemplo --uf SP\n  mcp-dadosbr find --partner \"Ana Inventada\" --partner-document '***123456**'",
+		RunE: answering(a, func(ctx context.Context, words []string) (network.Found, error) {
+			request.Name = strings.Join(words, " ")
+			return a.network.Find(ctx, request)
+		}, func(page *terminal.Page, found network.Found) {
+			showFound(page, found)
+			showOrigin(page, found.Provenance, found.Notes)
+		}),
+	}
+	flags := command.Flags()
+	flags.StringVar(&request.Partner, "partner", "", "words of a partner's `name`")
+	flags.StringVar(&request.PartnerDocument, "partner-document", "", "a partner's CNPJ, root or CPF")
+	flags.StringVar(&request.UF, "uf", "", "the state, such as SP")
+	flags.StringVar(&request.Municipio, "municipio", "", "the city's name")
+	flags.StringVar(&request.CNAE, "cnae", "", "the main activity: 2, 4 or 7 digits")
+	flags.StringVar(&request.Status, "status", "", "ATIVA, BAIXADA, INAPTA, SUSPENSA or NULA")
+	flags.IntVar(&request.Limit, "limit", 20, "results a page, up to 100")
+	flags.StringVar(&request.Cursor, "cursor", "", "go on from an earlier page")
+	return command
+}
+
+func showFound(page *terminal.Page, found network.Found) {
+	page.Heading("%s", counted(found.Count, "result"))
+	var rows [][]string
+	for _, r := range found.Results {
+		row := []string{r.CNPJ.Formatted(), joined(" / ", r.RazaoSocial, r.NomeFantasia), r.SituacaoCadastral, joined("/", r.Municipio, r.UF)}
+		for _, partner := range r.QSA {
+			row = append(row, joined(" ", partner.Nome, partner.Documento))
+		}
+		rows = append(rows, row)
+	}
+	page.Table(rows)
+	if found.NextCursor != "" {
+		page.Line("There are more: add --cursor %s", found.NextCursor)
+	}
+}

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/links"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/network"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
+)
+
+func (a *app) linksCommand() *cobra.Command {
+	var request network.LinksRequest
+	var reportFile string
+	command := &cobra.Command{
+		Use:     "links CNPJ...",
+		Short:   "Find what links 2 to 50 companies, or map the network of one",
+		Example: "  mcp-dadosbr links 33.000.167/0001-01 00.000.000/0001-91 --report vinculos.html",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: answering(a, func(ctx context.Context, cnpjs []string) (network.Graph, error) {
+			request.CNPJs = cnpjs
+			graph, err := a.network.Links(ctx, request)
+			if err != nil || reportFile == "" {
+				return graph, err
+			}
+			file, err := a.guide.GraphFile(ctx, graph)
+			if err != nil {
+				return graph, err
+			}
+			return graph, a.writeFile(reportFile, func(w io.Writer) error { return a.writeReport(w, file) })
+		}, func(page *terminal.Page, graph network.Graph) {
+			showGraph(page, graph)
+			showReportFile(page, reportFile)
+		}),
+	}
+	command.Flags().IntVar(&request.Depth, "depth", 2, "for one company, how many steps out to go, from 1 to 3")
+	command.Flags().StringVar(&request.Date, "date", "", "the `day` that matters (default today)")
+	command.Flags().StringVar(&reportFile, "report", "", "also write an HTML report, with a picture, to this `file`")
+	return command
+}
+
+// showGraph is in Portuguese, like all that is written for analysts.
+func showGraph(page *terminal.Page, graph network.Graph) {
+	numbers := map[brazil.CNPJ]string{}
+	numbered := func(cnpjs ...brazil.CNPJ) string {
+		list := make([]string, len(cnpjs))
+		for i, cnpj := range cnpjs {
+			list[i] = numbers[cnpj]
+		}
+		return strings.Join(list, ", ")
+	}
+	page.Heading("Empresas")
+	rows := make([][]string, len(graph.Nodes))
+	for i, node := range graph.Nodes {
+		numbers[node.CNPJ] = fmt.Sprint(i + 1)
+		rows[i] = []string{numbers[node.CNPJ], node.CNPJ.Formatted(), cmp.Or(node.RazaoSocial, "(cadastro não obtido)"), node.SituacaoCadastral, joined(" ", node.Source, node.DataDate)}
+	}
+	page.Table(rows)
+
+	page.Heading("Vínculos")
+	for _, link := range graph.Links {
+		name, _ := links.Explain(link.Kind)
+		page.Field(numbered(link.A, link.B)+"  "+links.StrengthName(link.Strength), name+": "+link.Via)
+	}
+	if len(graph.Links) == 0 {
+		page.Line("  Nenhum, nos campos que puderam ser comparados.")
+	}
+	for _, group := range graph.Groups {
+		page.Field("Grupo", numbered(group...))
+	}
+	for _, hub := range graph.Hubs {
+		page.Field("Concentração", fmt.Sprintf("%s, em %d empresas (aqui: %s); não conta como vínculo.", hub.Via, hub.Count, numbered(hub.Companies...)))
+	}
+	for _, gap := range graph.NotCompared {
+		page.Field("NÃO COMPARADO", numbered(gap.CNPJs...)+": "+gap.Reason)
+	}
+	showNotices(page, graph.Warnings)
+}

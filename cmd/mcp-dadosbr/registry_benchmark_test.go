@@ -1,0 +1,114 @@
+package main
+
+import (
+	"fmt"
+	"io/fs"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sample"
+	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
+)
+
+// BenchmarkRegistry imports a synthetic release and searches it over MCP. Use -benchtime 1x.
+func BenchmarkRegistry(b *testing.B) {
+	if _, err := exec.LookPath("unzip"); err != nil {
+		b.Skip("unzip is the yardstick, and it is not installed")
+	}
+	for _, size := range []int{500_000, 5_000_000} {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			for b.Loop() {
+				w, dir := newWorld(b, "DADOSBR_OFFLINE=true"), b.TempDir()
+				known := generate(b, dir, size)
+				measureImport(b, w, dir)
+				measureSearches(b, startRaw(b, w), known)
+			}
+		})
+	}
+}
+
+// generate writes a release, and returns some of its companies that have a person as partner.
+func generate(t testing.TB, dir string, size int) (known []brazil.Company) {
+	release, generator := Must(sample.NewRelease(dir, today()))(t), sample.NewGenerator(1)
+	for i := range size {
+		company := generator.Next()
+		release.Add(company)
+		if i%max(1, size/2000) == 0 && len(company.QSA) > 0 && company.QSA[0].Tipo == brazil.PessoaFisica {
+			known = append(known, company)
+		}
+	}
+	if err := release.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return known
+}
+
+func sizeOf(dir string) (bytes float64) {
+	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil {
+			if info, err := entry.Info(); err == nil {
+				bytes += float64(info.Size())
+			}
+		}
+		return nil
+	})
+	return bytes
+}
+
+func cpuOf(command *exec.Cmd) float64 {
+	return (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds()
+}
+
+func measureImport(b *testing.B, w *world, dir string) {
+	unzip := exec.Command("unzip", "-p", filepath.Join(dir, "*.zip"))
+	if err := unzip.Run(); err != nil {
+		b.Fatal(err)
+	}
+	command, started, ended := w.command("registry", "import", dir), time.Now(), make(chan error, 1)
+	if err := command.Start(); err != nil {
+		b.Fatal(err)
+	}
+	go func() { ended <- command.Wait() }()
+	var peakMemory, peakDisk float64
+	for len(ended) == 0 {
+		peakMemory, peakDisk = max(peakMemory, memory(command.Process.Pid, "VmHWM")), max(peakDisk, sizeOf(w.home))
+		time.Sleep(100 * time.Millisecond)
+	}
+	if err := <-ended; err != nil {
+		b.Fatal(err)
+	}
+	for unit, figure := range map[string]float64{
+		"wall-s": time.Since(started).Seconds(), "cpu-s": cpuOf(command), "cpu/unzip": cpuOf(command) / cpuOf(unzip), "peak-MiB": peakMemory,
+		"zips-MB": sizeOf(dir) / 1e6, "disk/zips": sizeOf(w.home) / sizeOf(dir), "peak-disk/zips": peakDisk / sizeOf(dir),
+	} {
+		b.ReportMetric(figure, unit)
+	}
+}
+
+func measureSearches(b *testing.B, s rawServer, known []brazil.Company) {
+	common := []string{"ltda", "silva", "maria", "comercio", "comercio ltda", "maria silva", "servicos santos ltda", "jose santos silva"}
+	times := map[string][]time.Duration{}
+	for i, c := range known {
+		timed := func(unit, tool string, args Args, want any) {
+			times[unit] = append(times[unit], s.call(b, tool, args, fmt.Sprint(want)))
+		}
+		timed("lookup", "cnpj_lookup", Args{"cnpj": c.CNPJ}, c.RazaoSocial)
+		timed("partner", "company_find", Args{"partner": c.QSA[0].Nome}, c.QSA[0].Nome)
+		timed("document", "company_find", Args{"partner_document": c.QSA[0].Documento}, c.QSA[0].Documento)
+		timed("name", "company_find", Args{"name": strings.ToLower(c.RazaoSocial)}, c.RazaoSocial)
+		timed("common:"+strings.ReplaceAll(common[i%len(common)], " ", "+"), "company_find", Args{"name": common[i%len(common)]}, `"count":20`)
+	}
+	var slowest time.Duration
+	for unit, all := range times {
+		if strings.HasPrefix(unit, "common:") {
+			slowest = max(slowest, median(all))
+		} else {
+			b.ReportMetric(micros(median(all))/1000, unit+"-ms")
+		}
+	}
+	b.ReportMetric(micros(slowest)/1000, "slowest-common-ms")
+}

@@ -1,0 +1,168 @@
+// Package network answers who is linked to whom, and finds companies by name or partner.
+package network
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/links"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/registry"
+)
+
+const (
+	maxCompanies = 50
+	maxDepth     = 3
+	defaultDepth = 2
+	timeLimit    = 38 * time.Second
+)
+
+// Service is safe for concurrent use.
+type Service struct {
+	// Lookup returns records with a sole trader's contacts, which are compared and never shown.
+	Lookup   func(ctx context.Context, cnpj string) (casefile.CompanyRecord, error)
+	Registry *registry.Registry
+	Keeper   casefile.Keeper
+	Now      func() time.Time
+}
+
+// LinksRequest is the arguments of cnpj_links.
+type LinksRequest struct {
+	CNPJs  []string `json:"cnpjs" arg:"required" desc:"2 to 50 CNPJs to compare, or one for its network."`
+	Depth  int      `json:"depth" arg:"min=1,max=3" desc:"For one company, how many steps out to go. Default 2."`
+	Date   string   `json:"date" desc:"The day that matters, as YYYY-MM-DD. Default today."`
+	Cursor string   `json:"cursor" desc:"A reply's nextCursor, for more links."`
+}
+
+// Graph is companies and the links between them. Its texts are in Portuguese.
+type Graph struct {
+	Nodes []Node       `json:"nodes"`
+	Links []links.Link `json:"links"`
+	// Groups are joined by certain and strong links only.
+	Groups [][]brazil.CNPJ `json:"groups"`
+	Hubs   []Hub           `json:"hubs"`
+	// NotCompared are the fields in which no link does not mean none.
+	NotCompared []Gap       `json:"notCompared"`
+	Date        brazil.Date `json:"date"`
+	NextCursor  string      `json:"nextCursor,omitempty"`
+	Evidence    string      `json:"evidence,omitempty"`
+	casefile.Notes
+}
+
+// Node is a company. Depth is 0 for those that were asked about.
+type Node struct {
+	CNPJ              brazil.CNPJ `json:"cnpj"`
+	RazaoSocial       string      `json:"razao_social,omitempty"`
+	SituacaoCadastral string      `json:"situacao_cadastral,omitempty"`
+	Depth             int         `json:"depth"`
+	// Missing marks a company whose record could not be had.
+	Missing bool `json:"missing,omitempty"`
+	casefile.Provenance
+}
+
+// Hub is a contact or a partner that so many companies share that it links none of them.
+type Hub struct {
+	Kind string `json:"kind"`
+	Via  string `json:"via"`
+	// Count is of all the companies known to share it, and Companies are those among the nodes.
+	Count     int           `json:"count"`
+	Companies []brazil.CNPJ `json:"companies"`
+}
+
+// Gap is a field that could not be compared for some companies.
+type Gap struct {
+	Field  string        `json:"field"`
+	CNPJs  []brazil.CNPJ `json:"cnpjs"`
+	Reason string        `json:"reason"`
+}
+
+// Asked reports whether the company is one of those that were asked about.
+func (g Graph) Asked(cnpj brazil.CNPJ) bool {
+	return slices.ContainsFunc(g.Nodes, func(n Node) bool { return n.CNPJ == cnpj && n.Depth == 0 })
+}
+
+func (g *Graph) gap(field, reason string, cnpj brazil.CNPJ) {
+	i := slices.IndexFunc(g.NotCompared, func(gap Gap) bool { return gap.Field == field })
+	if i < 0 {
+		i, g.NotCompared = len(g.NotCompared), append(g.NotCompared, Gap{Field: field, Reason: reason})
+	}
+	if !slices.Contains(g.NotCompared[i].CNPJs, cnpj) {
+		g.NotCompared[i].CNPJs = append(g.NotCompared[i].CNPJs, cnpj)
+	}
+}
+
+// Links compares the companies, or maps the network of one. A lookup that fails leaves
+// the others compared.
+func (s *Service) Links(ctx context.Context, request LinksRequest) (Graph, error) {
+	m := &mapping{Service: s, records: map[brazil.CNPJ]casefile.CompanyRecord{}, Graph: Graph{Hubs: []Hub{}, NotCompared: []Gap{}}}
+	asked, err := m.parse(request)
+	if err != nil {
+		return Graph{}, err
+	}
+	limited, cancel := context.WithTimeout(ctx, timeLimit)
+	defer cancel()
+	failure := m.lookUp(limited, asked)
+	for _, cnpj := range asked {
+		m.addNode(cnpj, 0)
+	}
+
+	ownerSteps := links.MaxOwnerSteps
+	if len(asked) > 1 {
+		m.climb(limited, asked)
+	} else if ownerSteps = 1; failure == nil { // In a network, each step up is a link of its own.
+		m.explore(limited, asked[0], cmp.Or(request.Depth, defaultDepth))
+	}
+	m.compare(limited, ownerSteps)
+	if err := ctx.Err(); err != nil {
+		return Graph{}, err
+	}
+	m.keep(ctx)
+	// With no record at all, an empty list of links would look like an answer.
+	if len(m.Graph.Links) == 0 && !slices.ContainsFunc(m.Nodes, func(n Node) bool { return !n.Missing }) {
+		return Graph{}, failure
+	}
+	return m.Graph, nil
+}
+
+func (m *mapping) parse(request LinksRequest) (asked []brazil.CNPJ, err error) {
+	if len(request.CNPJs) > maxCompanies {
+		return nil, casefile.Errorf(casefile.TooLarge, "cnpjs has %d companies, over the limit of %d", len(request.CNPJs), maxCompanies)
+	}
+	if len(request.CNPJs) == 0 || request.Depth < 0 || request.Depth > maxDepth {
+		return nil, casefile.Errorf(casefile.InvalidInput, "give from 1 to %d cnpjs, and a depth from 1 to %d", maxCompanies, maxDepth)
+	}
+	if m.Date = brazil.ParseDate(cmp.Or(request.Date, string(brazil.DateOf(m.Now())))); m.Date == "" {
+		return nil, casefile.Errorf(casefile.InvalidInput, "date must be a real day, as YYYY-MM-DD or DD/MM/YYYY")
+	}
+	for i, text := range request.CNPJs {
+		cnpj, padded, err := brazil.ParseCNPJ(text)
+		switch {
+		case err != nil:
+			return nil, casefile.Errorf(casefile.InvalidInput, "CNPJ number %d of the list: %v", i+1, err)
+		case slices.Contains(asked, cnpj):
+			m.Warn("O CNPJ " + cnpj.Formatted() + " foi informado mais de uma vez.")
+		case padded != "":
+			m.Warn("Um CNPJ tinha perdido os zeros à esquerda e foi lido como " + cnpj.Formatted() + ".")
+			fallthrough
+		default:
+			asked = append(asked, cnpj)
+		}
+	}
+	return asked, nil
+}
+
+func (m *mapping) keep(ctx context.Context) {
+	evidence := casefile.Evidence{Kind: casefile.KindLinks, Subject: m.Nodes[0].CNPJ, FetchedAt: m.Now().UTC()}
+	for _, node := range m.Nodes {
+		if !node.Missing {
+			evidence.Mentions = append(evidence.Mentions, node.CNPJ)
+		}
+		if node.Evidence != "" {
+			evidence.Parts = append(evidence.Parts, node.Evidence)
+		}
+	}
+	m.Evidence = m.Keeper.Keep(ctx, evidence, m.Graph)
+}

@@ -1,0 +1,47 @@
+package network
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/toolkit"
+)
+
+// hubBytes leaves a reply room for its nodes and links.
+const hubBytes = 5000
+
+// LinksTool returns cnpj_links.
+func (s *Service) LinksTool() server.ServerTool {
+	return toolkit.New(toolkit.Spec{
+		Name: "cnpj_links", Title: "Find links between companies", Outside: true,
+		Description: "Find what links Brazilian companies, such as bidders in a tender: ownership, people, address, phone and e-mail. With one CNPJ " +
+			"it maps that company's network. Only certain and strong links form groups, a link alone is not wrongdoing, and a field in " +
+			"notCompared was not checked.",
+	}, func(ctx context.Context, request LinksRequest) (Graph, error) {
+		graph, err := s.Links(ctx, request)
+		if err != nil {
+			return Graph{}, err
+		}
+		if hubs := toolkit.Fit(graph.Hubs, hubBytes); len(hubs) < len(graph.Hubs) {
+			graph.Warn(fmt.Sprintf("hubs mostra %d de %d; a evidência tem todos.", len(hubs), len(graph.Hubs)))
+			graph.Hubs = hubs
+		}
+		all := graph.Links
+		graph.Links = nil
+		graph.Links, graph.NextCursor, err = toolkit.Page(all, request.Cursor, toolkit.MaxReplyBytes-2000-toolkit.Size(graph))
+		if len(graph.Links) < len(all) {
+			graph.Warn(fmt.Sprintf("links mostra %d de %d, os mais fortes primeiro; groups considera todos.", len(graph.Links), len(all)))
+		}
+		return graph, err
+	})
+}
+
+// FindTool returns company_find.
+func (s *Service) FindTool() server.ServerTool {
+	return toolkit.New(toolkit.Spec{
+		Name: "company_find", Title: "Find companies by name or partner",
+		Description: "Find Brazilian companies by legal or trade name, or by a partner's name or document, best first. It needs the local registry.",
+	}, s.Find)
+}

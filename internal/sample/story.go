@@ -1,0 +1,75 @@
+package sample
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+)
+
+// The roots begin with DEMO, so that none of these numbers reads like a real company's.
+func demoCNPJ(number int) brazil.CNPJ { return brazil.UsualHeadOffice(fmt.Sprintf("DEMO%04d", number)) }
+
+// Bidders are the three companies of the demo's tender. The first two share a debarred owner's
+// family of companies; the third shares only an accountant with them.
+func Bidders() []brazil.CNPJ { return []brazil.CNPJ{demoCNPJ(1), demoCNPJ(2), demoCNPJ(3)} }
+
+func story(today brazil.Date) []brazil.Company {
+	person := func(name, digits string, since brazil.Date) brazil.Partner {
+		return brazil.Partner{Nome: name, Documento: "***" + digits + "**", Tipo: brazil.PessoaFisica, Qualificacao: "Sócio-Administrador", DataEntrada: since, FaixaEtaria: "41 a 50 anos"}
+	}
+	company := func(number int, name, activity string, opened brazil.Date, partners ...brazil.Partner) brazil.Company {
+		return brazil.Company{
+			CNPJ: demoCNPJ(number), RazaoSocial: name, SituacaoCadastral: brazil.Ativa, DataSituacaoCadastral: opened, DataInicioAtividade: opened,
+			MatrizFilial: brazil.Matriz, Porte: brazil.DemaisPortes, CapitalSocial: "200000.00", QSA: partners,
+			NaturezaJuridica: brazil.Coded{Codigo: "2062", Descricao: "Sociedade Empresária Limitada"},
+			CNAEPrincipal:    brazil.Coded{Codigo: activity, Descricao: map[string]string{"4120400": "Construção de edifícios", "6462000": "Holding"}[activity]},
+			Endereco:         brazil.Address{CEP: "99999000", Logradouro: "RUA DAS AMOSTRAS", Numero: fmt.Sprint(10 * number), Bairro: "CENTRO", Municipio: "VILA EXEMPLO", UF: "SP"},
+			Telefones:        []string{fmt.Sprintf("11000012%02d", number)}, Email: "fiscal@contabil.example",
+		}
+	}
+	recently := today.AddDays(-100)
+	holding := company(4, "HOLDING IMAGINARIA LTDA", "6462000", "2011-05-02", person("CARLOS SUPOSTO", "303303", "2011-05-02"))
+	owned := brazil.Partner{Nome: holding.RazaoSocial, Documento: holding.CNPJ.Root(), Tipo: brazil.PessoaJuridica, Qualificacao: "Sócio", DataEntrada: "2015-02-09"}
+	companies := []brazil.Company{
+		company(1, "NOVA FICTICIA OBRAS LTDA", "4120400", recently, person("ANA INVENTADA", "101101", recently)),
+		company(2, "ENGENHARIA HIPOTETICA LTDA", "4120400", "2015-02-09", owned, person("BRUNO SIMULADO", "202202", "2015-02-09")),
+		company(3, "CONSTRUTORA EXEMPLAR LTDA", "4120400", "2009-08-17", person("DORA EXEMPLO", "404404", "2009-08-17")),
+		holding,
+		company(5, "VELHA FICTICIA CONSTRUCOES LTDA", "4120400", "2015-02-09", owned, person("ANA INVENTADA", "101101", "2015-02-09")),
+	}
+	companies[0].QSA = append(companies[0].QSA, owned)
+	companies[0].QSA[1].DataEntrada = recently
+	companies[0].Endereco, companies[0].Telefones = companies[4].Endereco, companies[1].Telefones
+	for number := 6; number <= 20; number++ { // The accountant's other clients.
+		companies = append(companies, company(number, fmt.Sprintf("LOJA INVENTADA %d LTDA", number), "6462000", "2012-01-02", person("PESSOA INVENTADA", fmt.Sprint(500000+number), "2012-01-02")))
+	}
+	return companies
+}
+
+// WriteStory writes the demo's release into dir, and its lists beside it, which it returns.
+func WriteStory(dir string, today brazil.Date) (listFiles []string, err error) {
+	if err := Write(dir, today.AddDays(-10), story(today)...); err != nil {
+		return nil, err
+	}
+	const sanction = "CPF OU CNPJ DO SANCIONADO;NOME DO SANCIONADO;CATEGORIA DA SANÇÃO;DATA INÍCIO SANÇÃO;DATA FINAL SANÇÃO;ÓRGÃO SANCIONADOR;FUNDAMENTAÇÃO LEGAL"
+	other := string(demoCNPJ(99)) + ";OUTRA INVENTADA LTDA;"
+	for name, lines := range map[string][]string{
+		"ceis": {sanction, fmt.Sprintf("%s;VELHA FICTICIA CONSTRUCOES LTDA;Declaração de Inidoneidade com prazo determinado;%s;%s;Prefeitura de Vila Exemplo;LEI 14133 - ART. 156, IV",
+			demoCNPJ(5), today.AddDays(-160).Formatted(), today.AddDays(935).Formatted())},
+		"cnep":      {sanction + ";VALOR DA MULTA", other + "Multa;01/02/2024;;Prefeitura de Vila Exemplo;LEI 12846 - ART. 6º, I;1000,00"},
+		"cepim":     {"CNPJ ENTIDADE;NOME ENTIDADE;MOTIVO DO IMPEDIMENTO", other + "MOTIVO INVENTADO"},
+		"leniency":  {"CNPJ DO SANCIONADO;RAZÃO SOCIAL – CADASTRO RECEITA;ID DO ACORDO", other + "1"},
+		"employers": {"CNPJ/CPF;Empregador;Inclusão no Cadastro de Empregadores", other + "01/02/2024"},
+		"cvm":       {"CNPJ_CIA;DENOM_SOCIAL;SIT;SIT_EMISSOR", other + "ATIVO;FASE OPERACIONAL"},
+	} {
+		path := filepath.Join(dir, brazil.Digits(string(today))+"_"+name+".csv")
+		if err := os.WriteFile(path, []byte(strings.Join(lines, "\r\n")+"\r\n"), 0o600); err != nil {
+			return nil, err
+		}
+		listFiles = append(listFiles, path)
+	}
+	return listFiles, nil
+}
