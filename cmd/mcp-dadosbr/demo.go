@@ -74,7 +74,7 @@ func (a *app) startDemo(command *cobra.Command) (err error) {
 	if err != nil {
 		return err
 	}
-	if _, err := a.registry.Import(command.Context(), a.scratch, func(int64, int64) {}); err != nil {
+	if _, err := a.registry.Import(command.Context(), a.scratch, false, func(int64, int64) {}); err != nil {
 		return err
 	}
 	_, err = a.shelf.Import(command.Context(), listFiles, false)

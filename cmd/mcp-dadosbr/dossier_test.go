@@ -143,6 +143,24 @@ func TestOnlyTheNameAndTheDigitsTogetherMatchAPerson(t *testing.T) {
 	}
 }
 
+func TestTheWidestSanctionIsNeverTheOneLeftOut(t *testing.T) {
+	rows := []Sanction{{Document: Bakery, Name: "PADARIA", Category: unfit, Start: "01/01/2019", Basis: "LEI 14133 - ART. 156, IV"}}
+	for year := 2020; year < 2026; year++ {
+		rows = append(rows, Sanction{Document: Bakery, Name: "PADARIA", Category: "Suspensão", Start: fmt.Sprint("01/01/", year)})
+	}
+	w := vettingWorld(t)
+	w.Publish("ceis", Sanctions("ceis", rows...))
+	WantText(t, w.vet(Bakery).At("flags.0.text").String(), "Toda a administração")
+}
+
+func TestASoleTraderWithoutCPFDigitsIsNotCalledChecked(t *testing.T) {
+	trader := Company(Bakery, "11.222.333 ANA INVENTADA")
+	trader.NaturezaJuridica, trader.QSA = brazil.Coded{Codigo: "2135"}, nil
+	w := vettingWorld(t)
+	w.Register(trader)
+	WantText(t, w.vet(Bakery).At("warnings").String(), "não foram procuradas")
+}
+
 func TestTheOtherListsRaiseTheirFlags(t *testing.T) {
 	w := vettingWorld(t)
 	w.Publish("cnep", Sanctions("cnep", Sanction{Document: Bakery, Category: "Multa", Start: "01/01/2024"}))

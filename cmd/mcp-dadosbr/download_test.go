@@ -73,12 +73,12 @@ func TestDownloadNamesWhatFailed(t *testing.T) {
 	w, files := receitaWorld(t)
 	dir := t.TempDir()
 	w.Route(share+"2026-10/Paises.zip", OK(strings.Repeat("x", len(files["Paises.zip"]))))
-	WantText(t, w.text(3, "registry", "download", dir), "Paises.zip", "damaged")
+	WantText(t, w.text(1, "registry", "download", dir), "Paises.zip", "damaged")
 	w.Route(share+"2026-10/Paises.zip", Reply(404, ""))
-	WantText(t, w.text(3, "registry", "download", dir), "Paises.zip", "404")
+	WantText(t, w.text(1, "registry", "download", dir), "Paises.zip", "404")
 	WantText(t, w.text(2, "registry", "import", dir), "missing: Paises.zip")
 	w.Route(share, OK("<html>"))
-	WantText(t, w.text(3, "registry", "download", dir), "Receita's server")
+	WantText(t, w.text(1, "registry", "download", dir), "Receita's server")
 }
 
 func TestRecordedWebDAVListings(t *testing.T) {
@@ -87,6 +87,6 @@ func TestRecordedWebDAVListings(t *testing.T) {
 	w.Route(share, Reply(207, Recorded(t, "receita", "webdav/propfind-root.xml")))
 	w.Route(share+"2026-10/", Reply(207, Recorded(t, "receita", "webdav/propfind-2026-10.xml")))
 	w.Route(share+"2026-10/Cnaes.zip", Reply(404, ""))
-	WantText(t, w.text(3, "registry", "download", t.TempDir()), "Cnaes.zip", "404")
+	WantText(t, w.text(1, "registry", "download", t.TempDir()), "Cnaes.zip", "404")
 	WantEqual(t, w.Requests(share)[0].Header.Get("Depth"), "1")
 }

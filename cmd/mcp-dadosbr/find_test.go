@@ -15,7 +15,7 @@ func TestFind(t *testing.T) {
 
 	long, exact, closed, trade := unrelated(1), unrelated(2), unrelated(3), unrelated(4)
 	long.RazaoSocial, exact.RazaoSocial, closed.RazaoSocial = "COMERCIAL NOVA DE PÃO E AÇÚCAR DO NORTE LTDA", "PÃO AÇÚCAR", "PÃO AÇÚCAR"
-	closed.SituacaoCadastral, trade.NomeFantasia = brazil.Baixada, "D'ÁVILA OR NEAR"
+	closed.SituacaoCadastral, trade.NomeFantasia = brazil.Baixada, "D'ÁVILA OR NEAR X.Y.Z."
 	long.Endereco.UF, long.Endereco.Municipio, long.CNAEPrincipal.Codigo = "PA", "BELEM", "0111301"
 	long.QSA = []brazil.Partner{person("ANA INVENTADA", 111111), person("JOÃO SUPOSTO", 222222)}
 	companies := []brazil.Company{long, exact, closed, trade}
@@ -33,6 +33,9 @@ func TestFind(t *testing.T) {
 		{Args{"name": "pao", "uf": "pa"}, []int{1}},
 		{Args{"municipio": "Belém", "cnae": "01"}, []int{1}},
 		{Args{"name": `"d'avila" OR (near)*`}, []int{4}},
+		{Args{"name": "pao pao acucar"}, []int{2, 3, 1}},
+		{Args{"name": "d avila"}, []int{4}},
+		{Args{"name": "xyz"}, []int{4}},
 		{Args{"name": "pao OR empresa"}, nil},
 		{Args{"name": "pao'; DROP TABLE codes; --"}, nil},
 		{Args{"partner": "joao suposto"}, []int{1}},
@@ -43,7 +46,7 @@ func TestFind(t *testing.T) {
 		c.Data("company_find", test.query).Want(t, "results.*.cnpj", numbers(test.want...), "source", "registry", "dataDate", today())
 	}
 	WantText(t, c.Data("company_find", Args{"partner": "ana inventada"}).At("warnings").String(), "different persons")
-	for _, query := range []Args{{}, {"name": "***"}, {"name": "a", "uf": "XX"}, {"partner_document": "12"}, {"name": "a", "cursor": "x"}} {
+	for _, query := range []Args{{}, {"name": "***"}, {"name": Bakery}, {"municipio": "Sao Paolo"}, {"name": "a", "uf": "XX"}, {"partner_document": "12"}, {"name": "a", "cursor": "x"}} {
 		c.Call("company_find", query).Want(t, "code", "invalid_input")
 	}
 

@@ -80,6 +80,27 @@ func TestFailedChecksAreRetriedOnceAndThenLeftOpen(t *testing.T) {
 	last.Want(t, "investigation.subjects.0.checked", "[]", "investigation.unverified", `["`+Bakery+`"]`)
 }
 
+func TestNextStepsCompareCompaniesAndFollowAFlaggedOnesPartners(t *testing.T) {
+	w := vettingWorld(t).load(bakery, unrelated(1))
+	w.Register(unrelated(1))
+	w.Publish("ceis", Sanctions("ceis", bakerySanction))
+	c := w.connect("--toolsets", "sequentialthinking,investigate")
+	calls, last := follow(c, Bakery+" and "+string(numbered(1)))
+	WantEqual(t, calls[2:], []string{"cnpj_links ", "company_find "})
+	last.Want(t, "investigation.subjects.0.found", `["ceis"]`)
+}
+
+func TestADossierForAnotherDayHidesNoFlag(t *testing.T) {
+	w := vettingWorld(t)
+	w.Publish("ceis", Sanctions("ceis", bakerySanction))
+	c := w.connect()
+	c.Data("sequentialthinking", thought(1, Bakery))
+	dossier := c.Data("cnpj_intelligence", Args{"cnpj": Bakery})
+	before := c.Data("cnpj_intelligence", Args{"cnpj": Bakery, "date": "2015-01-01"}).Want(t, "flags", "[]")
+	WantText(t, before.At("warnings").String(), "só começa a valer")
+	c.Data("sequentialthinking", thought(2, "See "+dossier.At("evidence").String(), final)).Want(t, "investigation.subjects.0.flags", `["debarred"]`, "warnings", "")
+}
+
 func TestEveryDialectMarksWhatNoToolReturned(t *testing.T) {
 	w := vettingWorld(t)
 	c := w.connect("--toolsets", "all")

@@ -75,7 +75,7 @@ func showGraph(page *terminal.Page, graph network.Graph) {
 		page.Field("Grupo", numbered(group...))
 	}
 	for _, hub := range graph.Hubs {
-		page.Field("Concentração", fmt.Sprintf("%s, em %d empresas (aqui: %s); não conta como vínculo.", hub.Via, hub.Count, numbered(hub.Companies...)))
+		page.Field("Concentração", fmt.Sprintf("%s, em %d empresas (aqui: %s); %s.", hub.Via, hub.Count, numbered(hub.Companies...), hub.Effect()))
 	}
 	for _, gap := range graph.NotCompared {
 		page.Field("NÃO COMPARADO", numbered(gap.CNPJs...)+": "+gap.Reason)

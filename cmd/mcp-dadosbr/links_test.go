@@ -71,6 +71,7 @@ func TestOnlyStrongLinksFormGroups(t *testing.T) {
 		"later partner": {func(a, b *company) { b.QSA[0] = a.QSA[0]; b.QSA[0].DataEntrada = today().AddDays(2) }, `["common_person"]`, `["medium"]`, 0},
 		"partner":       {func(a, b *company) { b.QSA = a.QSA }, `["common_person"]`, `["strong"]`, 1},
 		"owner":         {func(_, b *company) { *b = unrelated(2, 1) }, `["ownership"]`, `["strong"]`, 1},
+		"later owner":   {func(_, b *company) { *b = unrelated(2, 1); b.QSA[1].DataEntrada = today().AddDays(2) }, `["ownership"]`, `["medium"]`, 0},
 		"branch":        {func(a, b *company) { a.CNPJ, b.CNPJ, b.QSA = Bakery, bakeryBranch, a.QSA }, `["same_entity"]`, `["certain"]`, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -95,9 +96,21 @@ func TestLinksClimbThroughOwnersAndSurviveFailures(t *testing.T) {
 	w.Route("api.opencnpj.org/"+string(numbered(7)), Reply(403, ""))
 	w.links(unrelated(1), unrelated(2), unrelated(3), unrelated(6)).Want(t, "groups", "["+numbers(1, 2)+"]", "nodes.2.missing", true,
 		"notCompared.*.field", `["ownership","record"]`, "notCompared.*.cnpjs", "["+numbers(6)+","+numbers(3)+"]")
-	w.json(3, "links", string(numbered(3)), string(numbered(7))).Want(t, "code", "unavailable")
+	w.json(1, "links", string(numbered(3)), string(numbered(7))).Want(t, "code", "unavailable")
 	WantText(t, w.links(unrelated(1)).Want(t, "nodes.*.cnpj", numbers(1, 4, 5), "notCompared.0.field", "downward").At("warnings").String(), "registry")
 	WantText(t, w.text(2, "links", Bakery, "123"), "number 2")
+}
+
+func TestWhoIsBehindTheOwners(t *testing.T) {
+	t.Parallel()
+	holding, silent, direct := unrelated(4), unrelated(5), unrelated(2)
+	holding.QSA, silent.QSA = direct.QSA, nil
+	moved := unrelated(6)
+	moved.QSA = []brazil.Partner{{Nome: "PADARIA", Documento: "11222333", Tipo: brazil.PessoaJuridica}}
+	w := newWorld(t, "DADOSBR_OFFLINE=true").load(unrelated(1, 4), direct, unrelated(3, 5), holding, silent, moved, Owned(bakeryBranch, "PADARIA", direct))
+	w.links(unrelated(1), direct, unrelated(3)).Want(t, "links.*.strength", `["medium"]`, "groups", "[]", "notCompared.*.cnpjs", "["+numbers(3)+"]")
+	// The owner, given by its root, has no establishment 0001.
+	w.links(moved, direct).Want(t, "links.*.kind", `["ownership"]`, "notCompared", "[]")
 }
 
 func TestTheNetworkOfOneCompany(t *testing.T) {
@@ -120,8 +133,8 @@ func TestTheNetworkOfOneCompany(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "links.html")
 	w.text(0, "links", string(numbered(1)), "--report", file)
 	page := string(Must(os.ReadFile(file))(t))
-	WantText(t, page, "<svg", "&lt;script&gt;", "Administradores profissionais")
-	WantNoText(t, page, "<script", "todos@")
+	WantText(t, page, "<svg", "&lt;SCRIPT&gt;", "Administradores profissionais")
+	WantNoText(t, page, "<SCRIPT", "todos@")
 }
 
 func TestPossibleSuccessor(t *testing.T) {
@@ -129,15 +142,20 @@ func TestPossibleSuccessor(t *testing.T) {
 	debarred, successor, otherTrade, namesake := unrelated(1), unrelated(2), unrelated(3), unrelated(4)
 	successor.QSA, otherTrade.QSA, otherTrade.CNAEPrincipal.Codigo, namesake.QSA[0].Nome = debarred.QSA, debarred.QSA, "6201501", debarred.QSA[0].Nome
 	successor.DataInicioAtividade = "2020-06-01"
+	latecomer := unrelated(5)
+	latecomer.QSA[0] = debarred.QSA[0]
+	latecomer.QSA[0].DataEntrada = "2022-01-01"
 	w := vettingWorld(t)
-	w.Register(successor, otherTrade, namesake)
+	w.Register(successor, otherTrade, namesake, latecomer)
 	w.Publish("ceis", Sanctions("ceis", Sanction{Document: string(debarred.CNPJ), Name: debarred.RazaoSocial, Category: unfit, Start: "01/01/2020"}))
 	WantText(t, w.vet(string(successor.CNPJ)).Want(t, "flags", "[]").At("notCovered").String(), "Sucessoras")
 
 	w.load(debarred, successor, otherTrade, namesake)
 	dossier := w.vet(string(successor.CNPJ)).Want(t, "flags.*.rule", `["possible_successor"]`, "flags.0.certainty", "probable", "flags.0.related", debarred.CNPJ)
 	WantText(t, dossier.At("flags.0.text").String(), "01/06/2020")
-	WantNoText(t, dossier.At("notCovered").String(), "Sucessoras")
+	WantText(t, dossier.At("notCovered").String(), "só o CEIS")
+	WantNoText(t, w.vet(string(latecomer.CNPJ), "--date", "2021-01-01").At("flags").String(), "possible_successor")
+	w.vet(string(latecomer.CNPJ)).Want(t, "flags.*.rule", `["possible_successor"]`)
 	w.vet(string(otherTrade.CNPJ)).Want(t, "flags", "[]")
 	w.vet(string(namesake.CNPJ)).Want(t, "flags", "[]")
 }

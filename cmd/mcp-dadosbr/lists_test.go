@@ -52,6 +52,29 @@ func TestABadFileNeverReplacesAGoodList(t *testing.T) {
 	w.vet(Bakery, "--checks", "ceis").Want(t, "checks.0.count", 100, "checks.0.stale", "", "warnings", "")
 }
 
+func TestImportingAMuchShorterListTakesForce(t *testing.T) {
+	w := vettingWorld(t)
+	rows := []Sanction{bakerySanction}
+	for i := range 1000 {
+		rows = append(rows, Sanction{Document: string(numbered(i)), Name: "INVENTADA", Category: unfit, Start: "01/01/2020"})
+	}
+	w.json(0, "lists", "import", WriteFile(t, "whole.csv", Sanctions("ceis", rows...)))
+	short := WriteFile(t, "short.csv", Sanctions("ceis"))
+	WantText(t, w.text(2, "lists", "import", short), "--force")
+	w.vet(Bakery).Want(t, "flags.0.rule", "debarred")
+	w.json(0, "lists", "import", short, "--force")
+	w.vet(Bakery).Want(t, "flags", "[]")
+}
+
+func TestAListingPeriodEndsWhateverItsDash(t *testing.T) {
+	for _, dash := range []string{" a ", " – ", "—", " ATÉ "} {
+		w := vettingWorld(t)
+		w.json(0, "lists", "import", WriteFile(t, "employers.csv", Employers(Bakery, "01/02/2020"+dash+"01/02/2022")))
+		w.vet(Bakery).Want(t, "flags", "[]")
+		w.vet(Bakery, "--date", "2021-01-01").Want(t, "flags.0.rule", "forced_labour")
+	}
+}
+
 func TestImportedFilesReadAlikeHoweverTheyWereSaved(t *testing.T) {
 	const cnpj = "00456789000190"
 	clean := Sanctions("ceis", Sanction{Document: cnpj, Name: `BAR "DO; PORTO"`, Category: unfit, Start: "01/02/2020"})

@@ -36,16 +36,7 @@ func (a *app) registryCommand() *cobra.Command {
 				page.Unbroken("Next: mcp-dadosbr registry import " + d.Dir)
 			}),
 		},
-		&cobra.Command{
-			Use:   "import DIR",
-			Short: "Build the registry from a downloaded release; the current one serves until it is done",
-			Args:  cobra.ExactArgs(1),
-			RunE: answering(a, func(ctx context.Context, args []string) (registryStatus, error) {
-				bar := terminal.NewBar(os.Stderr, "Importing", false)
-				defer bar.Close()
-				return statusOf(a.registry.Import(ctx, args[0], bar.Set))
-			}, showRegistry),
-		},
+		a.registryImportCommand(),
 		&cobra.Command{
 			Use:   "status",
 			Short: "Show the date and size of the registry",
@@ -54,6 +45,22 @@ func (a *app) registryCommand() *cobra.Command {
 				return statusOf(a.registry.Summary(ctx))
 			}, showRegistry),
 		})
+}
+
+func (a *app) registryImportCommand() *cobra.Command {
+	var force bool
+	command := &cobra.Command{
+		Use:   "import DIR",
+		Short: "Build the registry from a downloaded release; the current one serves until it is done",
+		Args:  cobra.ExactArgs(1),
+		RunE: answering(a, func(ctx context.Context, args []string) (registryStatus, error) {
+			bar := terminal.NewBar(os.Stderr, "Importing", false)
+			defer bar.Close()
+			return statusOf(a.registry.Import(ctx, args[0], force, bar.Set))
+		}, showRegistry),
+	}
+	command.Flags().BoolVar(&force, "force", false, "accept a release older than the current registry, or under half its size")
+	return command
 }
 
 func statusOf(summary registry.Summary, err error) (registryStatus, error) {

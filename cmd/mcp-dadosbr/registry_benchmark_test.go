@@ -97,10 +97,10 @@ func measureSearches(b *testing.B, s rawServer, known []brazil.Company) {
 			times[unit] = append(times[unit], s.call(b, tool, args, fmt.Sprint(want)))
 		}
 		timed("lookup", "cnpj_lookup", Args{"cnpj": c.CNPJ}, c.RazaoSocial)
-		timed("partner", "company_find", Args{"partner": c.QSA[0].Nome}, c.QSA[0].Nome)
+		timed("partner", "company_find", Args{"partner": c.QSA[0].Nome}, `"qsa"`)
 		timed("document", "company_find", Args{"partner_document": c.QSA[0].Documento}, c.QSA[0].Documento)
-		timed("name", "company_find", Args{"name": strings.ToLower(c.RazaoSocial)}, c.RazaoSocial)
-		timed("common:"+strings.ReplaceAll(common[i%len(common)], " ", "+"), "company_find", Args{"name": common[i%len(common)]}, `"count":20`)
+		timed("name", "company_find", Args{"name": strings.ToLower(c.RazaoSocial)}, `"razao_social"`)
+		timed("common:"+strings.ReplaceAll(common[i%len(common)], " ", "+"), "company_find", Args{"name": common[i%len(common)]}, `"razao_social"`)
 	}
 	var slowest time.Duration
 	for unit, all := range times {

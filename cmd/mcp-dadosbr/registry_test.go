@@ -1,6 +1,7 @@
 package main
 
 import (
+	"database/sql"
 	"os"
 	"path/filepath"
 	"strings"
@@ -54,10 +55,10 @@ func TestTheRegistryAnswersAsAProviderDoes(t *testing.T) {
 	}
 	w.json(0, "cnpj", string(other.CNPJ)).Want(t, "data.source", "opencnpj")
 
-	w.json(0, "registry", "import", release(t, today().AddDays(-61), nil, company)).Want(t, "data.warnings.#", 1)
+	w.json(0, "registry", "import", release(t, today().AddDays(-61), nil, company), "--force").Want(t, "data.warnings.#", 1)
 	WantText(t, w.json(0, "cnpj", Bakery).Want(t, "data.source", "registry").At("data.warnings").String(), "60 days")
 	// A company newer than the release is not thereby unknown.
-	w.with("DADOSBR_OFFLINE=true").json(3, "cnpj", string(numbered(2))).Want(t, "code", "unavailable")
+	w.with("DADOSBR_OFFLINE=true").json(1, "cnpj", string(numbered(2))).Want(t, "code", "unavailable")
 }
 
 func TestEveryKnownDefectImports(t *testing.T) {
@@ -91,7 +92,8 @@ func TestEveryKnownDefectImports(t *testing.T) {
 		"porte", brazil.MicroEmpresa, "endereco.municipio", "VILA EXEMPLO", "endereco.cep", "")
 	lookup(lettered).Want(t, "razao_social", "NOVA LTDA", "matriz_filial", "MATRIZ")
 	lookup(bakeryBranch).Want(t, "razao_social", bakery.RazaoSocial, "matriz_filial", "MATRIZ")
-	w.json(0, "find", "--partner-document", Bakery).Want(t, "data.count", 2)
+	w.json(0, "find", "--partner-document", Bakery).Want(t, "data.count", 2, "data.warnings.#", 1)
+	WantText(t, w.json(0, "links", Bakery, string(abroad)).At("data.notCompared.*.field").String(), "registry")
 	w.json(0, "find", "52998224725").Want(t, "data.count", 1, "data.results.0.razao_social", "JOSE INVENTADO ***982247**")
 }
 
@@ -150,10 +152,25 @@ func TestABadReleaseLeavesTheOldRegistry(t *testing.T) {
 	}
 	WantText(t, w.text(2, "registry", "import", t.TempDir()), "registry download")
 	w.text(2, "registry", "import", release(t, today(), nil))
+	WantText(t, w.text(2, "registry", "import", release(t, today().AddDays(-31), nil, renamed)), "--force")
+	partnerless := renamed
+	partnerless.QSA = nil
+	WantText(t, w.text(2, "registry", "import", release(t, today(), nil, partnerless)), "0 partners")
 	c.Data("cnpj_lookup", Args{"cnpj": Bakery}).Want(t, "razao_social", bakery.RazaoSocial)
 
 	w.load(renamed)
 	c.Data("cnpj_lookup", Args{"cnpj": Bakery}).Want(t, "razao_social", renamed.RazaoSocial)
+}
+
+func TestADamagedRegistryIsNotAnEmptyOne(t *testing.T) {
+	t.Parallel()
+	for _, damage := range []string{"UPDATE term_blocks SET data = zeroblob(length(data))", "UPDATE row_blocks SET data = substr(data, 1, 30)"} {
+		w := newWorld(t, "DADOSBR_OFFLINE=true").load(bakery)
+		db := Must(sql.Open("sqlite", filepath.Join(w.home, "registry", "registry-000001.db")))(t)
+		Must(db.Exec(damage))(t)
+		WantEqual(t, db.Close(), nil)
+		WantText(t, w.json(1, "find", "padaria").Want(t, "code", "unavailable").At("error").String(), "import it again")
+	}
 }
 
 func TestGeneratedCompaniesAreAllFound(t *testing.T) {
@@ -165,7 +182,7 @@ func TestGeneratedCompaniesAreAllFound(t *testing.T) {
 	for i := 0; i < len(known); i += 15 {
 		company := known[i]
 		c.Data("cnpj_lookup", Args{"cnpj": company.CNPJ}).Want(t, "razao_social", company.RazaoSocial, "endereco.logradouro", company.Endereco.Logradouro)
-		for _, query := range []Args{{"name": company.RazaoSocial}, {"partner": company.QSA[0].Nome, "partner_document": company.QSA[0].Documento}} {
+		for _, query := range []Args{{"name": company.RazaoSocial}, {"partner": company.QSA[0].Nome, "partner_document": company.QSA[0].Documento, "cnae": company.CNAEPrincipal.Codigo}} {
 			WantText(t, c.Data("company_find", query).At("results.*.cnpj").String(), string(company.CNPJ))
 		}
 	}

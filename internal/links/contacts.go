@@ -126,3 +126,7 @@ func (c Contact) likelyAccountant() bool {
 func SameAddress(a, b brazil.Address) bool {
 	return buildingKey(a) != "" && buildingKey(a) == buildingKey(b) && addressWords(a.Complemento, false) == addressWords(b.Complemento, false)
 }
+
+// HubCompanies is the most that may share a contact before it is a hub, such as an
+// accountant or a co-working space, and links none of them.
+const HubCompanies = 10

@@ -40,6 +40,8 @@ type Link struct {
 	Via      string      `json:"via"`
 	// Through is the owner that both have, when neither owns the other.
 	Through brazil.CNPJ `json:"through,omitempty"`
+	// Indirect marks a person who is behind one of the two only through its owners.
+	Indirect bool `json:"indirect,omitempty"`
 }
 
 // Party is a company to compare. Without a record it has only its CNPJ.
@@ -49,38 +51,6 @@ type Party struct {
 	Owners map[string]Owner
 	// Contacts leaves out those that are hubs.
 	Contacts []Contact
-}
-
-// Owner is a corporate partner, or a partner's partner.
-type Owner struct {
-	CNPJ brazil.CNPJ
-	Name string
-	// Through are the names of the companies in between.
-	Through []string
-}
-
-// OwnersOf climbs through the corporate partners whose records are known, at most steps up.
-func OwnersOf(company brazil.Company, known func(root string) brazil.Company, steps int) map[string]Owner {
-	owners := map[string]Owner{}
-	type rung struct {
-		company brazil.Company
-		through []string
-	}
-	level := []rung{{company: company}}
-	for range steps {
-		var above []rung
-		for _, below := range level {
-			for _, partner := range below.company.QSA {
-				cnpj, isCompany := partner.Company()
-				if _, seen := owners[cnpj.Root()]; isCompany && !seen && cnpj.Root() != company.CNPJ.Root() {
-					owners[cnpj.Root()] = Owner{CNPJ: cnpj, Name: partner.Nome, Through: below.through}
-					above = append(above, rung{known(cnpj.Root()), append(slices.Clip(below.through), partner.Nome)})
-				}
-			}
-		}
-		level = above
-	}
-	return owners
 }
 
 // Among returns the links between all pairs as of day, the strongest first.
@@ -106,35 +76,11 @@ func between(a, b Party, day brazil.Date) []Link {
 		return []Link{{Kind: SameEntity, Strength: Certain, Via: "raiz " + a.CNPJ.Formatted()[:10]}}
 	}
 	signs := slices.Concat(commonRepresentative(a, b), sharedContacts(a, b))
-	return slices.Concat(ownership(a, b), commonPerson(a, b, day), signs, convergence(signs))
-}
-
-func ownership(a, b Party) []Link {
-	for _, pair := range [][2]Party{{a, b}, {b, a}} {
-		if owner, ok := pair[0].Owners[pair[1].CNPJ.Root()]; ok {
-			via := owner.Name + " é sócia de " + cmp.Or(pair[0].RazaoSocial, pair[0].CNPJ.Formatted())
-			if len(owner.Through) > 0 {
-				via += ", por meio de " + strings.Join(owner.Through, " e ")
-			}
-			return []Link{{Kind: Ownership, Strength: Strong, Via: via}}
-		}
+	direct := slices.Concat(ownership(a, b, day), commonPerson(a, b, day))
+	if len(direct) == 0 {
+		direct = personAbove(a, b)
 	}
-	var common []Owner
-	for root, owner := range a.Owners {
-		if other, ok := b.Owners[root]; ok {
-			owner.Through = slices.Concat(owner.Through, other.Through)
-			common = append(common, owner)
-		}
-	}
-	if len(common) == 0 {
-		return nil
-	}
-	nearest := slices.MinFunc(common, func(x, y Owner) int { return cmp.Or(len(x.Through)-len(y.Through), cmp.Compare(x.CNPJ, y.CNPJ)) })
-	via := "ambas têm acima de si " + nearest.Name + " (" + nearest.CNPJ.Formatted() + ")"
-	if len(nearest.Through) > 0 {
-		via += ", por meio de " + strings.Join(nearest.Through, " e ")
-	}
-	return []Link{{Kind: Ownership, Strength: Strong, Via: via, Through: nearest.CNPJ}}
+	return slices.Concat(direct, signs, convergence(signs))
 }
 
 // listed names the first few of many.
@@ -158,6 +104,8 @@ func commonPerson(a, b Party, day brazil.Date) []Link {
 		case key == "" || !shared:
 		case entered > day:
 			later = append(later, person.Nome+" ("+person.Documento+"), que só entrou em "+entered.Formatted()+", depois da data de referência")
+		case min(person.DataEntrada, other.DataEntrada) == "":
+			byThen = append(byThen, person.Nome+" ("+person.Documento+"), sem data de entrada conhecida")
 		default:
 			byThen = append(byThen, person.Nome+" ("+person.Documento+")")
 		}
@@ -244,24 +192,4 @@ func Groups(companies []brazil.CNPJ, all []Link) [][]brazil.CNPJ {
 		groups[i] = append(groups[i], cnpj)
 	}
 	return slices.DeleteFunc(groups, func(group []brazil.CNPJ) bool { return len(group) < 2 })
-}
-
-// Explain returns a kind of link as analysts read it, and its usual innocent cause.
-func Explain(kind string) (name, innocentCause string) {
-	entry := map[string][2]string{
-		SameEntity:           {"Mesma empresa", "São estabelecimentos da mesma pessoa jurídica, como matriz e filial."},
-		Ownership:            {"Participação societária", "Fundos e holdings estatais; sem os percentuais, o controle não está provado."},
-		CommonPerson:         {"Pessoa em comum", "Administradores profissionais, cooperativas. Nome e seis dígitos do CPF iguais tornam provável, não certo."},
-		CommonRepresentative: {"Representante em comum", "Advogados que representam muitos sócios estrangeiros."},
-		Address:              {"Endereço", "Coworking, escritório virtual, shopping, contador, inquilinos sucessivos."},
-		Phone:                {"Telefone", "O número do contador, ou uma central telefônica."},
-		Email:                {"E-mail", "O e-mail do contador."},
-		Convergence:          {"Sinais convergentes", "Um contador que também empresta o endereço."},
-	}[kind]
-	return entry[0], entry[1]
-}
-
-// StrengthName returns a strength as analysts read it.
-func StrengthName(strength string) string {
-	return map[string]string{Certain: "Certo", Strong: "Forte", Medium: "Médio", Weak: "Fraco"}[strength]
 }

@@ -66,7 +66,7 @@ func (e *exploration) upward(ctx context.Context, company brazil.Company) {
 	var owners []brazil.CNPJ
 	for _, partner := range company.QSA {
 		if cnpj, ok := partner.Company(); ok && !e.hasRoot(cnpj.Root()) {
-			owners = append(owners, cnpj)
+			owners = append(owners, e.headOffice(ctx, cnpj))
 		}
 	}
 	_ = e.lookUp(ctx, owners[:min(len(owners), maxNodes)]) // What failed becomes a missing node.
@@ -124,7 +124,7 @@ func (e *exploration) sideways(ctx context.Context, company brazil.Company) {
 		e.Warn(fmt.Sprintf("A empresa tem %d estabelecimentos, e só os primeiros aparecem.", establishments.Total))
 	}
 	for _, contact := range links.ContactsOf(company.Telefones, company.Email, company.Endereco) {
-		if sharing, err := e.Registry.Sharing(ctx, contact, hubCompanies); sharing.Total <= hubCompanies && contact.Exact() {
+		if sharing, err := e.Registry.Sharing(ctx, contact, links.HubCompanies); sharing.Total <= links.HubCompanies && contact.Exact() {
 			e.add(company.CNPJ, sharing, err, false)
 		}
 	}

@@ -67,7 +67,7 @@ func (s *Service) Find(ctx context.Context, request FindRequest) (Found, error) 
 	if err != nil {
 		return Found{}, err
 	}
-	found := Found{Results: []Result{}, Provenance: page.Provenance}
+	found := Found{Results: []Result{}, Provenance: page.Provenance, Notes: page.Notes}
 	evidence := casefile.Evidence{Kind: casefile.KindFind, Source: page.Source, FetchedAt: page.FetchedAt, DataDate: page.DataDate}
 	for _, m := range page.Matches {
 		found.Results = append(found.Results, Result{
@@ -124,6 +124,8 @@ func (r FindRequest) parse() (q registry.Query, err error) {
 	switch blank := func(text string) bool { return text != "" && brazil.Fold(text) == "" }; {
 	case blank(r.Name), blank(r.Partner), blank(r.Municipio):
 		return invalid("a name to search for has no letters or digits")
+	case brazil.CNPJ(brazil.Squeeze(r.Name)).Valid():
+		return invalid("that name is a CNPJ; look it up with cnpj_lookup, or give it as partner_document")
 	case r.PartnerDocument != "" && q.Document == "":
 		return invalid("partner_document must be a valid CNPJ, an 8-character root, or a CPF such as ***123456**")
 	case r.CNAE != "" && !slices.Contains([]int{2, 4, 7}, len(q.CNAE)):

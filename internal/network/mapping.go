@@ -17,8 +17,6 @@ import (
 const (
 	lookupsAtOnce = 6
 	maxLookups    = 250
-	// A contact of more companies than this is a hub, such as an accountant or a co-working space.
-	hubCompanies = 10
 )
 
 // mapping is one call's work.
@@ -53,6 +51,20 @@ func (m *mapping) lookUp(ctx context.Context, cnpjs []brazil.CNPJ) error {
 	return err
 }
 
+// headOffice corrects the usual head office, which stands for a partner given by its root,
+// where the registry knows another.
+func (m *mapping) headOffice(ctx context.Context, cnpj brazil.CNPJ) brazil.CNPJ {
+	if known, _ := m.Registry.Establishments(ctx, cnpj.Root(), 1); len(known.Companies) > 0 {
+		return known.Companies[0].CNPJ
+	}
+	return cnpj
+}
+
+// partnersUnknown holds when the record is silent on who is behind the company.
+func partnersUnknown(company brazil.Company) bool {
+	return company.LacksPartners() || (len(company.QSA) == 0 && company.RazaoSocial == "")
+}
+
 func (m *mapping) addNode(cnpj brazil.CNPJ, depth int) {
 	record := m.records[cnpj]
 	m.Nodes = append(m.Nodes, Node{
@@ -78,8 +90,8 @@ func (m *mapping) ofRoot(root string) brazil.Company {
 func (m *mapping) climb(ctx context.Context, asked []brazil.CNPJ) {
 	unknownOwners := func(cnpj brazil.CNPJ, steps int) (unknown []brazil.CNPJ) {
 		for root, owner := range links.OwnersOf(m.records[cnpj].Company, m.ofRoot, steps) {
-			if m.ofRoot(root).CNPJ == "" {
-				unknown = append(unknown, owner.CNPJ)
+			if partnersUnknown(m.ofRoot(root)) {
+				unknown = append(unknown, m.headOffice(ctx, owner.CNPJ))
 			}
 		}
 		return unknown
@@ -94,7 +106,7 @@ func (m *mapping) climb(ctx context.Context, asked []brazil.CNPJ) {
 	}
 	for _, cnpj := range asked {
 		if len(unknownOwners(cnpj, links.MaxOwnerSteps-1)) > 0 {
-			m.gap("ownership", "O cadastro de alguma sócia pessoa jurídica não foi obtido, e a cadeia acima dela não foi comparada.", cnpj)
+			m.gap("ownership", "Não se sabe quem são os sócios de alguma sócia pessoa jurídica, e a cadeia acima dela não foi comparada.", cnpj)
 		}
 	}
 }
@@ -113,10 +125,15 @@ func (m *mapping) compare(ctx context.Context, ownerSteps int) {
 			m.noteBlanks(parties[i])
 		}
 	}
+	if summary, _ := m.Registry.Summary(ctx); summary.Lacking() != nil {
+		m.gap("registry", "Algumas linhas da base da Receita não puderam ser importadas, e pode faltar alguma empresa ou sócio.", cnpjs[0])
+	}
 	m.setHubsAside(ctx, parties)
 	m.Graph.Links = links.Among(parties, m.Date)
 	if ownerSteps == 1 { // Sister companies are already joined through their owner.
-		m.Graph.Links = slices.DeleteFunc(m.Graph.Links, func(link links.Link) bool { return link.Through != "" && m.hasRoot(link.Through.Root()) })
+		m.Graph.Links = slices.DeleteFunc(m.Graph.Links, func(link links.Link) bool {
+			return link.Indirect || (link.Through != "" && m.hasRoot(link.Through.Root()))
+		})
 	}
 	m.Groups = links.Groups(cnpjs, m.Graph.Links)
 }
@@ -136,7 +153,7 @@ func (m *mapping) noteBlanks(party links.Party) {
 		}
 	}
 	_, ownerKnown := party.Owner()
-	if party.LacksPartners() || (party.SoleTrader() && !ownerKnown) || slices.ContainsFunc(party.QSA, func(p brazil.Partner) bool { return p.Key() == "" }) {
+	if partnersUnknown(party.Company) || (party.SoleTrader() && !ownerKnown) || slices.ContainsFunc(party.QSA, func(p brazil.Partner) bool { return p.Key() == "" }) {
 		m.gap("qsa", "Faltam os sócios, ou o documento de algum, e só o nome não identifica ninguém.", party.CNPJ)
 	}
 }
@@ -163,7 +180,7 @@ func (m *mapping) setHubsAside(ctx context.Context, parties []links.Party) {
 			continue
 		}
 		sharing, _ := m.Registry.Sharing(ctx, contact, 0) // Without a registry only the nodes are counted.
-		if hub.Count = max(sharing.Total, len(roots)); hub.Count <= hubCompanies {
+		if hub.Count = max(sharing.Total, len(roots)); hub.Count <= links.HubCompanies {
 			continue
 		}
 		for _, holder := range holders[contact] {

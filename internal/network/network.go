@@ -63,13 +63,21 @@ type Node struct {
 	casefile.Provenance
 }
 
-// Hub is a contact or a partner that so many companies share that it links none of them.
+// Hub is a contact or a partner that so many companies share that it is not followed.
 type Hub struct {
 	Kind string `json:"kind"`
 	Via  string `json:"via"`
 	// Count is of all the companies known to share it, and Companies are those among the nodes.
 	Count     int           `json:"count"`
 	Companies []brazil.CNPJ `json:"companies"`
+}
+
+// Effect says, in Portuguese, what was left out because of the hub.
+func (h Hub) Effect() string {
+	if h.Kind == links.CommonPerson || h.Kind == links.Ownership {
+		return "as demais não foram incluídas"
+	}
+	return "não conta como vínculo"
 }
 
 // Gap is a field that could not be compared for some companies.

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"encoding/binary"
 	"errors"
+	"hash/crc32"
 	"slices"
 	"strings"
 
@@ -57,9 +59,26 @@ func (e *edition) establishment(ctx context.Context, doc int64) (entity, int, er
 	return entity{}, 0, cmp.Or(err, errors.New("its index names a row that it lacks"))
 }
 
+// sealed adds a checksum to a block of terms, where damage would otherwise read as no results.
+// Blocks of rows have zstd's.
+func sealed(block []byte) []byte {
+	return binary.BigEndian.AppendUint32(block, crc32.ChecksumIEEE(block))
+}
+
+func unsealed(data []byte) ([]byte, error) {
+	end := len(data) - crc32.Size
+	if end < 0 || crc32.ChecksumIEEE(data[:end]) != binary.BigEndian.Uint32(data[end:]) {
+		return nil, errors.New("its index is damaged")
+	}
+	return data[:end], nil
+}
+
 // list returns a term's encoded postings.
 func (e *edition) list(ctx context.Context, wanted term) ([]byte, error) {
-	first, data, err := block(ctx, e.termBlock, int64(wanted))        //nolint:gosec // A term has 48 bits.
+	first, data, err := block(ctx, e.termBlock, int64(wanted)) //nolint:gosec // A term has 48 bits.
+	if first > 0 && err == nil {
+		data, err = unsealed(data)
+	}
 	for current := term(first); len(data) > 0 && current <= wanted; { //nolint:gosec // As above.
 		step, list, rest := nextList(data)
 		if current, data = current+step, rest; current == wanted {

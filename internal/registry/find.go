@@ -25,6 +25,7 @@ type Page struct {
 	// Next is the Offset of the following page, or 0.
 	Next int
 	casefile.Provenance
+	casefile.Notes
 }
 
 // Match is an establishment, with the partners that the query is about.
@@ -39,8 +40,12 @@ type Match struct {
 // activity is asked for or it is a branch's own trade name that matches.
 func (r *Registry) Find(ctx context.Context, q Query) (Page, error) {
 	return use(ctx, r, func(e *edition) (Page, error) {
+		if err := e.checkCity(ctx, q.Municipio); err != nil {
+			return Page{}, err
+		}
 		docs, err := e.ranked(ctx, q)
 		page := Page{Provenance: e.summary.Origin()}
+		page.Warn(e.summary.Lacking()...)
 		for i := q.Offset; err == nil && i < len(docs); i++ {
 			if len(page.Matches) == q.Limit {
 				page.Next = i
@@ -57,6 +62,18 @@ func (r *Registry) Find(ctx context.Context, q Query) (Page, error) {
 		}
 		return page, err
 	})
+}
+
+// checkCity keeps a misspelt city from reading as one without such companies.
+func (e *edition) checkCity(ctx context.Context, name string) error {
+	if name == "" {
+		return nil
+	}
+	list, err := e.list(ctx, filterTerm("municipio", brazil.Squeeze(name)))
+	if err == nil && list == nil {
+		return casefile.Errorf(casefile.InvalidInput, "the registry has no city called %q; give its name alone, and the state as uf", name)
+	}
+	return err
 }
 
 func hasWords(name, wanted string) bool {

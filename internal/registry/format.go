@@ -72,6 +72,16 @@ func (s Summary) Origin() casefile.Provenance {
 	return casefile.Provenance{Source: "registry", FetchedAt: s.ImportedAt, DataDate: string(s.DataDate)}
 }
 
+func (s Summary) named() int { return s.Establishments - s.Nameless }
+
+// Lacking warns, of any answer, that rows were lost in the import. It is empty if none were.
+func (s Summary) Lacking() []string {
+	if len(s.Unreadable) == 0 {
+		return nil
+	}
+	return []string{"Some rows of the release could not be imported, so a company or a partner may be missing; see `mcp-dadosbr registry status`."}
+}
+
 // Losses report what the import could not use.
 func (s Summary) Losses() []string {
 	var warnings []string

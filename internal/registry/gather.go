@@ -136,7 +136,7 @@ func packTerms(data []byte) (blocks [][]any) {
 	var block []byte
 	var first, previous term
 	var joined postings
-	emit := func() { blocks, block = append(blocks, []any{int64(first), block}), nil } //nolint:gosec // A term has 48 bits.
+	emit := func() { blocks, block = append(blocks, []any{int64(first), sealed(block)}), nil } //nolint:gosec // A term has 48 bits.
 	for i, p := range pieces {
 		for entry := range each(p.list) {
 			joined.add(entry)

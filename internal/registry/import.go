@@ -53,13 +53,21 @@ func (b *build) advance(work float64) {
 }
 
 // Import builds a registry from the zips in dir, beside the current one, and makes it current
-// only when it is whole. progress is told the work done and its total.
-func (r *Registry) Import(ctx context.Context, dir string, progress func(done, total int64)) (Summary, error) {
+// only when it is whole. Unless force is set, it must be neither older nor far smaller.
+// progress is told the work done and its total.
+func (r *Registry) Import(ctx context.Context, dir string, force bool, progress func(done, total int64)) (Summary, error) {
 	release, err := receita.Open(dir, time.Now())
 	if err != nil {
 		return Summary{}, err
 	}
 	defer release.Close()
+	var current Summary
+	if !force {
+		current, _ = r.Summary(ctx) // Anything may replace none, or one that cannot be read.
+	}
+	if release.Date < current.DataDate {
+		return Summary{}, refusal("is of %s, and the current registry is of %s", release.Date, current.DataDate)
+	}
 
 	work := filepath.Join(r.dir, "work")
 	if err := os.MkdirAll(r.dir, 0o700); err != nil {
@@ -76,13 +84,22 @@ func (r *Registry) Import(ctx context.Context, dir string, progress func(done, t
 	}
 
 	draft := filepath.Join(work, "registry.db")
-	if err := buildFile(ctx, release, draft, progress); err != nil {
+	built, err := buildFile(ctx, release, draft, progress)
+	if err != nil {
 		return Summary{}, err
+	}
+	if 2*built.named() < current.named() || 2*built.Partners < current.Partners {
+		return Summary{}, refusal("has %d named establishments and %d partners, where the current registry has %d and %d",
+			built.named(), built.Partners, current.named(), current.Partners)
 	}
 	if err := r.install(draft); err != nil {
 		return Summary{}, err
 	}
 	return r.Summary(ctx)
+}
+
+func refusal(format string, args ...any) error {
+	return casefile.Errorf(casefile.InvalidInput, "the release "+format+", so nothing was changed; --force imports it all the same", args...)
 }
 
 // lock borrows SQLite's file lock, which works on every system and ends with the process.
@@ -105,10 +122,15 @@ func lock(ctx context.Context, path string) (unlock func(), err error) {
 
 var errImportRunning = casefile.Errorf(casefile.Unavailable, "another import is running in this data folder, or the folder cannot be written")
 
-func buildFile(ctx context.Context, release *receita.Release, path string, progress func(done, total int64)) (err error) {
+func buildFile(ctx context.Context, release *receita.Release, path string, progress func(done, total int64)) (Summary, error) {
 	b := &build{release: release, workers: min(runtime.GOMAXPROCS(0), maxWorkers), codes: codes{}, read: map[string]int{}, progress: progress}
-	partitions := int(release.TextBytes/int64(partitionBudget/max(b.workers, 2))) + 1
-	b.summary = Summary{Format: formatVersion, DataDate: release.Date, Unreadable: map[string]int{}, Partitions: partitions}
+	err := b.run(ctx, path)
+	return b.summary, err
+}
+
+func (b *build) run(ctx context.Context, path string) (err error) {
+	partitions := int(b.release.TextBytes/int64(partitionBudget/max(b.workers, 2))) + 1
+	b.summary = Summary{Format: formatVersion, DataDate: b.release.Date, Unreadable: map[string]int{}, Partitions: partitions}
 	b.establishments = make([]atomic.Int64, partitions)
 	if b.rows, err = newSpill(path+".rows", partitions); err != nil {
 		return err

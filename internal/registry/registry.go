@@ -110,6 +110,7 @@ func (r *Registry) Summary(ctx context.Context) (Summary, error) {
 func (r *Registry) Lookup(ctx context.Context, cnpj brazil.CNPJ) (record casefile.CompanyRecord, digest string, err error) {
 	record, err = use(ctx, r, func(e *edition) (casefile.CompanyRecord, error) {
 		found := casefile.CompanyRecord{Provenance: e.summary.Origin()}
+		found.Warn(e.summary.Lacking()...)
 		root, err := e.entity(ctx, cnpj.Root())
 		for _, row := range root.establishments {
 			if cnpjOf(row) == cnpj {

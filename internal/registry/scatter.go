@@ -140,7 +140,7 @@ func countDigits(text string) (count int) {
 // checkReadable tells dirt from a layout that has changed.
 func (b *build) checkReadable() error {
 	for _, part := range b.release.Parts {
-		if bad := b.summary.Unreadable[part.Name]; bad > 10 && bad > b.read[part.Name] {
+		if bad := b.summary.Unreadable[part.Name]; bad > 10 && bad > b.read[part.Name]/100 {
 			return casefile.Errorf(casefile.InvalidInput, "%d of the %d rows of %s cannot be read, so its layout is not the one known", bad, bad+b.read[part.Name], part.Name)
 		}
 	}

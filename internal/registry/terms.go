@@ -26,8 +26,16 @@ var apostrophes = strings.NewReplacer("'", "", "’", "", "`", "", "´", "")
 // out or vary the rest, so those count only in a name that has nothing else.
 func wordsOf(name string) (all, telling []string) {
 	all = strings.Fields(brazil.Fold(apostrophes.Replace(name)))
-	if telling = slices.DeleteFunc(slices.Clone(all), isNoise); len(telling) == 0 {
+	for _, word := range all {
+		if !isNoise(word) && !slices.Contains(telling, word) { // Counted twice, it would let a longer name rank as exact.
+			telling = append(telling, word)
+		}
+	}
+	if len(telling) == 0 {
 		telling = all
+	}
+	if strings.ContainsAny(name, "'.") { // D'AVILA is also found as D AVILA, and J.B.S. as JBS.
+		all = slices.Concat(all, strings.Fields(brazil.Fold(name)), strings.Fields(brazil.Fold(strings.ReplaceAll(name, ".", ""))))
 	}
 	return all, telling
 }

@@ -26,6 +26,8 @@ type sibling struct {
 	Partner  brazil.Partner    `json:"partner"`
 	Records  []casefile.Record `json:"records"`
 	evidence string
+	// likeness is what else the two have in common, in words.
+	likeness string
 }
 
 // debarredSiblings needs the registry, since no online source lists a partner's companies.
@@ -37,18 +39,13 @@ func (v *Vetter) debarredSiblings(ctx context.Context, f facts) (debarred []sibl
 	if err != nil {
 		return nil, successorsTopic + " (é preciso o cadastro local; veja `mcp-dadosbr registry`)"
 	}
-	var siblings []sibling
+	siblings, complete := v.siblingsOf(ctx, f)
+	if gap = successorsTopic + " pelo TCU (só o CEIS é consultado)"; !complete || summary.Lacking() != nil {
+		gap = successorsTopic + ", em parte (só o CEIS é consultado, e os sócios têm empresas demais ou o cadastro local tem falhas)"
+	}
 	var roots []string
-	for _, partner := range f.company.People() {
-		holdings, err := v.Registry.Holdings(ctx, partner, maxSiblings-len(roots))
-		if err != nil || holdings.Total > len(holdings.Companies) {
-			gap = successorsTopic + ", em parte (os sócios têm empresas demais, ou o cadastro local falhou)"
-		}
-		for _, other := range holdings.Companies {
-			if root := other.CNPJ.Root(); root != f.company.CNPJ.Root() && !slices.Contains(roots, root) {
-				siblings, roots = append(siblings, sibling{Company: other, Partner: partner}), append(roots, root)
-			}
-		}
+	for _, s := range siblings {
+		roots = append(roots, s.Company.CNPJ.Root())
 	}
 	match, err := v.Shelf.Stored(ctx, checkCEIS, roots)
 	if err != nil {
@@ -56,6 +53,9 @@ func (v *Vetter) debarredSiblings(ctx context.Context, f facts) (debarred []sibl
 	}
 	for _, s := range siblings {
 		if s.Records = current(judged(checkCEIS, match.Rows[s.Company.CNPJ.Root()], f.day)); len(s.Records) == 0 {
+			continue
+		}
+		if s.likeness = v.likeness(ctx, f.company.Company, s.Company); s.likeness == "" {
 			continue
 		}
 		kept := s
@@ -69,14 +69,32 @@ func (v *Vetter) debarredSiblings(ctx context.Context, f facts) (debarred []sibl
 	return debarred, gap
 }
 
+// siblingsOf returns the companies that shared a partner with this one on the reference day,
+// each with the partner who joined this one last.
+func (v *Vetter) siblingsOf(ctx context.Context, f facts) (siblings []sibling, complete bool) {
+	complete = true
+	lastFirst := slices.SortedStableFunc(slices.Values(f.company.People()), func(a, b brazil.Partner) int { return cmp.Compare(b.DataEntrada, a.DataEntrada) })
+	for _, partner := range lastFirst {
+		if partner.DataEntrada > f.day {
+			continue
+		}
+		holdings, err := v.Registry.Holdings(ctx, partner, maxSiblings-len(siblings))
+		complete = complete && err == nil && holdings.Total == len(holdings.Companies)
+		for _, other := range holdings.Companies {
+			root := other.CNPJ.Root()
+			known := root == f.company.CNPJ.Root() || slices.ContainsFunc(siblings, func(s sibling) bool { return s.Company.CNPJ.Root() == root })
+			if !known && slices.ContainsFunc(other.People(), func(p brazil.Partner) bool { return p.Key() == partner.Key() && p.DataEntrada <= f.day }) {
+				siblings = append(siblings, sibling{Company: other, Partner: partner})
+			}
+		}
+	}
+	return siblings, complete
+}
+
 // possibleSuccessor is never more than probable: long-standing sister companies look the same.
 func possibleSuccessor(f facts) []casefile.Flag {
 	var flags []casefile.Flag
-	for _, s := range f.siblings {
-		likeness := likeness(f.company.Company, s.Company)
-		if likeness == "" || len(flags) == successorsFlagged {
-			continue
-		}
+	for _, s := range f.siblings[:min(len(f.siblings), successorsFlagged)] {
 		timing := "A empresa e o sócio são bem anteriores à sanção, o que sugere empresas irmãs."
 		start := s.Records[0].Start
 		if arrived := max(cmp.Or(f.headOffice.DataInicioAtividade, f.company.DataInicioAtividade), s.Partner.DataEntrada); start == "" || arrived == "" {
@@ -84,23 +102,29 @@ func possibleSuccessor(f facts) []casefile.Flag {
 		} else if arrived >= start.AddDays(-successorWindowDays) {
 			timing = "O sinal é mais forte porque a empresa foi aberta, ou o sócio entrou, em " + arrived.Formatted() + ", perto da sanção ou depois dela."
 		}
-		text := fmt.Sprintf("Tem um sócio em comum (%s) e %s que %s (%s), sancionada no CEIS.", s.Partner.Nome, likeness, s.Company.RazaoSocial, s.Company.CNPJ.Formatted())
+		text := fmt.Sprintf("Tem um sócio em comum (%s) e %s que %s (%s), sancionada no CEIS.", s.Partner.Nome, s.likeness, s.Company.RazaoSocial, s.Company.CNPJ.Formatted())
 		flags = append(flags, casefile.Flag{
 			Rule: "possible_successor", Severity: casefile.High, Certainty: casefile.Probable, Check: checkCEIS, Related: s.Company.CNPJ,
 			Evidence: distinct(s.evidence, f.company.Evidence),
 			Text:     strings.Join(distinct(text, describeAll(s.Records, s.Company.CNPJ, f.day, 1), timing, "O fornecedor deve ser ouvido antes de qualquer conclusão."), " "),
 		})
 	}
+	if more := len(f.siblings) - len(flags); more > 0 {
+		flags[len(flags)-1].Text += fmt.Sprintf(" Outras sancionadas na mesma situação: %d.", more)
+	}
 	return flags
 }
 
-func likeness(a, b brazil.Company) string {
+func (v *Vetter) likeness(ctx context.Context, a, b brazil.Company) string {
 	var same []string
 	if class := a.CNAEPrincipal.Codigo; class != "" && strings.HasPrefix(b.CNAEPrincipal.Codigo, class[:4]) {
 		same = append(same, "a mesma classe de atividade")
 	}
 	if links.SameAddress(a.Endereco, b.Endereco) {
-		same = append(same, "o mesmo endereço")
+		contacts := links.ContactsOf(nil, "", a.Endereco) // The most exact comes last.
+		if sharing, _ := v.Registry.Sharing(ctx, contacts[len(contacts)-1], 0); sharing.Total <= links.HubCompanies {
+			same = append(same, "o mesmo endereço")
+		}
 	}
 	return strings.Join(same, " e ")
 }

@@ -57,8 +57,8 @@ func (s *Service) fromRegistry(ctx context.Context, cnpj brazil.CNPJ) (found, er
 	}
 	record, digest, err := s.options.Registry.Lookup(ctx, cnpj)
 	local := found{FetchedAt: record.FetchedAt, Answer: answer{Value: record.Company, Source: registryName, DataDate: record.DataDate, URL: "registry:" + record.DataDate, SHA256: digest}}
-	if record.RazaoSocial == "" {
-		local.Warnings = []string{"The release has this establishment but not its company, so name, capital and legal nature are unknown."}
+	if local.Warnings = record.Warnings; record.RazaoSocial == "" {
+		local.Warnings = append(local.Warnings, "The release has this establishment but not its company, so name, capital and legal nature are unknown.")
 	}
 	return local, err
 }
