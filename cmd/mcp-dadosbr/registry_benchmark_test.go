@@ -92,11 +92,13 @@ func measureImport(b *testing.B, w *world, dir string) {
 func measureSearches(b *testing.B, s rawServer, known []brazil.Company) {
 	common := []string{"ltda", "silva", "maria", "comercio", "comercio ltda", "maria silva", "servicos santos ltda", "jose santos silva"}
 	times := map[string][]time.Duration{}
-	for i, c := range known {
-		timed := func(unit, tool string, args Args, want any) {
-			times[unit] = append(times[unit], s.call(b, tool, args, fmt.Sprint(want)))
-		}
+	timed := func(unit, tool string, args Args, want string) {
+		times[unit] = append(times[unit], s.call(b, tool, args, want))
+	}
+	for _, c := range known {
 		timed("lookup", "cnpj_lookup", Args{"cnpj": c.CNPJ}, c.RazaoSocial)
+	}
+	for i, c := range known {
 		timed("partner", "company_find", Args{"partner": c.QSA[0].Nome}, `"qsa"`)
 		timed("document", "company_find", Args{"partner_document": c.QSA[0].Documento}, c.QSA[0].Documento)
 		timed("name", "company_find", Args{"name": strings.ToLower(c.RazaoSocial)}, `"razao_social"`)

@@ -98,7 +98,11 @@ func (e *edition) matching(ctx context.Context, terms ...term) ([]posting, error
 		}
 	}
 	slices.SortFunc(lists, func(a, b []byte) int { return len(a) - len(b) })
-	found := slices.AppendSeq(make([]posting, 0, len(lists[0])/2), each(lists[0]))
+	found := make([]posting, 0, len(lists[0])/2+1)
+	c := cursor{list: lists[0]}
+	for c.next() {
+		found = append(found, c.current)
+	}
 	for _, list := range lists[1:] {
 		found = retain(found, list, 0)
 	}
@@ -108,15 +112,13 @@ func (e *edition) matching(ctx context.Context, terms ...term) ([]posting, error
 // retain keeps, in place, the postings that are in list, ignoring their lowest shift bits.
 func retain(candidates []posting, list []byte, shift int) []posting {
 	kept, next := 0, 0
-	for entry := range each(list) {
-		for ; next < len(candidates) && candidates[next]>>shift <= entry>>shift; next++ {
+	c := cursor{list: list}
+	for next < len(candidates) && c.next() {
+		for entry := c.current; next < len(candidates) && candidates[next]>>shift <= entry>>shift; next++ {
 			if candidates[next]>>shift == entry>>shift {
 				candidates[kept] = candidates[next]
 				kept++
 			}
-		}
-		if next == len(candidates) {
-			break
 		}
 	}
 	return candidates[:kept]

@@ -1,7 +1,6 @@
 package registry
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -36,6 +35,9 @@ type Match struct {
 	Offset int
 }
 
+// spareDocs stand in, on a page, for those that their rows do not confirm.
+const spareDocs = 1000
+
 // Find searches by whole words. A company stands as its head office, unless a place or an
 // activity is asked for or it is a branch's own trade name that matches.
 func (r *Registry) Find(ctx context.Context, q Query) (Page, error) {
@@ -43,11 +45,12 @@ func (r *Registry) Find(ctx context.Context, q Query) (Page, error) {
 		if err := e.checkCity(ctx, q.Municipio); err != nil {
 			return Page{}, err
 		}
-		docs, err := e.ranked(ctx, q)
+		found, err := e.candidates(ctx, q)
+		docs, total := bestFirst(found, min(q.Offset, len(found))+q.Limit+spareDocs)
 		page := Page{Provenance: e.summary.Origin()}
 		page.Warn(e.summary.Lacking()...)
-		for i := q.Offset; err == nil && i < len(docs); i++ {
-			if len(page.Matches) == q.Limit {
+		for i := q.Offset; err == nil && i < total; i++ {
+			if len(page.Matches) == q.Limit || i == len(docs) {
 				page.Next = i
 				break
 			}
@@ -104,124 +107,4 @@ func (q Query) filters() (terms []term) {
 		}
 	}
 	return terms
-}
-
-// scored is a doc followed by a byte of rank, the lowest being the best.
-type scored = posting
-
-// ranked returns the query's docs, the best first.
-func (e *edition) ranked(ctx context.Context, q Query) ([]int64, error) {
-	var found []scored
-	var err error
-	filters := q.filters()
-	byPartner := q.Partner+q.Document != ""
-	if byPartner {
-		found, err = e.search(ctx, partnerName, q.Partner, q.Document, false)
-	}
-	switch {
-	case err != nil:
-	case q.Name != "":
-		var named []scored
-		if named, err = e.byName(ctx, q); byPartner {
-			named = slices.DeleteFunc(named, func(s scored) bool {
-				_, ok := slices.BinarySearchFunc(found, s.doc(), func(p scored, doc int64) int { return cmp.Compare(p.doc(), doc) })
-				return !ok
-			})
-		}
-		found = named
-	case !byPartner:
-		found, err = e.matching(ctx, filters...)
-		filters = nil
-	}
-	for i := 0; i < len(filters) && err == nil; i++ {
-		var list []byte
-		list, err = e.list(ctx, filters[i])
-		found = retain(found, list, 8)
-	}
-	return bestFirst(found), err
-}
-
-func (e *edition) byName(ctx context.Context, q Query) ([]scored, error) {
-	legal, err := e.search(ctx, legalName, q.Name, "", q.UF+q.Municipio+q.CNAE == "")
-	if err != nil {
-		return nil, err
-	}
-	trade, err := e.search(ctx, tradeName, q.Name, "", false)
-	merged := make([]scored, 0, len(legal)+len(trade))
-	for len(legal) > 0 && len(trade) > 0 {
-		if legal[0] < trade[0] {
-			merged, legal = append(merged, legal[0]), legal[1:]
-		} else {
-			merged, trade = append(merged, trade[0]), trade[1:]
-		}
-	}
-	return append(append(merged, legal...), trade...), err
-}
-
-// search returns, in order of doc, the names of a field that have all the words.
-func (e *edition) search(ctx context.Context, field byte, text, document string, headOfficesOnly bool) ([]scored, error) {
-	_, words := wordsOf(text)
-	var terms []term
-	for _, word := range words {
-		terms = append(terms, termOf(field, word))
-	}
-	if document != "" {
-		terms = append(terms, termOf(partnerID, documentKey(document)))
-	}
-	found, err := e.matching(ctx, terms...)
-	var opening []posting
-	if len(words) > 0 && len(found) > 0 {
-		var list []byte
-		list, err = e.list(ctx, termOf(field|0x20, words[0]))
-		opening = retain(slices.Clone(found), list, 0)
-	}
-	kept := found[:0]
-	for _, p := range found {
-		opens := len(opening) > 0 && opening[0] == p
-		if opens {
-			opening = opening[1:]
-		}
-		if branch := field != partnerName && p.traits()&branchBit != 0; !branch || !headOfficesOnly {
-			kept = append(kept, postingOf(p.doc(), rank(p.traits(), len(words), opens, branch)))
-		}
-	}
-	return kept, err
-}
-
-// rank prefers, in this order: no other words; starting with the first word; active; fewer
-// other words; the head office.
-func rank(traits, words int, opens, branch bool) int {
-	extra := max(traits&wordsMask-words, 0)
-	value := extra << 1
-	for bit, worse := range [...]bool{0: branch, 4: traits&inactiveBit != 0, 5: !opens, 6: extra > 0} {
-		if worse {
-			value |= 1 << bit
-		}
-	}
-	return value
-}
-
-// bestFirst keeps each doc's best rank and sorts by counting, as a common word has millions.
-func bestFirst(found []scored) []int64 {
-	unique := found[:0]
-	for _, s := range found {
-		if last := len(unique) - 1; last >= 0 && unique[last].doc() == s.doc() {
-			unique[last] = min(unique[last], s)
-		} else {
-			unique = append(unique, s)
-		}
-	}
-	var starts [257]int
-	for _, s := range unique {
-		starts[s.traits()+1]++
-	}
-	for i := range 256 {
-		starts[i+1] += starts[i]
-	}
-	docs := make([]int64, len(unique))
-	for _, s := range unique {
-		docs[starts[s.traits()]] = s.doc()
-		starts[s.traits()]++
-	}
-	return docs
 }

@@ -138,8 +138,8 @@ func packTerms(data []byte) (blocks [][]any) {
 	var joined postings
 	emit := func() { blocks, block = append(blocks, []any{int64(first), sealed(block)}), nil } //nolint:gosec // A term has 48 bits.
 	for i, p := range pieces {
-		for entry := range each(p.list) {
-			joined.add(entry)
+		for c := (cursor{list: p.list}); c.next(); {
+			joined.add(c.current)
 		}
 		if i+1 < len(pieces) && pieces[i+1].term == p.term {
 			continue

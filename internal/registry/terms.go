@@ -3,7 +3,6 @@ package registry
 import (
 	"cmp"
 	"encoding/binary"
-	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -184,16 +183,20 @@ func nextList(data []byte) (t term, list, rest []byte) {
 	return term(value), data[a+b:][:length], data[a+b:][length:]
 }
 
-// each yields the postings of an encoded list.
-func each(list []byte) iter.Seq[posting] {
-	return func(yield func(posting) bool) {
-		var current posting
-		for len(list) > 0 {
-			step, size := binary.Uvarint(list)
-			if current += posting(step); size <= 0 || !yield(current) {
-				return
-			}
-			list = list[size:]
+// cursor reads an encoded list.
+type cursor struct {
+	list    []byte
+	current posting
+}
+
+// next moves to the following posting, and reports whether there is one.
+func (c *cursor) next() bool {
+	var step posting
+	for i, b := range c.list { // binary.Uvarint is too large to be inlined, and this runs millions of times.
+		if step |= posting(b&0x7f) << (7 * i); b < 0x80 {
+			c.list, c.current = c.list[i+1:], c.current+step
+			return true
 		}
 	}
+	return false
 }
