@@ -160,7 +160,7 @@ func (c Company) Owner() (Partner, bool) {
 // corporation or partnership, which always has partners or officers.
 func (c Company) LacksPartners() bool {
 	code := c.NaturezaJuridica.Codigo
-	return len(c.QSA) == 0 && code != "" && strings.Contains("2011 2038 2046 2054 2062 2070 2089 2097 2143 2232 2240 2259 2267", code)
+	return len(c.QSA) == 0 && slices.Contains(strings.Fields("2011 2038 2046 2054 2062 2070 2089 2097 2143 2232 2240 2259 2267"), code)
 }
 
 // People returns the partners and officers, or the person who is a sole trader.

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -44,7 +45,7 @@ func TestFollowingNextStepsFindsTheSanctionedOwnerAndTheReportShowsThePath(t *te
 	asked := len(w.Requests(""))
 	warning := c.Data("sequentialthinking", thought(20, "All is well.", final)).Want(t, "warnings.#", 1).At("warnings.0").String()
 	WantText(t, warning, "No thought cited", "debarred on "+string(top.CNPJ))
-	evidence := warning[strings.Index(warning, "ev_"):][:19]
+	evidence := regexp.MustCompile(`ev_\w+`).FindString(warning)
 	c.Data("sequentialthinking", thought(21, "</p><script>x</script>", Args{"branchFromThought": 2, "branchId": "dona", "evidence": []string{"ev_ffffffffffffffff"}}))
 	id := c.Data("sequentialthinking", thought(22, "No: see "+evidence, Args{"revisesThought": 20}, final)).Want(t, "warnings", "").At("sessionId")
 	WantEqual(t, len(w.Requests("")), asked)

@@ -148,7 +148,7 @@ func TestPossibleSuccessor(t *testing.T) {
 	w := vettingWorld(t)
 	w.Register(successor, otherTrade, namesake, latecomer)
 	w.Publish("ceis", Sanctions("ceis", Sanction{Document: string(debarred.CNPJ), Name: debarred.RazaoSocial, Category: unfit, Start: "01/01/2020"}))
-	WantText(t, w.vet(string(successor.CNPJ)).Want(t, "flags", "[]").At("notCovered").String(), "Sucessoras")
+	WantText(t, w.vet(string(successor.CNPJ)).Want(t, "flags", "[]").At("notCovered").String(), "sucessoras")
 
 	w.load(debarred, successor, otherTrade, namesake)
 	dossier := w.vet(string(successor.CNPJ)).Want(t, "flags.*.rule", `["possible_successor"]`, "flags.0.certainty", "probable", "flags.0.related", debarred.CNPJ)

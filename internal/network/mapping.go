@@ -176,7 +176,7 @@ func (m *mapping) setHubsAside(ctx context.Context, parties []links.Party) {
 			hub.Companies, roots[holder.CNPJ.Root()], personal = append(hub.Companies, holder.CNPJ), true, personal || holder.SoleTrader()
 		}
 		// Alone among the nodes it could link nothing, and matters only for not being followed.
-		if len(roots) == 1 && (m.Graph.compared() || !contact.Exact() || !m.Asked(hub.Companies[0])) {
+		if len(roots) == 1 && (m.compared() || !contact.Exact() || !m.Asked(hub.Companies[0])) {
 			continue
 		}
 		sharing, _ := m.Registry.Sharing(ctx, contact, 0) // Without a registry only the nodes are counted.

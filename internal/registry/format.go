@@ -97,7 +97,7 @@ func (s Summary) Losses() []string {
 // rootNumber reads a root as a number in base 36, which keeps its order and fits in 42 bits.
 func rootNumber(root string) (int64, bool) {
 	number, err := strconv.ParseUint(root, 36, 42)
-	return int64(number), err == nil && len(root) == rootLength //nolint:gosec // It has 42 bits.
+	return int64(number), err == nil && len(root) == rootLength
 }
 
 func partitionOf(root int64, partitions int) int {

@@ -171,7 +171,7 @@ func (x *index) spillTo(terms *spill) error {
 }
 
 // shareOf keeps the order of terms, so that their blocks can be written in order.
-func shareOf(t term, terms *spill) int { return int(t>>24) * len(terms.shares) >> (termBits - 24) } //nolint:gosec // It has 24 bits.
+func shareOf(t term, terms *spill) int { return int(t>>24) * len(terms.shares) >> (termBits - 24) }
 
 // nextList reads one term's entry from a spill or a block, where terms are differences.
 func nextList(data []byte) (t term, list, rest []byte) {

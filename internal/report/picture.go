@@ -53,7 +53,7 @@ func draw(graph *network.Graph) picture {
 		return slices.IndexFunc(graph.Groups, func(members []brazil.CNPJ) bool { return slices.Contains(members, node.CNPJ) })
 	}
 	order := slices.Clone(graph.Nodes)
-	slices.SortStableFunc(order, func(a, b network.Node) int { return cmp.Compare(uint(group(a)), uint(group(b))) }) //nolint:gosec // No group, -1, goes last.
+	slices.SortStableFunc(order, func(a, b network.Node) int { return cmp.Compare(uint(group(a)), uint(group(b))) }) // No group, -1, goes last.
 
 	fills := []string{"#ffd08a", "#a9d3f5", "#b7e4b0", "#f3b6c8", "#d3c2f0", "#f5f09a"}
 	places := map[brazil.CNPJ]mark{}

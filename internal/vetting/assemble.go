@@ -26,12 +26,12 @@ type facts struct {
 	value       brazil.Money
 }
 
-func (f facts) outcome(check string) (outcome, bool) {
+func (f facts) outcome(check string) outcome {
 	i := slices.IndexFunc(f.outcomes, func(o outcome) bool { return o.Check.Check == check })
 	if i < 0 {
-		return outcome{}, false
+		return outcome{}
 	}
-	return f.outcomes[i], true
+	return f.outcomes[i]
 }
 
 func assemble(f facts) casefile.Dossier {
@@ -153,10 +153,10 @@ func warnings(f facts) []string {
 	if f.cutShort {
 		list = append(list, "A cadeia de sócios não foi seguida até o fim, então não se sabe se os donos finais são visíveis.")
 	}
-	if tcu, _ := f.outcome(checkTCU); len(inRegister(tcu.Records, gov.RegisterCNIA)) > 0 {
+	if tcu := f.outcome(checkTCU); len(inRegister(tcu.Records, gov.RegisterCNIA)) > 0 {
 		list = append(list, "A certidão do TCU aponta registro no CNIA (condenações por improbidade administrativa); leia o processo antes de decidir.")
 	}
-	if leniency, _ := f.outcome(checkLeniency); leniency.Status == casefile.Found {
+	if leniency := f.outcome(checkLeniency); leniency.Status == casefile.Found {
 		list = append(list, "A empresa consta de acordo de leniência, que é um fato distinto de uma sanção.")
 	}
 	return list

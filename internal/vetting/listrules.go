@@ -35,9 +35,9 @@ func listRules() []listRule {
 
 func sanctionFlags(f facts) []casefile.Flag {
 	var flags []casefile.Flag
-	certificate, _ := f.outcome(checkTCU)
+	certificate := f.outcome(checkTCU)
 	for _, rule := range listRules() {
-		list, _ := f.outcome(rule.check)
+		list := f.outcome(rule.check)
 		own := rule.flag(f, list, certificate)
 		if len(own) == 0 && rule.check == checkCNEP {
 			own = pastPenalty(f, list)
@@ -130,7 +130,7 @@ func partnerFlags(f facts, list outcome) []casefile.Flag {
 
 // insolventIssuer is special_situation as the CVM knows it, where the Receita's field is blank.
 func insolventIssuer(f facts) []casefile.Flag {
-	register, _ := f.outcome(checkCVM)
+	register := f.outcome(checkCVM)
 	i := slices.IndexFunc(register.Records, func(r casefile.Record) bool {
 		// A cancelled registration's situation is no longer kept up to date.
 		return r.Type != "" && !strings.HasPrefix(brazil.Fold(r.Type), "FASE") && r.Status != "CANCELADA" && r.Date <= f.day

@@ -17,7 +17,7 @@ const (
 	successorsFlagged = 3
 	// A company opened or joined from this long before a sanction may have been set up to escape it.
 	successorWindowDays = 365
-	successorsTopic     = "Sucessoras de empresas sancionadas"
+	successorsTopic     = "Não verificado: sucessoras de empresas sancionadas"
 )
 
 // sibling is a debarred company that shares a partner with the one being vetted.
@@ -32,7 +32,7 @@ type sibling struct {
 
 // debarredSiblings needs the registry, since no online source lists a partner's companies.
 func (v *Vetter) debarredSiblings(ctx context.Context, f facts) (debarred []sibling, gap string) {
-	if ceis, _ := f.outcome(checkCEIS); ceis.Status != casefile.Found && ceis.Status != casefile.None {
+	if ceis := f.outcome(checkCEIS); ceis.Status != casefile.Found && ceis.Status != casefile.None {
 		return nil, ""
 	}
 	summary, err := v.Registry.Summary(ctx)
