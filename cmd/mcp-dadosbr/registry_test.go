@@ -179,6 +179,8 @@ func TestGeneratedCompaniesAreAllFound(t *testing.T) {
 	known := generate(t, dir, 3000)
 	w.json(0, "registry", "import", dir).Want(t, "data.establishments", 3000, "data.warnings", "")
 	c := w.connect()
+	WantEqual(t, c.Data("company_find", Args{"name": "ltda", "cursor": "500"}).At("results.0").String(),
+		c.Data("company_find", Args{"name": "ltda", "cursor": "499"}).Want(t, "count", 20).At("results.1").String())
 	for i := 0; i < len(known); i += 15 {
 		company := known[i]
 		c.Data("cnpj_lookup", Args{"cnpj": company.CNPJ}).Want(t, "razao_social", company.RazaoSocial, "endereco.logradouro", company.Endereco.Logradouro)

@@ -88,38 +88,43 @@ func (e *edition) list(ctx context.Context, wanted term) ([]byte, error) {
 	return nil, err
 }
 
-// matching returns the postings that all the terms share.
-func (e *edition) matching(ctx context.Context, terms ...term) ([]posting, error) {
+// scan visits, in order and in batches, the postings that all the terms share.
+func (e *edition) scan(ctx context.Context, terms []term, visit func([]posting)) error {
 	lists := make([][]byte, len(terms))
 	for i, t := range terms {
 		var err error
 		if lists[i], err = e.list(ctx, t); err != nil || lists[i] == nil {
-			return nil, err
+			return err
 		}
 	}
 	slices.SortFunc(lists, func(a, b []byte) int { return len(a) - len(b) })
-	found := make([]posting, 0, len(lists[0])/2+1)
-	c := cursor{list: lists[0]}
-	for c.next() {
-		found = append(found, c.current)
+	readers := make([]finder, len(lists))
+	for i, list := range lists {
+		readers[i].list = list
 	}
-	for _, list := range lists[1:] {
-		found = retain(found, list, 0)
+	for len(readers[0].list) > 0 {
+		batch := readers[0].batch()
+		for i := 1; i < len(readers); i++ {
+			batch = retain(batch, &readers[i], 0)
+		}
+		visit(batch)
 	}
-	return found, nil
+	return nil
 }
 
-// retain keeps, in place, the postings that are in list, ignoring their lowest shift bits.
-func retain(candidates []posting, list []byte, shift int) []posting {
-	kept, next := 0, 0
-	c := cursor{list: list}
-	for next < len(candidates) && c.next() {
-		for entry := c.current; next < len(candidates) && candidates[next]>>shift <= entry>>shift; next++ {
-			if candidates[next]>>shift == entry>>shift {
-				candidates[kept] = candidates[next]
-				kept++
-			}
+// matching returns the postings that all the terms share.
+func (e *edition) matching(ctx context.Context, terms ...term) (found []posting, err error) {
+	err = e.scan(ctx, terms, func(batch []posting) { found = append(found, batch...) })
+	return found, err
+}
+
+// retain keeps, in place, the postings that the finder has, ignoring their lowest shift bits.
+func retain(candidates []posting, in *finder, shift int) []posting {
+	kept := candidates[:0]
+	for _, p := range candidates {
+		if in.seek(p>>shift<<shift)>>shift == p>>shift {
+			kept = append(kept, p)
 		}
 	}
-	return candidates[:kept]
+	return kept
 }

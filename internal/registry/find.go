@@ -2,6 +2,7 @@ package registry
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
@@ -38,6 +39,8 @@ type Match struct {
 // spareDocs stand in, on a page, for those that their rows do not confirm.
 const spareDocs = 1000
 
+func (q Query) docsWanted() int { return min(q.Offset, math.MaxInt32/2) + q.Limit + spareDocs }
+
 // Find searches by whole words. A company stands as its head office, unless a place or an
 // activity is asked for or it is a branch's own trade name that matches.
 func (r *Registry) Find(ctx context.Context, q Query) (Page, error) {
@@ -46,7 +49,7 @@ func (r *Registry) Find(ctx context.Context, q Query) (Page, error) {
 			return Page{}, err
 		}
 		found, err := e.candidates(ctx, q)
-		docs, total := bestFirst(found, min(q.Offset, len(found))+q.Limit+spareDocs)
+		docs, total := bestFirst(found, q.docsWanted())
 		page := Page{Provenance: e.summary.Origin()}
 		page.Warn(e.summary.Lacking()...)
 		for i := q.Offset; err == nil && i < total; i++ {

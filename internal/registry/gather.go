@@ -136,10 +136,13 @@ func packTerms(data []byte) (blocks [][]any) {
 	var block []byte
 	var first, previous term
 	var joined postings
+	var reader cursor
 	emit := func() { blocks, block = append(blocks, []any{int64(first), sealed(block)}), nil } //nolint:gosec // A term has 48 bits.
 	for i, p := range pieces {
-		for c := (cursor{list: p.list}); c.next(); {
-			joined.add(c.current)
+		for reader.list, reader.current = p.list, 0; len(reader.list) > 0; {
+			for _, entry := range reader.batch() {
+				joined.add(entry)
+			}
 		}
 		if i+1 < len(pieces) && pieces[i+1].term == p.term {
 			continue

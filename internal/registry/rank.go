@@ -3,6 +3,7 @@ package registry
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 )
 
@@ -16,7 +17,7 @@ func (e *edition) candidates(ctx context.Context, q Query) ([]scored, error) {
 	filters := q.filters()
 	byPartner := q.Partner+q.Document != ""
 	if byPartner {
-		found, err = e.search(ctx, partnerName, q.Partner, q.Document, false)
+		found, err = e.search(ctx, partnerName, q.Partner, q.Document, false, math.MaxInt)
 	}
 	switch {
 	case err != nil:
@@ -36,36 +37,35 @@ func (e *edition) candidates(ctx context.Context, q Query) ([]scored, error) {
 	for i := 0; i < len(filters) && err == nil; i++ {
 		var list []byte
 		list, err = e.list(ctx, filters[i])
-		found = retain(found, list, 8)
+		found = retain(found, &finder{cursor: cursor{list: list}}, 8)
 	}
 	return found, err
 }
 
 func (e *edition) byName(ctx context.Context, q Query) ([]scored, error) {
-	legal, err := e.search(ctx, legalName, q.Name, "", q.UF+q.Municipio+q.CNAE == "")
+	// With nothing left to rule a name out, only the first of each rank can reach the page.
+	perRank := math.MaxInt
+	if len(q.filters()) == 0 && q.Partner+q.Document == "" {
+		perRank = q.docsWanted() + 1
+	}
+	legal, err := e.search(ctx, legalName, q.Name, "", q.UF+q.Municipio+q.CNAE == "", perRank)
 	if err != nil {
 		return nil, err
 	}
-	trade, err := e.search(ctx, tradeName, q.Name, "", false)
-	if len(trade) > len(legal) {
-		legal, trade = trade, legal
-	}
-	// Merging from the end needs no second copy of the longer list.
-	merged := append(legal, trade...) //nolint:gocritic // legal is read only below what is written.
-	for i, j := len(legal)-1, len(trade)-1; j >= 0; {
-		if i >= 0 && merged[i] > trade[j] {
-			merged[i+j+1] = merged[i]
-			i--
+	trade, err := e.search(ctx, tradeName, q.Name, "", false, perRank)
+	merged := make([]scored, 0, len(legal)+len(trade))
+	for len(legal) > 0 && len(trade) > 0 {
+		if legal[0] < trade[0] {
+			merged, legal = append(merged, legal[0]), legal[1:]
 		} else {
-			merged[i+j+1] = trade[j]
-			j--
+			merged, trade = append(merged, trade[0]), trade[1:]
 		}
 	}
-	return merged, err
+	return append(append(merged, legal...), trade...), err
 }
 
 // search returns, in order of doc, the names of a field that have all the words.
-func (e *edition) search(ctx context.Context, field byte, text, document string, headOfficesOnly bool) ([]scored, error) {
+func (e *edition) search(ctx context.Context, field byte, text, document string, headOfficesOnly bool, perRank int) (found []scored, err error) {
 	_, words := wordsOf(text)
 	var terms []term
 	for _, word := range words {
@@ -74,30 +74,35 @@ func (e *edition) search(ctx context.Context, field byte, text, document string,
 	if document != "" {
 		terms = append(terms, termOf(partnerID, documentKey(document)))
 	}
-	found, err := e.matching(ctx, terms...)
-	var opening cursor
-	if len(words) > 0 && len(found) > 0 {
-		opening.list, err = e.list(ctx, termOf(field|0x20, words[0]))
+	var opening finder
+	if len(words) > 0 {
+		if opening.list, err = e.list(ctx, termOf(field|0x20, words[0])); err != nil {
+			return nil, err
+		}
 	}
 	var ranks [2][256]int
 	for traits := range 256 {
 		branch := field != partnerName && traits&branchBit != 0
 		ranks[0][traits], ranks[1][traits] = rank(traits, len(words), false, branch), rank(traits, len(words), true, branch)
 	}
-	kept := found[:0]
-	for _, p := range found {
-		for more := true; more && opening.current < p; {
-			more = opening.next()
+	var counts [256]int
+	nextOpening := opening.seek(0)
+	err = e.scan(ctx, terms, func(batch []posting) {
+		for _, p := range batch {
+			value := ranks[0][p.traits()]
+			if nextOpening < p {
+				nextOpening = opening.seek(p)
+			}
+			if nextOpening == p {
+				value = ranks[1][p.traits()]
+			}
+			if branch := value&1 != 0; counts[value] < perRank && (!branch || !headOfficesOnly) {
+				counts[value]++
+				found = append(found, postingOf(p.doc(), value))
+			}
 		}
-		value := ranks[0][p.traits()]
-		if opening.current == p {
-			value = ranks[1][p.traits()]
-		}
-		if branch := value&1 != 0; !branch || !headOfficesOnly {
-			kept = append(kept, postingOf(p.doc(), value))
-		}
-	}
-	return kept, err
+	})
+	return found, err
 }
 
 // rank prefers, in this order: no other words; starting with the first word; active; fewer

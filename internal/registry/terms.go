@@ -70,18 +70,6 @@ type hit struct {
 	posting posting
 }
 
-// postings is a sorted list, as the differences between its entries.
-type postings struct {
-	encoded []byte
-	last    posting
-}
-
-func (p *postings) add(next posting) {
-	if len(p.encoded) == 0 || next > p.last {
-		p.encoded, p.last = binary.AppendUvarint(p.encoded, uint64(next-p.last)), next
-	}
-}
-
 func (x *index) addName(field byte, name string, doc int64, traits int) {
 	all, telling := wordsOf(name)
 	p := postingOf(doc, traits|min(len(telling), wordsMask))
@@ -172,31 +160,3 @@ func (x *index) spillTo(terms *spill) error {
 
 // shareOf keeps the order of terms, so that their blocks can be written in order.
 func shareOf(t term, terms *spill) int { return int(t>>24) * len(terms.shares) >> (termBits - 24) }
-
-// nextList reads one term's entry from a spill or a block, where terms are differences.
-func nextList(data []byte) (t term, list, rest []byte) {
-	value, a := binary.Uvarint(data)
-	length, b := binary.Uvarint(data[max(a, 0):])
-	if a <= 0 || b <= 0 || length > uint64(len(data)-a-b) { //nolint:gosec // a and b are within data.
-		return 0, nil, nil
-	}
-	return term(value), data[a+b:][:length], data[a+b:][length:]
-}
-
-// cursor reads an encoded list.
-type cursor struct {
-	list    []byte
-	current posting
-}
-
-// next moves to the following posting, and reports whether there is one.
-func (c *cursor) next() bool {
-	var step posting
-	for i, b := range c.list { // binary.Uvarint is too large to be inlined, and this runs millions of times.
-		if step |= posting(b&0x7f) << (7 * i); b < 0x80 {
-			c.list, c.current = c.list[i+1:], c.current+step
-			return true
-		}
-	}
-	return false
-}

@@ -1,0 +1,72 @@
+package registry
+
+import (
+	"encoding/binary"
+	"math"
+)
+
+// postings is a sorted list, as the differences between its entries.
+type postings struct {
+	encoded []byte
+	last    posting
+}
+
+func (p *postings) add(next posting) {
+	if len(p.encoded) == 0 || next > p.last {
+		p.encoded, p.last = binary.AppendUvarint(p.encoded, uint64(next-p.last)), next
+	}
+}
+
+// nextList reads one term's entry from a spill or a block, where terms are differences.
+func nextList(data []byte) (t term, list, rest []byte) {
+	value, a := binary.Uvarint(data)
+	length, b := binary.Uvarint(data[max(a, 0):])
+	if a <= 0 || b <= 0 || length > uint64(len(data)-a-b) { //nolint:gosec // a and b are within data.
+		return 0, nil, nil
+	}
+	return term(value), data[a+b:][:length], data[a+b:][length:]
+}
+
+// cursor reads an encoded list, a batch at a time: a common word has millions of postings.
+type cursor struct {
+	list    []byte
+	current posting
+	buffer  [512]posting
+}
+
+// batch returns the next postings, which the next call overwrites. It is empty at the end.
+func (c *cursor) batch() []posting {
+	list, current, count, at := c.list, c.current, 0, 0
+	for ; count < len(c.buffer) && at < len(list); count++ {
+		if at+1 < len(list) && list[at] >= 0x80 && list[at+1] < 0x80 { // Nearly all steps of a long list.
+			current, at = current+(posting(list[at]&0x7f)|posting(list[at+1])<<7), at+2
+		} else {
+			step, size := binary.Uvarint(list[at:])
+			current, at = current+posting(step), at+max(size, 1)
+		}
+		c.buffer[count] = current
+	}
+	c.list, c.current = list[at:], current
+	return c.buffer[:count]
+}
+
+// finder looks postings up in an encoded list, in rising order.
+type finder struct {
+	cursor
+	ahead []posting
+}
+
+// seek returns the first posting at or after wanted, or one above all others.
+func (f *finder) seek(wanted posting) posting {
+	for {
+		for i, p := range f.ahead {
+			if p >= wanted {
+				f.ahead = f.ahead[i:]
+				return p
+			}
+		}
+		if f.ahead = f.batch(); len(f.ahead) == 0 {
+			return math.MaxUint64
+		}
+	}
+}
