@@ -8,9 +8,24 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+// plain holds for ASCII capitals and digits with single spaces between, as most of the
+// Receita's fields are. Such text is already clean and folded.
+func plain(text string) bool {
+	for i := range len(text) {
+		c := text[i]
+		if between := c == ' ' && i > 0 && i < len(text)-1 && text[i-1] != ' '; !between && (c < 'A' || c > 'Z') && (c < '0' || c > '9') {
+			return false
+		}
+	}
+	return true
+}
+
 // CleanText returns text on one line, with single spaces and without control or
 // invisible characters.
 func CleanText(text string) string {
+	if plain(text) {
+		return text
+	}
 	visible := strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) {
 			return ' '
@@ -23,6 +38,9 @@ func CleanText(text string) string {
 // Fold returns the form in which names are compared: capitals without accents, and
 // one space wherever there was spacing or punctuation.
 func Fold(text string) string {
+	if plain(text) {
+		return text
+	}
 	folded := strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsLetter(r), unicode.IsDigit(r):

@@ -30,7 +30,7 @@ CREATE TABLE term_blocks (first_term INTEGER PRIMARY KEY, data BLOB NOT NULL);
 `
 
 const (
-	rowBlockBytes  = 16 << 10
+	rowBlockBytes  = 8 << 10
 	termBlockBytes = 3800
 )
 
