@@ -106,15 +106,8 @@ func (w *world) json(wantCode int, args ...string) Value {
 	return Parse(w.t, stdout)
 }
 
-// stored returns the bytes of every file in the data folder.
-func (w *world) stored() string {
-	var all strings.Builder
-	for _, path := range Must(filepath.Glob(filepath.Join(w.home, "*")))(w.t) {
-		content, _ := os.ReadFile(path)
-		all.Write(content)
-	}
-	return all.String()
-}
+// stored returns all that can be read in the data folder.
+func (w *world) stored() string { return Stored(w.t, w.home) }
 
 // thought returns the arguments of a thought that is not the last, with more merged in.
 func thought(number int, text string, more ...Args) Args {

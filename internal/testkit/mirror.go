@@ -108,6 +108,9 @@ func OK(body string) http.HandlerFunc { return Reply(http.StatusOK, body) }
 // Hang answers nothing until the client gives up.
 func Hang(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
 
+// Drop closes the connection without a byte, as a firewall does.
+func Drop(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
+
 // InTurn uses each handler once, and the last from then on.
 func InTurn(handlers ...http.HandlerFunc) http.HandlerFunc {
 	var mu sync.Mutex

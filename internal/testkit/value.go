@@ -66,14 +66,55 @@ func (v Value) String() string {
 // MarshalJSON lets a Value be sent back as an argument.
 func (v Value) MarshalJSON() ([]byte, error) { return json.Marshal(v.value) }
 
-// Want takes a path and its expected String in turn, and returns v.
+// Want takes a path and its expected String in turn, and returns v. Only the last step of a
+// path may be absent, and only if it is a member that such an object can have.
 func (v Value) Want(t testing.TB, pathsAndValues ...any) Value {
 	t.Helper()
 	for i := 0; i < len(pathsAndValues); i += 2 {
 		path, want := fmt.Sprint(pathsAndValues[i]), fmt.Sprint(pathsAndValues[i+1])
 		if got := v.At(path).String(); got != want {
 			t.Errorf("%s = %q, want %q, in %.1500s", path, got, want, v)
+		} else if step := v.deadEnd(path); step != "" {
+			t.Errorf("%s leads nowhere at %q, in %.1500s", path, step, v)
 		}
 	}
 	return v
+}
+
+// deadEnd returns the first step of path that cannot be taken, or "" if all can.
+func (v Value) deadEnd(path string) string {
+	if path == "" {
+		return ""
+	}
+	step, rest, _ := strings.Cut(path, ".")
+	switch value := v.value.(type) {
+	case map[string]any:
+		if member, present := value[step]; present {
+			return Value{member}.deadEnd(rest)
+		}
+		if rest == "" && mayHave(value, step) {
+			return ""
+		}
+	case []any:
+		if index, err := strconv.Atoi(step); err == nil && index < len(value) {
+			return Value{value[index]}.deadEnd(rest)
+		}
+		if step == "*" {
+			return v.deadEndInAll(rest)
+		}
+		if step == "#" {
+			return ""
+		}
+	}
+	return step
+}
+
+// deadEndInAll accepts a path that some item of the list has, since the others may leave it out.
+func (v Value) deadEndInAll(path string) (step string) {
+	for _, item := range v.Items() {
+		if step = item.deadEnd(path); step == "" {
+			break
+		}
+	}
+	return step
 }

@@ -18,7 +18,8 @@ func TestProcessorBoundsHistoryAndBranchesAndResets(t *testing.T) {
 	}
 	WantEqual(t, progress, thinking.Progress{ThoughtNumber: 4, TotalThoughts: 4, Branches: []string{"kept"}, ThoughtHistoryLength: 3})
 	Parse(t, JSON(p.History())).Want(t, "*.thoughtNumber", "[2,3,4]")
-	Parse(t, JSON(p.Branches())).Want(t, "kept.*.thoughtNumber", "[2,4]", "old", "")
+	Parse(t, JSON(p.Branches())).Want(t, "kept.*.thoughtNumber", "[2,4]")
+	WantEqual(t, len(p.Branches()), 1)
 
 	_, err := p.Process(casefile.Thought{Thought: "x"})
 	WantError(t, err, casefile.InvalidInput, "at least 1")
