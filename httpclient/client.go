@@ -92,6 +92,9 @@ type Policy struct {
 	NoRedirects bool
 	// NoBreaker is for a caller with no other source to turn to and a back-off of its own.
 	NoBreaker bool
+	// RetryFor, when set, makes Do go on trying for this long while the source drops connections
+	// or answers 5xx. It is for a service whose bad spells last some seconds.
+	RetryFor time.Duration
 }
 
 // Source returns a new handle on the named service. Handles of one name share a

@@ -195,3 +195,38 @@ func Example() {
 	fmt.Println(string(response.Body), err)
 	// Output: second time lucky <nil>
 }
+
+func TestADroppedConnectionIsToldFromOtherFailures(t *testing.T) {
+	for name, test := range map[string]struct {
+		handler http.HandlerFunc
+		want    httpclient.Error
+	}{
+		"dropped":   {Drop, httpclient.Error{Kind: httpclient.Unreachable, Reason: "it closed the connection without answering", Dropped: true}},
+		"a 500":     {Reply(500, ""), httpclient.Error{Kind: httpclient.Unreachable, Reason: "it answered HTTP 500", Status: 500}},
+		"cut short": {Reply(200, "{", "Content-Length", "9"), httpclient.Error{Kind: httpclient.Unreachable, Reason: "the reply was cut short"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, _ := source(t, httpclient.Policy{}, test.handler)
+			_, err := s.Try(t.Context(), get)
+			failure, _ := errors.AsType[*httpclient.Error](err)
+			WantEqual(t, failure, &test.want)
+		})
+	}
+}
+
+func TestRetryForOutlastsABadSpell(t *testing.T) {
+	t.Parallel()
+	spell := func() http.HandlerFunc { return InTurn(Drop, Reply(500, ""), Drop, Drop, OK("{}")) }
+	usual, _ := source(t, httpclient.Policy{}, spell())
+	_, err := usual.Do(t.Context(), get)
+	wantKind(t, err, httpclient.Unreachable)
+
+	patient, mirror := source(t, httpclient.Policy{RetryFor: time.Minute}, spell())
+	Must(patient.Do(t.Context(), get))(t)
+	WantEqual(t, len(mirror.Requests("")), 5)
+
+	hasty, mirror := source(t, httpclient.Policy{RetryFor: time.Minute}, spell())
+	_, err = hasty.Try(t.Context(), get)
+	wantKind(t, err, httpclient.Unreachable)
+	WantEqual(t, len(mirror.Requests("")), 1)
+}

@@ -35,6 +35,11 @@ type Error struct {
 	Reason string
 	// RetryAfter is how long the source is left alone, when that is known.
 	RetryAfter time.Duration
+	// Dropped marks an Unreachable source that accepted the connection and closed it unanswered,
+	// which is how some firewalls refuse an address.
+	Dropped bool
+	// Status is the 5xx status of an Unreachable source that answered with one.
+	Status int
 }
 
 func (e *Error) Error() string {

@@ -59,8 +59,18 @@ func (s *Source) send(parent context.Context, request Request) (*Response, error
 		return nil, &Error{Kind: TimedOut, Reason: "no answer in the time left"}
 	case ctx.Err() != nil:
 		return nil, &Error{Kind: TimedOut, Reason: fmt.Sprintf("no answer within %s", s.policy.Timeout)}
+	case response == nil && dropped(err):
+		return nil, &Error{Kind: Unreachable, Reason: "it closed the connection without answering", Dropped: true}
 	}
 	return nil, describe(err)
+}
+
+// dropped holds for a connection that was made and then closed or reset by the other side.
+func dropped(err error) bool {
+	if failure, ok := errors.AsType[*net.OpError](err); ok {
+		return failure.Op == "read" || failure.Op == "write"
+	}
+	return errors.Is(err, io.EOF)
 }
 
 // watched reports each read of a body.
@@ -138,7 +148,7 @@ func readBody(reply *http.Response, limit int64) ([]byte, error) {
 func (s *Source) judge(request Request, response *Response) error {
 	pause, pauseGiven := requestedPause(response.Header, s.client.options.Now())
 	if response.Status >= http.StatusInternalServerError {
-		failure := &Error{Kind: Unreachable, Reason: fmt.Sprintf("it answered HTTP %d", response.Status)}
+		failure := &Error{Kind: Unreachable, Reason: fmt.Sprintf("it answered HTTP %d", response.Status), Status: response.Status}
 		if response.Header.Get("Retry-After") != "" {
 			failure.RetryAfter = pause
 		}

@@ -12,6 +12,8 @@ import (
 const (
 	maxAttempts  = 3
 	firstBackoff = 200 * time.Millisecond
+	// The wait doubles this many times, up to 3.2 seconds.
+	backoffDoublings = 4
 	// The longest that Try and Do wait for budget or for a Retry-After.
 	tryPatience = 250 * time.Millisecond
 	doPatience  = 10 * time.Second
@@ -58,8 +60,8 @@ type Source struct {
 func (s *Source) Name() string { return s.name }
 
 // Do sends the request, waiting up to ten seconds for budget or a Retry-After, and
-// making up to three attempts while the source is Unreachable or Throttled. The error
-// is an *Error, or the context's.
+// making up to three attempts while the source is Unreachable or Throttled, or more under
+// Policy.RetryFor. The error is an *Error, or the context's.
 func (s *Source) Do(ctx context.Context, request Request) (*Response, error) {
 	return s.call(ctx, request, maxAttempts, doPatience)
 }
@@ -81,7 +83,8 @@ func (s *Source) call(ctx context.Context, request Request, attempts int, patien
 	outcome := errNotSent
 	defer func() { report(outcome) }()
 
-	for attempt := range attempts {
+	started := time.Now()
+	for attempt := 0; attempt < attempts || (attempts > 1 && s.inBadSpell(err, started)); attempt++ {
 		if attempt > 0 && sleep(ctx, backoff(attempt)) != nil {
 			break
 		}
@@ -107,9 +110,15 @@ func (s *Source) call(ctx context.Context, request Request, attempts int, patien
 	return response, err
 }
 
+// inBadSpell holds while a failure is of the kind that Policy.RetryFor waits out, and there is time left.
+func (s *Source) inBadSpell(err error, started time.Time) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && (failure.Dropped || failure.Status != 0) && time.Since(started) < s.policy.RetryFor
+}
+
 // backoff doubles with each attempt, and varies so that callers do not return in step.
 func backoff(attempt int) time.Duration {
-	full := firstBackoff << (attempt - 1)
+	full := firstBackoff << min(attempt-1, backoffDoublings)
 	return full/2 + rand.N(full/2) //nolint:gosec // Jitter needs no secure randomness.
 }
 
