@@ -19,8 +19,8 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
 )
 
-// withdrawalPoll is how often a long call looks for a cancellation that another replica received.
-const withdrawalPoll = time.Second
+// cancellationPoll is how often a long call looks for a cancellation that another replica received.
+const cancellationPoll = time.Second
 
 // connections are the protocol's sessions. They live in the store, so any replica serves any of them.
 type connections struct {
@@ -30,13 +30,17 @@ type connections struct {
 
 	mu      sync.Mutex
 	cancels map[string]context.CancelFunc
-	// lastTurns has, by owner and connection, what is closed when its latest ordered call ends.
-	lastTurns map[[2]string]chan struct{}
+	// lastTurns holds a channel for each connection, which is closed when its latest ordered call ends.
+	lastTurns map[turnKey]chan struct{}
 }
 
+type turnKey struct{ owner, connectionID string }
+
 // takeTurn waits for the connection's ordered calls that reached this replica earlier.
+// Calling end lets the next one run.
 func (c *connections) takeTurn(r *http.Request) (end func()) {
-	key, own := [2]string{ownerOf(r), r.Header.Get(mcpserver.HeaderKeySessionID)}, make(chan struct{})
+	key := turnKey{owner: ownerOf(r), connectionID: r.Header.Get(mcpserver.HeaderKeySessionID)}
+	own := make(chan struct{})
 	c.mu.Lock()
 	before := c.lastTurns[key]
 	c.lastTurns[key] = own
@@ -47,12 +51,14 @@ func (c *connections) takeTurn(r *http.Request) (end func()) {
 	return func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		if close(own); c.lastTurns[key] == own {
+		close(own)
+		if c.lastTurns[key] == own {
 			delete(c.lastTurns, key)
 		}
 	}
 }
 
+// storeFailed reports whether err is set, and if so writes the refusal.
 func storeFailed(w http.ResponseWriter, err error) bool {
 	if err != nil {
 		retryAfter(w, time.Second)
@@ -61,7 +67,7 @@ func storeFailed(w http.ResponseWriter, err error) bool {
 	return err != nil
 }
 
-// open, find and close write the response themselves when they fail.
+// open starts a connection and puts its id in the response's header. If it fails, it writes the refusal itself.
 func (c *connections) open(w http.ResponseWriter, r *http.Request) (store.Connection, bool) {
 	connection := store.Connection{ID: rand.Text(), Owner: ownerOf(r), SeenAt: time.Now()}
 	if storeFailed(w, c.store.OpenConnection(r.Context(), connection, c.expiry())) {
@@ -71,27 +77,34 @@ func (c *connections) open(w http.ResponseWriter, r *http.Request) (store.Connec
 	return connection, true
 }
 
-// A connection's last use is written at most ten times in an idle limit, so it lasts a tenth longer.
+// expiry returns the cutoff: a connection last seen before it has expired. It allows a tenth more than
+// the idle limit, because find records a connection's use only once in each tenth of the limit.
 func (c *connections) expiry() time.Time { return time.Now().Add(-c.idleLimit - c.idleLimit/10) }
 
-// find answers alike for another user's session and for one that never was.
+// find returns the connection that the request names. If it fails, it writes the refusal itself.
+// Another user's connection is refused like an unknown one, so that its existence cannot be inferred.
 func (c *connections) find(w http.ResponseWriter, r *http.Request) (store.Connection, bool) {
 	id := r.Header.Get(mcpserver.HeaderKeySessionID)
 	if id == "" {
-		refuse(w, http.StatusBadRequest, casefile.InvalidInput, "the Mcp-Session-Id header is missing; send initialize first, or use protocol version "+mcp.ProtocolVersion20260728)
+		message := "the Mcp-Session-Id header is missing; send initialize first, or use protocol version " + mcp.ProtocolVersion20260728
+		refuse(w, http.StatusBadRequest, casefile.InvalidInput, message)
 		return store.Connection{}, false
 	}
 	connection, found, err := c.store.Connection(r.Context(), ownerOf(r), id)
-	if err == nil && (!found || connection.SeenAt.Before(c.expiry())) {
+	if storeFailed(w, err) {
+		return connection, false
+	}
+	if !found || connection.SeenAt.Before(c.expiry()) {
 		refuse(w, http.StatusNotFound, casefile.NotFound, "this MCP session is unknown or has expired; send initialize again")
 		return connection, false
 	}
-	if err == nil && time.Since(connection.SeenAt) > c.idleLimit/10 {
+	if time.Since(connection.SeenAt) > c.idleLimit/10 {
 		err = c.store.TouchConnection(r.Context(), id, time.Now())
 	}
 	return connection, !storeFailed(w, err)
 }
 
+// close ends a connection, and writes the response whether or not that works.
 func (c *connections) close(w http.ResponseWriter, r *http.Request, connection store.Connection) {
 	if !storeFailed(w, c.store.CloseConnection(r.Context(), connection.ID)) {
 		w.WriteHeader(http.StatusOK)
@@ -100,7 +113,7 @@ func (c *connections) close(w http.ResponseWriter, r *http.Request, connection s
 
 func (c *connections) caller(ctx context.Context, connection store.Connection) *caller.Connection {
 	who := &caller.Connection{Owner: connection.Owner, Remote: true}
-	_ = who.SetSession(connection.SessionID) // Nothing is stored before Remember is set.
+	_ = who.SetSession(connection.SessionID) // SetSession cannot fail here, because Remember is not set yet.
 	if connection.ID != "" {
 		who.Remember = func(session string) error { return c.store.SetConnectionSession(ctx, connection.ID, session) }
 	}
@@ -111,7 +124,8 @@ func callKey(connection store.Connection, id json.RawMessage) string {
 	return fmt.Sprintf("withdrawn:%s:%x", connection.ID, sha256.Sum256(id))
 }
 
-// cancellable lets its own connection cancel a tool call. Without one, only hanging up does.
+// cancellable lets the connection that made a tool call cancel it, through any replica.
+// A call that has no connection is cancelled only when its client hangs up.
 func (c *connections) cancellable(ctx context.Context, connection store.Connection, head heading) (_ context.Context, finish func()) {
 	if connection.ID == "" || head.Method != mcp.MethodToolsCall {
 		return ctx, func() {}
@@ -121,11 +135,12 @@ func (c *connections) cancellable(ctx context.Context, connection store.Connecti
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.cancels[key] = cancel
-	watch := time.AfterFunc(withdrawalPoll, func() {
-		for ; c.store.Shared() && ctx.Err() == nil; time.Sleep(withdrawalPoll) {
+	watch := time.AfterFunc(cancellationPoll, func() {
+		for c.store.Shared() && ctx.Err() == nil {
 			if withdrawn, _ := c.store.Parked(context.WithoutCancel(ctx), key, new(bool)); withdrawn {
 				cancel()
 			}
+			time.Sleep(cancellationPoll)
 		}
 	})
 	return ctx, func() {
@@ -137,7 +152,8 @@ func (c *connections) cancellable(ctx context.Context, connection store.Connecti
 	}
 }
 
-func (c *connections) withdraw(ctx context.Context, connection store.Connection, id json.RawMessage) {
+// cancelCall cancels a call that runs here. Otherwise it leaves a note in a shared store, for the replica that runs it.
+func (c *connections) cancelCall(ctx context.Context, connection store.Connection, id json.RawMessage) {
 	key := callKey(connection, id)
 	c.mu.Lock()
 	cancel := c.cancels[key]

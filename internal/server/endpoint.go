@@ -19,27 +19,38 @@ import (
 
 const maxBatch = 50
 
-// endpoint is /mcp. mcp-go speaks the protocol, as if there were no sessions. Sessions and
-// cancellation are kept here, because mcp-go's belong to no user and to one process.
+// endpoint serves /mcp. mcp-go speaks the protocol, as if there were no sessions. Sessions and
+// cancellation are handled here, because mcp-go ties its own to one process and to no user.
 type endpoint struct {
 	server      *Server
 	protocol    http.Handler
 	connections *connections
-	running     chan struct{}
+	// running holds one value for each request in progress.
+	running chan struct{}
 }
 
-func (s *Server) newEndpoint(kept *store.Store, idleLimit time.Duration) *endpoint {
-	notifying := func(ctx context.Context, _ *http.Request) context.Context {
+func (s *Server) newEndpoint(db *store.Store, idleLimit time.Duration) *endpoint {
+	attachNotifier := func(ctx context.Context, _ *http.Request) context.Context {
 		caller.From(ctx).Notify = func(method string, params map[string]any) {
 			_ = s.mcp.SendNotificationToClient(ctx, method, params) // Progress that finds the queue full is dropped.
 		}
 		return ctx
 	}
 	return &endpoint{
-		server: s, running: make(chan struct{}, maxRunning),
-		connections: &connections{store: kept, idleLimit: idleLimit, logger: s.options.Logger, cancels: map[string]context.CancelFunc{}, lastTurns: map[[2]string]chan struct{}{}},
+		server:  s,
+		running: make(chan struct{}, maxRunning),
+		connections: &connections{
+			store:     db,
+			idleLimit: idleLimit,
+			logger:    s.options.Logger,
+			cancels:   map[string]context.CancelFunc{},
+			lastTurns: map[turnKey]chan struct{}{},
+		},
 		protocol: mcpserver.NewStreamableHTTPServer(s.mcp,
-			mcpserver.WithStateLess(true), mcpserver.WithDisableLocalhostProtection(true), mcpserver.WithHTTPContextFunc(notifying)),
+			mcpserver.WithStateLess(true),
+			mcpserver.WithDisableLocalhostProtection(true), // The gate checks the Host header instead.
+			mcpserver.WithHTTPContextFunc(attachNotifier),
+		),
 	}
 }
 
@@ -71,11 +82,12 @@ func (e *endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (e *endpoint) readBody(w http.ResponseWriter, r *http.Request) ([]byte, bool) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxMessageBytes))
-	_ = http.NewResponseController(w).SetReadDeadline(time.Time{}) // The call has a limit of its own.
+	// The body's deadline is lifted so that it cannot cancel the call, which has a time limit of its own.
+	_ = http.NewResponseController(w).SetReadDeadline(time.Time{})
 	switch {
 	case errors.As(err, new(*http.MaxBytesError)):
 		refuse(w, http.StatusRequestEntityTooLarge, casefile.TooLarge, "too_large: "+errTooLong.Error())
-	case crowded(body):
+	case hasTooManyItems(body):
 		refuse(w, http.StatusRequestEntityTooLarge, casefile.TooLarge, "too_large: "+errTooManyItems.Error())
 	case err != nil:
 		refuse(w, http.StatusRequestTimeout, casefile.InvalidInput, "the message did not arrive whole")
@@ -88,14 +100,17 @@ func (e *endpoint) readBody(w http.ResponseWriter, r *http.Request) ([]byte, boo
 func (e *endpoint) post(w http.ResponseWriter, r *http.Request, body []byte, stateless bool) {
 	var head heading
 	_ = json.Unmarshal(body, &head) // mcp-go words the error for a malformed message.
-	connection, ok := store.Connection{Owner: ownerOf(r)}, true
+	connection := store.Connection{Owner: ownerOf(r)}
+	ok := true
 	switch {
 	case stateless || mcp.IsModernProtocol(head.Params.Meta.Version) || !json.Valid(body):
+		// A stateless message needs no connection, nor does one that mcp-go will refuse as malformed.
 	case head.Method == mcp.MethodInitialize:
 		connection, ok = e.connections.open(w, r)
 	default:
 		if e.server.tools[head.Params.Name].Ordered {
-			defer e.connections.takeTurn(r)()
+			endTurn := e.connections.takeTurn(r)
+			defer endTurn()
 		}
 		connection, ok = e.connections.find(w, r)
 	}
@@ -108,7 +123,7 @@ func (e *endpoint) post(w http.ResponseWriter, r *http.Request, body []byte, sta
 	var batch []json.RawMessage
 	switch {
 	case head.Method == mcp.MethodNotificationCancelled:
-		e.connections.withdraw(ctx, connection, head.Params.RequestID)
+		e.connections.cancelCall(ctx, connection, head.Params.RequestID)
 		w.WriteHeader(http.StatusAccepted)
 	case connection.ID != "" && body[0] == '[' && json.Unmarshal(body, &batch) == nil && len(batch) > 0:
 		e.batch(ctx, w, connection, batch)
@@ -116,21 +131,24 @@ func (e *endpoint) post(w http.ResponseWriter, r *http.Request, body []byte, sta
 		ctx, finish := e.connections.cancellable(ctx, connection, head)
 		defer finish()
 		if head.Method == mcp.MethodToolsCall {
-			w.Header().Set("Content-Type", "text/event-stream") // It stays only for a cancelled call, which ends without an answer.
+			// A cancelled call ends without an answer, as an empty stream. For any other, mcp-go sets the type again.
+			w.Header().Set("Content-Type", "text/event-stream")
 		}
 		forwarded := r.WithContext(ctx)
-		forwarded.Body, forwarded.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+		forwarded.Body = io.NopCloser(bytes.NewReader(body))
+		forwarded.ContentLength = int64(len(body))
 		forwarded.Header.Del(mcpserver.HeaderKeySessionID)
 		e.protocol.ServeHTTP(w, forwarded)
 	}
 }
 
-// batch answers one message at a time. Protocol version 2025-03-26 requires that it can.
+// batch answers a batch's messages one at a time. Protocol version 2025-03-26 requires a server to accept batches.
 func (e *endpoint) batch(ctx context.Context, w http.ResponseWriter, connection store.Connection, messages []json.RawMessage) {
 	if len(messages) > maxBatch {
 		refuse(w, http.StatusRequestEntityTooLarge, casefile.TooLarge, "too_large: a batch is limited to 50 messages")
 		return
 	}
+	// Each message counts as a request, and the gate has counted the first.
 	if !keyOf(ctx).spend(w, len(messages)-1) {
 		return
 	}
@@ -139,8 +157,9 @@ func (e *endpoint) batch(ctx context.Context, w http.ResponseWriter, connection 
 	var answers []mcp.JSONRPCMessage
 	for _, message := range messages {
 		var head heading
-		if _ = json.Unmarshal(message, &head); head.Method == mcp.MethodNotificationCancelled {
-			e.connections.withdraw(ctx, connection, head.Params.RequestID)
+		_ = json.Unmarshal(message, &head) // mcp-go words the error for a malformed message.
+		if head.Method == mcp.MethodNotificationCancelled {
+			e.connections.cancelCall(ctx, connection, head.Params.RequestID)
 		} else if answer := e.server.handle(ctx, head, message); answer != nil {
 			answers = append(answers, answer)
 		}
@@ -152,7 +171,7 @@ func (e *endpoint) batch(ctx context.Context, w http.ResponseWriter, connection 
 	}
 }
 
-// redacting keeps secrets out of a response, each of whose messages is one write.
+// redacting keeps secrets out of a response. Each message is one write, so no secret is split between two.
 type redacting struct {
 	http.ResponseWriter
 	body io.Writer

@@ -23,13 +23,14 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/toolkit"
 )
 
-// gate lets in the requests that come from the right place, with a token, at a bearable pace.
+// gate admits a request only if its Host and Origin are allowed, its token is valid and it is within the rate limit.
 type gate struct {
 	settings config.Service
-	keys     []key
+	keys     []accessKey
 }
 
-type key struct {
+// accessKey is what the gate keeps for one bearer token. With no tokens configured, all callers share one key.
+type accessKey struct {
 	owner   string
 	digest  [sha256.Size]byte
 	limiter *rate.Limiter
@@ -46,27 +47,34 @@ func newGate(settings config.Service) *gate {
 		tokens = []config.Token{{Name: caller.Local}}
 	}
 	for _, token := range tokens {
-		g.keys = append(g.keys, key{token.Name, sha256.Sum256([]byte(token.Secret)), rate.NewLimiter(limit, settings.Rate.Requests)})
+		g.keys = append(g.keys, accessKey{
+			owner:   token.Name,
+			digest:  sha256.Sum256([]byte(token.Secret)),
+			limiter: rate.NewLimiter(limit, settings.Rate.Requests),
+		})
 	}
 	return g
 }
 
-type holderKey struct{}
+// admittedWith names the context value that holds a request's accessKey.
+type admittedWith struct{}
 
 // keyOf returns the key with which a request passed the gate.
-func keyOf(ctx context.Context) key {
-	holder, _ := ctx.Value(holderKey{}).(key)
-	return holder
+func keyOf(ctx context.Context) accessKey {
+	key, _ := ctx.Value(admittedWith{}).(accessKey)
+	return key
 }
 
 func ownerOf(r *http.Request) string { return keyOf(r.Context()).owner }
 
-// spend takes requests from the key's pace, or else writes the refusal.
-func (k key) spend(w http.ResponseWriter, requests int) bool {
+// spend counts requests against the key's rate limit. If they are over it, spend writes the refusal and returns false.
+func (k accessKey) spend(w http.ResponseWriter, requests int) bool {
 	if k.limiter.AllowN(time.Now(), requests) {
 		return true
 	}
-	retryAfter(w, time.Duration((float64(requests)-k.limiter.Tokens())/float64(k.limiter.Limit())*float64(time.Second)))
+	shortfall := float64(requests) - k.limiter.Tokens()
+	seconds := shortfall / float64(k.limiter.Limit())
+	retryAfter(w, time.Duration(seconds*float64(time.Second)))
 	refuse(w, http.StatusTooManyRequests, casefile.RateLimited, "this token has made too many requests; wait for Retry-After")
 	return false
 }
@@ -78,7 +86,8 @@ func (g *gate) guard(next http.Handler) http.Handler {
 		if listed {
 			allowBrowser(w.Header(), origin)
 		}
-		switch key, known := g.identify(r); {
+		key, known := g.identify(r)
+		switch {
 		case !g.knowsHost(r.Host):
 			refuse(w, http.StatusForbidden, casefile.InvalidInput, "this Host is not one of DADOSBR_HTTP_ALLOWED_HOSTS")
 		case origin != "" && !listed && !isLocalOrigin(origin):
@@ -89,13 +98,14 @@ func (g *gate) guard(next http.Handler) http.Handler {
 			w.Header().Set("WWW-Authenticate", `Bearer realm="mcp-dadosbr"`)
 			refuse(w, http.StatusUnauthorized, casefile.InvalidInput, "a valid bearer token is needed in the Authorization header")
 		case key.spend(w, 1):
-			next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), holderKey{}, key)))
+			next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), admittedWith{}, key)))
 		}
 	})
 }
 
-// identify compares digests, and all of them, so that its time tells nothing of any token.
-func (g *gate) identify(r *http.Request) (found key, known bool) {
+// identify finds the key for the request's token. It compares digests, and always all of them,
+// so that the time it takes reveals nothing about any token.
+func (g *gate) identify(r *http.Request) (found accessKey, known bool) {
 	if len(g.settings.Tokens) == 0 {
 		return g.keys[0], true
 	}
@@ -103,16 +113,24 @@ func (g *gate) identify(r *http.Request) (found key, known bool) {
 	digest := sha256.Sum256([]byte(strings.TrimSpace(token)))
 	match := -1
 	for i := range g.keys {
-		match = subtle.ConstantTimeSelect(subtle.ConstantTimeCompare(digest[:], g.keys[i].digest[:]), i, match)
+		equal := subtle.ConstantTimeCompare(digest[:], g.keys[i].digest[:])
+		match = subtle.ConstantTimeSelect(equal, i, match)
 	}
 	return g.keys[max(match, 0)], match >= 0 && strings.EqualFold(scheme, "Bearer")
 }
 
-// knowsHost refuses the names by which a web page could reach the server through DNS rebinding. An address is no such name.
+// knowsHost refuses the names by which a web page could reach the server through DNS rebinding.
+// An IP address cannot be rebound, so a server that listens beyond loopback accepts any.
 func (g *gate) knowsHost(host string) bool {
 	name := strings.ToLower((&url.URL{Host: host}).Hostname())
+	if config.IsLoopback(name) || slices.Contains(g.settings.Hosts, name) {
+		return true
+	}
+	if config.IsLoopback(g.settings.Host) {
+		return false
+	}
 	_, err := netip.ParseAddr(name)
-	return config.IsLoopback(name) || slices.Contains(g.settings.Hosts, name) || (!config.IsLoopback(g.settings.Host) && (err == nil || name == g.settings.Host))
+	return err == nil || name == g.settings.Host
 }
 
 func isLocalOrigin(origin string) bool {
@@ -140,5 +158,5 @@ func refuse(w http.ResponseWriter, status int, code casefile.Code, message strin
 func respond(w http.ResponseWriter, status int, message any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(message) // The client has gone.
+	_ = json.NewEncoder(w).Encode(message) // A write fails only when the client has gone.
 }

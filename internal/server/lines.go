@@ -16,17 +16,18 @@ import (
 
 const (
 	maxMessageBytes = 4 << 20
-	// edgeBytes are kept from each end of a line that is too long, to find its id in.
+	// edgeBytes is how much is kept from each end of a line that is too long, so that its id can still be found.
 	edgeBytes = 512
 )
 
-// readLine returns the next line. Of one past the limit it returns only the two ends,
-// having skipped the rest.
+// readLine returns the next line. If the line is over the limit, it returns only the two ends
+// and skips the rest.
 func readLine(input *bufio.Reader) (line []byte, tooLong bool, err error) {
 	for {
 		chunk, err := input.ReadSlice('\n')
 		line = append(line, chunk...)
-		if tooLong = tooLong || len(bytes.TrimRight(line, "\r\n")) > maxMessageBytes; tooLong {
+		tooLong = tooLong || len(bytes.TrimRight(line, "\r\n")) > maxMessageBytes
+		if tooLong {
 			line = append(line[:edgeBytes:edgeBytes], line[len(line)-edgeBytes:]...)
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
@@ -40,7 +41,7 @@ const (
 	plainMember = `"\w+"\s*:\s*"[^"\\]*"`
 )
 
-// Clients put the id before or after the parameters; an "id" among them is not the one.
+// Clients put a message's id before or after its parameters. These patterns ignore an "id" inside the parameters.
 var (
 	idAtStart = regexp.MustCompile(`^\{\s*(?:` + plainMember + `\s*,\s*)*?` + idValue)
 	idAtEnd   = regexp.MustCompile(`\}\s*,\s*(?:` + plainMember + `\s*,\s*)*` + idValue + `\s*(?:,\s*` + plainMember + `\s*)*\}$`)
@@ -54,16 +55,24 @@ var (
 	errTooManyItems = casefile.Errorf(casefile.TooLarge, "the message is over the limit of 200,000 items in its lists")
 )
 
-// crowded holds for a message with so many small values that parsing it would take fifty times its size.
-// A list may also come as text, with any of these between its items.
-func crowded(message []byte) bool {
-	return len(message) > maxItems &&
-		max(bytes.Count(message, []byte(",")), bytes.Count(message, []byte(";")), bytes.Count(message, []byte(`\n`))) > maxItems
+// hasTooManyItems reports whether a message has so many small values that parsing it would take fifty times its size.
+// A list may also come as text, so semicolons and line ends count as separators, as commas do.
+func hasTooManyItems(message []byte) bool {
+	if len(message) <= maxItems {
+		return false
+	}
+	commas := bytes.Count(message, []byte(","))
+	semicolons := bytes.Count(message, []byte(";"))
+	lineEnds := bytes.Count(message, []byte(`\n`))
+	return max(commas, semicolons, lineEnds) > maxItems
 }
 
-// refuseTooLarge answers a message by its two ends, in the form that its sender expects.
+// refuseTooLarge answers a message without parsing it, from what its two ends show.
+// A tool call gets a tool result, as its sender expects, and anything else gets a JSON-RPC error.
 func refuseTooLarge(message []byte, err error) mcp.JSONRPCMessage {
-	edges := slices.Concat(message[:min(len(message), edgeBytes)], message[min(len(message), max(len(message)-edgeBytes, edgeBytes)):])
+	headEnd := min(len(message), edgeBytes)
+	tailStart := max(len(message)-edgeBytes, headEnd)
+	edges := slices.Concat(message[:headEnd], message[tailStart:])
 	var id mcp.RequestId
 	for _, pattern := range []*regexp.Regexp{idAtEnd, idAtStart} {
 		if match := pattern.FindSubmatch(edges); match != nil {

@@ -59,7 +59,7 @@ func (o *output) notify(method string, params map[string]any) {
 	})
 }
 
-// forwardNotifications sends those of mcp-go itself.
+// forwardNotifications sends the notifications that mcp-go itself raises, until ctx ends.
 func (o *output) forwardNotifications(ctx context.Context) {
 	for {
 		select {
@@ -71,7 +71,8 @@ func (o *output) forwardNotifications(ctx context.Context) {
 	}
 }
 
-// collect returns a send for a batch: its count answers go out together, as one array.
+// collect returns the reply function for a batch of count messages. Once it has been called
+// for each of them, it sends their answers together, as one array.
 func (o *output) collect(count int) func(mcp.JSONRPCMessage) {
 	var mu sync.Mutex
 	var answers []mcp.JSONRPCMessage
@@ -81,7 +82,8 @@ func (o *output) collect(count int) func(mcp.JSONRPCMessage) {
 		if answer != nil {
 			answers = append(answers, answer)
 		}
-		if count--; count == 0 && len(answers) > 0 {
+		count--
+		if count == 0 && len(answers) > 0 {
 			o.send(answers)
 		}
 	}

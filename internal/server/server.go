@@ -25,7 +25,7 @@ type Tool struct {
 	Toolset string
 	// Ordered calls run one at a time, in the order they arrived. Others run side by side.
 	Ordered bool
-	// These are offered whenever the tool is.
+	// Resources and Prompts are offered whenever the tool is.
 	Resources []mcpserver.ServerResource
 	Prompts   []mcpserver.ServerPrompt
 }
@@ -98,7 +98,12 @@ func Select(tools []Tool, choices []string) ([]Tool, error) {
 // Call answers one tool call within the process, through the same path as a client's, and
 // returns the reply's envelope. ctx carries the connection.
 func (s *Server) Call(ctx context.Context, tool string, arguments any) ([]byte, error) {
-	request, err := json.Marshal(map[string]any{"jsonrpc": mcp.JSONRPC_VERSION, "id": 1, "method": mcp.MethodToolsCall, "params": mcp.CallToolParams{Name: tool, Arguments: arguments}})
+	request, err := json.Marshal(map[string]any{
+		"jsonrpc": mcp.JSONRPC_VERSION,
+		"id":      1,
+		"method":  mcp.MethodToolsCall,
+		"params":  mcp.CallToolParams{Name: tool, Arguments: arguments},
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +120,7 @@ func (s *Server) Call(ctx context.Context, tool string, arguments any) ([]byte, 
 	return response.Result.StructuredContent, nil
 }
 
-// heading is as much of a message as decides where it runs.
+// heading holds the few fields of a message that decide where and when it runs.
 type heading struct {
 	ID     json.RawMessage `json:"id"`
 	Method mcp.MCPMethod   `json:"method"`
@@ -128,6 +133,7 @@ type heading struct {
 	} `json:"params"`
 }
 
+// handle passes a message to mcp-go, and turns a panic into an error for that message alone.
 func (s *Server) handle(ctx context.Context, head heading, message []byte) mcp.JSONRPCMessage {
 	answer, err := flight.Guard(func() (mcp.JSONRPCMessage, error) { return s.mcp.HandleMessage(ctx, message), nil })
 	if err != nil {
@@ -143,7 +149,7 @@ func (s *Server) failed(ctx context.Context, head heading, err error) mcp.JSONRP
 	return mcp.NewJSONRPCError(id, mcp.INTERNAL_ERROR, err.Error(), json.RawMessage(toolkit.Envelope(nil, err)))
 }
 
-// observed tells observe how each call of a tool ended.
+// observed wraps a tool so that observe is told how each of its calls ended.
 func observed(tool mcpserver.ServerTool, observe func(context.Context, string, casefile.Code, time.Duration)) mcpserver.ServerTool {
 	handle := tool.Handler
 	tool.Handler = func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
@@ -151,7 +157,7 @@ func observed(tool mcpserver.ServerTool, observe func(context.Context, string, c
 		result, err := handle(ctx, request)
 		var failure struct{ Code casefile.Code }
 		if envelope, ok := result.StructuredContent.(json.RawMessage); ok && result.IsError {
-			_ = json.Unmarshal(envelope, &failure) // toolkit wrote it.
+			_ = json.Unmarshal(envelope, &failure) // The envelope is valid JSON, because toolkit wrote it.
 		}
 		observe(ctx, tool.Tool.Name, failure.Code, time.Since(started))
 		return result, err

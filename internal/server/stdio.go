@@ -15,36 +15,39 @@ import (
 )
 
 const (
-	// maxRunning calls make reading wait, which keeps a flood of them from filling memory.
+	// maxRunning bounds the calls in progress, which keeps a flood of them from filling memory.
+	// At the limit, stdio waits before it reads on, and HTTP refuses the request.
 	maxRunning = 1024
-	// handOver is how long a call may keep the next message from being read.
-	handOver = 5 * time.Millisecond
+	// handOverDelay is how long a call may keep the next message from being read.
+	handOverDelay = 5 * time.Millisecond
 )
 
-// stdio is one client on a pair of pipes. mcp-go's own loop reorders pipelined calls,
+// stdio serves one client on a pair of pipes. It replaces mcp-go's own loop, which reorders pipelined calls,
 // has no size limit, and drops the calls in flight when input ends.
 //
 // The goroutine that read a call also runs it, since waking another takes longer than most
-// calls do. If the call goes on, a new goroutine takes over the reading.
+// calls do. If the call outlasts handOverDelay, a new goroutine takes over the reading.
 type stdio struct {
 	server *Server
 	input  *bufio.Reader
 	output *output
-	// ended receives why the input did.
+	// ended receives the error that ended the input, or nil at its normal end.
 	ended chan error
-	// listening ends with the input, for requests that otherwise never would.
+	// listening ends with the input. It stops subscriptions, which would otherwise never end.
 	listening context.Context //nolint:containedctx // It is the lifetime of the input.
 
+	// running holds one value for each call in progress.
 	running chan struct{}
 	calls   sync.WaitGroup
-	// lastOrdered is closed when the latest ordered call has been answered. It is the reader's.
+	// lastOrdered is closed when the latest ordered call has been answered.
+	// It needs no lock, because only the goroutine that is reading uses the field.
 	lastOrdered chan struct{}
 
 	mu      sync.Mutex
 	cancels map[string]context.CancelCauseFunc
 }
 
-var errWithdrawn = errors.New("the client cancelled the request")
+var errCancelledByClient = errors.New("the client cancelled the request")
 
 // ServeStdio answers the messages of in on out, until in has ended and every call has
 // been answered, or ctx ends.
@@ -54,17 +57,26 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	listening, stopListening := context.WithCancel(ctx)
 	defer stopListening()
 	c := &stdio{
-		server: s, input: bufio.NewReaderSize(in, 64<<10), output: newOutput(s.options.Redactor.Writer(out), stop), listening: listening,
-		ended: make(chan error, 1), running: make(chan struct{}, maxRunning), cancels: map[string]context.CancelCauseFunc{},
+		server:    s,
+		input:     bufio.NewReaderSize(in, 64<<10),
+		output:    newOutput(s.options.Redactor.Writer(out), stop),
+		listening: listening,
+		ended:     make(chan error, 1),
+		running:   make(chan struct{}, maxRunning),
+		cancels:   map[string]context.CancelCauseFunc{},
 	}
 	go c.output.forwardNotifications(ctx)
-	// Reading is not done here, because a read cannot be interrupted.
-	go c.read(caller.With(s.mcp.WithContext(ctx, c.output), &caller.Connection{Owner: caller.From(ctx).Owner, Notify: c.output.notify}))
+	connection := &caller.Connection{Owner: caller.From(ctx).Owner, Notify: c.output.notify}
+	// Reading has a goroutine of its own, because a read cannot be interrupted when ctx ends.
+	go c.read(caller.With(s.mcp.WithContext(ctx, c.output), connection))
 
 	select {
 	case err := <-c.ended:
 		stopListening()
-		go func() { c.calls.Wait(); stop() }()
+		go func() {
+			c.calls.Wait()
+			stop()
+		}()
 		<-ctx.Done()
 		return err
 	case <-ctx.Done():
@@ -72,7 +84,7 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	}
 }
 
-// read goes on until the input ends or another goroutine has taken over.
+// read handles messages until the input ends or another goroutine has taken over the reading.
 func (c *stdio) read(ctx context.Context) {
 	for {
 		line, tooLong, err := readLine(c.input)
@@ -82,9 +94,10 @@ func (c *stdio) read(ctx context.Context) {
 		case err != nil || c.input.Buffered() > 0:
 			go call()
 		default:
-			relief := time.AfterFunc(handOver, func() { c.read(ctx) })
-			if call(); !relief.Stop() {
-				return
+			handOver := time.AfterFunc(handOverDelay, func() { c.read(ctx) })
+			call()
+			if !handOver.Stop() {
+				return // The timer fired, so another goroutine is reading now.
 			}
 		}
 		if errors.Is(err, io.EOF) {
@@ -98,13 +111,14 @@ func (c *stdio) read(ctx context.Context) {
 	}
 }
 
-// admit answers what is quick, and returns the call that remains to be run, if there is one.
+// admit handles one line. It answers at once if that is quick, and otherwise returns the call to be run.
+// It starts the calls of a batch itself.
 func (c *stdio) admit(ctx context.Context, line []byte, tooLong bool) (call func()) {
 	var batch []json.RawMessage
 	switch {
 	case tooLong:
 		c.output.send(refuseTooLarge(line, errTooLong))
-	case crowded(line):
+	case hasTooManyItems(line):
 		c.output.send(refuseTooLarge(line, errTooManyItems))
 	case len(line) == 0:
 	case line[0] == '[' && json.Unmarshal(line, &batch) == nil && len(batch) > 0:
@@ -120,17 +134,19 @@ func (c *stdio) admit(ctx context.Context, line []byte, tooLong bool) (call func
 	return nil
 }
 
-// dispatch sees to it that reply is called once, with nil when there is no answer.
+// dispatch answers one message, or returns the call that will. Either way reply is called
+// exactly once, with nil when the message has no answer.
 func (c *stdio) dispatch(ctx context.Context, message []byte, reply func(mcp.JSONRPCMessage)) (call func()) {
 	if direct, ok := c.server.asDirect(message); ok {
-		return c.prepare(ctx, direct.id, direct.request.Params.Name, reply, func(ctx context.Context) mcp.JSONRPCMessage { return c.server.answerDirect(ctx, direct) })
+		answer := func(ctx context.Context) mcp.JSONRPCMessage { return c.server.answerDirect(ctx, direct) }
+		return c.prepare(ctx, direct.id, direct.request.Params.Name, reply, answer)
 	}
 	var head heading
 	_ = json.Unmarshal(message, &head) // mcp-go words the error for a malformed message.
 	answer := func(ctx context.Context) mcp.JSONRPCMessage { return c.server.handle(ctx, head, message) }
 	switch head.Method {
 	case mcp.MethodNotificationCancelled:
-		c.withdraw(head.Params.RequestID)
+		c.cancelCall(head.Params.RequestID)
 		reply(nil)
 	case mcp.MethodSubscriptionsListen:
 		ctx, cancel := context.WithCancel(ctx)
@@ -145,20 +161,28 @@ func (c *stdio) dispatch(ctx context.Context, message []byte, reply func(mcp.JSO
 }
 
 // prepare gives a call its turn and makes it cancellable before it runs, so that no cancellation is missed.
-func (c *stdio) prepare(ctx context.Context, id json.RawMessage, tool string, reply func(mcp.JSONRPCMessage), answer func(context.Context) mcp.JSONRPCMessage) func() {
+func (c *stdio) prepare(
+	ctx context.Context, id json.RawMessage, tool string,
+	reply func(mcp.JSONRPCMessage), answer func(context.Context) mcp.JSONRPCMessage,
+) (call func()) {
 	c.running <- struct{}{}
 	c.calls.Add(1)
 	var before, done chan struct{}
 	if c.server.tools[tool].Ordered {
+		before = c.lastOrdered
 		done = make(chan struct{})
-		before, c.lastOrdered = c.lastOrdered, done
+		c.lastOrdered = done
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.cancels[string(id)] = cancel
 	return func() {
-		defer func() { cancel(nil); <-c.running; c.calls.Done() }()
+		defer func() {
+			cancel(nil)
+			<-c.running
+			c.calls.Done()
+		}()
 		if done != nil {
 			defer close(done)
 		}
@@ -172,17 +196,17 @@ func (c *stdio) prepare(ctx context.Context, id json.RawMessage, tool string, re
 		c.mu.Lock()
 		delete(c.cancels, string(id))
 		c.mu.Unlock()
-		if errors.Is(context.Cause(ctx), errWithdrawn) {
+		if errors.Is(context.Cause(ctx), errCancelledByClient) {
 			message = nil
 		}
 		reply(message)
 	}
 }
 
-func (c *stdio) withdraw(id json.RawMessage) {
+func (c *stdio) cancelCall(id json.RawMessage) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if cancel := c.cancels[string(id)]; cancel != nil {
-		cancel(errWithdrawn)
+		cancel(errCancelledByClient)
 	}
 }

@@ -17,8 +17,14 @@ import (
 
 func TestAPanicCostsOneCall(t *testing.T) {
 	wrapped := toolkit.New(toolkit.Spec{Name: "wrapped"}, func(context.Context, struct{}) (casefile.Notes, error) { panic("boom") })
-	bare := mcpserver.ServerTool{Tool: mcp.NewTool("bare"), Handler: func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) { panic("boom") }}
-	s := server.New(server.Options{Logger: slog.New(slog.DiscardHandler), Tools: []server.Tool{{ServerTool: wrapped, Ordered: true}, {ServerTool: bare, Ordered: true}}})
+	bare := mcpserver.ServerTool{
+		Tool:    mcp.NewTool("bare"),
+		Handler: func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) { panic("boom") },
+	}
+	s := server.New(server.Options{
+		Logger: slog.New(slog.DiscardHandler),
+		Tools:  []server.Tool{{ServerTool: wrapped, Ordered: true}, {ServerTool: bare, Ordered: true}},
+	})
 
 	var input, output strings.Builder
 	for id, name := range []string{"bare", "wrapped"} {
