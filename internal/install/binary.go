@@ -11,7 +11,7 @@ import (
 var goRunBuild = regexp.MustCompile(`[/\\](go-build\d+[/\\]b\d+[/\\]exe|[0-9a-f]{64}-d)[/\\][^/\\]+$`)
 
 // Binary returns the absolute path of the running program, which was started as invoked.
-// A link is kept, since it stays when an upgrade moves its target.
+// A symbolic link is not resolved, because the link stays valid when an upgrade moves its target.
 func Binary(invoked string) (string, error) {
 	running, err := os.Executable()
 	if err != nil {

@@ -23,16 +23,20 @@ type Client struct {
 	Title string
 	// section is the key that holds the servers.
 	section string
-	// typed clients spell out "type": "stdio".
+	// typed is set for a client whose entries spell out "type": "stdio".
 	typed bool
-	// desktop clients run on the Windows side of WSL.
+	// desktop is set for a client that, under WSL, runs on the Windows side.
 	desktop bool
 	// places are the files that versions of the client read, the newest version's first.
 	places func(Machine) []place
 }
 
-// place is a configuration file, and a folder whose presence shows that the version which reads it is installed.
-type place struct{ file, sign string }
+// place is where one version of a client keeps its configuration.
+type place struct {
+	file string
+	// sign is a folder whose presence shows that this version is installed.
+	sign string
+}
 
 func placeIn(folder string, file ...string) place {
 	return place{file: filepath.Join(folder, filepath.Join(file...)), sign: folder}
@@ -72,7 +76,8 @@ func Find(name string) (Client, error) {
 // Locate returns the client's configuration file, which may not exist yet, and any reasons to doubt that the client reads it.
 func (c Client) Locate(m Machine) (file string, warnings []string) {
 	if c.desktop && m.OS == "linux" && m.Getenv("WSL_DISTRO_NAME") != "" {
-		warnings = append(warnings, "This is WSL, and a "+c.Title+" that runs on Windows reads another file. Run install with the Windows binary for that one.")
+		warnings = append(warnings, "This is WSL, and a "+c.Title+" that runs on Windows reads another file. "+
+			"Run install with the Windows binary for that one.")
 	}
 	places := c.places(m)
 	for _, p := range places {
@@ -90,7 +95,9 @@ func (c Client) Locate(m Machine) (file string, warnings []string) {
 		}
 	}
 	if file == "" {
-		return places[0].file, append(warnings, "There is no sign of "+c.Title+" for this user. If it keeps its configuration elsewhere, name the file with --config.")
+		file = places[0].file
+		warnings = append(warnings, "There is no sign of "+c.Title+" for this user. "+
+			"If it keeps its configuration elsewhere, name the file with --config.")
 	}
 	return file, warnings
 }
@@ -121,7 +128,8 @@ func (m Machine) claudeDesktop() []place {
 	var places []place
 	if m.OS == "windows" {
 		// The Microsoft Store's package has a private copy of APPDATA, whose files hide the real ones.
-		packages := filepath.Join(cmp.Or(m.Getenv("LOCALAPPDATA"), filepath.Join(m.Home, "AppData", "Local")), "Packages")
+		localAppData := cmp.Or(m.Getenv("LOCALAPPDATA"), filepath.Join(m.Home, "AppData", "Local"))
+		packages := filepath.Join(localAppData, "Packages")
 		folders, _ := os.ReadDir(packages) // Without the folder there is no package.
 		for _, folder := range folders {
 			if strings.HasPrefix(folder.Name(), "Claude_") {
@@ -152,7 +160,7 @@ func (m Machine) vscodeUser() string {
 
 func (m Machine) vscode() []place { return []place{placeIn(m.vscodeUser(), "mcp.json")} }
 
-// The file moved when Windsurf became Devin Desktop.
+// windsurf has two places, because the file moved when Windsurf became Devin Desktop.
 func (m Machine) windsurf() []place {
 	const name = "mcp_config.json"
 	return []place{placeIn(filepath.Join(m.configHome(), "devin"), name), placeIn(filepath.Join(m.Home, ".codeium", "windsurf"), name)}
@@ -163,7 +171,8 @@ func (m Machine) cline() []place {
 	if file := m.Getenv("CLINE_MCP_SETTINGS_PATH"); file != "" {
 		return []place{{file: file, sign: filepath.Dir(file)}}
 	}
-	data := cmp.Or(m.Getenv("CLINE_DATA_DIR"), filepath.Join(cmp.Or(m.Getenv("CLINE_DIR"), filepath.Join(m.Home, ".cline")), "data"))
+	root := cmp.Or(m.Getenv("CLINE_DIR"), filepath.Join(m.Home, ".cline"))
+	data := cmp.Or(m.Getenv("CLINE_DATA_DIR"), filepath.Join(root, "data"))
 	shared := place{file: filepath.Join(data, "settings", name), sign: filepath.Join(data, "settings")}
 	if m.Getenv("CLINE_DATA_DIR") != "" || m.Getenv("CLINE_DIR") != "" {
 		return []place{shared}

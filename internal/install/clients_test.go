@@ -30,7 +30,10 @@ func TestLocate(t *testing.T) {
 		{"claude-desktop", "windows", "", pack + " AppData/Roaming/Claude/", store, ""},
 		{"claude-desktop", "windows", "", pack + " " + classic, classic, ""},
 		{"claude-desktop", "windows", "", store + " " + classic, store, "Another version"},
-		{"claude-desktop", "windows", "LOCALAPPDATA", "other/Packages/Claude_x/", "other/Packages/Claude_x/LocalCache/Roaming/Claude/claude_desktop_config.json", ""},
+		{
+			"claude-desktop", "windows", "LOCALAPPDATA", "other/Packages/Claude_x/",
+			"other/Packages/Claude_x/LocalCache/Roaming/Claude/claude_desktop_config.json", "",
+		},
 		{"claude-code", all, "WSL_DISTRO_NAME", ".claude/", ".claude.json", ""},
 		{"claude-code", all, "CLAUDE_CONFIG_DIR", ".claude.json other/", "other/.claude.json", ""},
 		{"cursor", all, "XDG_CONFIG_HOME", ".cursor/", ".cursor/mcp.json", ""},
@@ -58,7 +61,8 @@ func TestLocate(t *testing.T) {
 			t.Run(test.client+" on "+system, func(t *testing.T) {
 				home := homeWith(t, test.has)
 				env := map[string]string{test.variable: filepath.Join(home, "other")}
-				file, warnings := testkit.Must(Find(test.client))(t).Locate(Machine{OS: system, Home: home, Getenv: func(name string) string { return env[name] }})
+				machine := Machine{OS: system, Home: home, Getenv: func(name string) string { return env[name] }}
+				file, warnings := testkit.Must(Find(test.client))(t).Locate(machine)
 				testkit.WantEqual(t, file, filepath.Join(home, test.want))
 				testkit.WantEqual(t, len(warnings) > 0, test.warning != "")
 				testkit.WantText(t, strings.Join(warnings, "\n"), test.warning)

@@ -18,7 +18,7 @@ const byteOrderMark = "\uFEFF"
 type document struct {
 	root hujson.Value
 	top  *hujson.Object
-	// What is added follows the file's own habits.
+	// These are the file's own byte order mark, line end and indentation, which edits keep to.
 	mark, newline, indent string
 }
 
@@ -34,16 +34,17 @@ func parse(content []byte) (*document, error) {
 	if strings.Contains(text, "\r\n") {
 		d.newline = "\r\n"
 	}
-	if hujson.Extra(text + "\n").IsValid() { // Empty, or only comments.
+	if hujson.Extra(text + "\n").IsValid() { // The file is empty, or holds only comments.
 		if text != "" && !strings.HasSuffix(text, "\n") {
 			text += d.newline
 		}
 		text += "{}" + d.newline
 	}
 	var err error
-	// The parser wants a line end after a last comment; bytes takes it off again.
-	if d.root, err = hujson.Parse([]byte(text + "\n")); err != nil {
-		// The rest of its message may quote another server's secret.
+	// The parser needs a line end after a final comment. The bytes method removes it again.
+	d.root, err = hujson.Parse([]byte(text + "\n"))
+	if err != nil {
+		// Only the position is reported, because the rest of the parser's message may quote another server's secret.
 		position, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ":")
 		return nil, fmt.Errorf("it is not valid JSON at %s", position)
 	}
@@ -61,7 +62,7 @@ func (d *document) bytes() []byte {
 	return []byte(d.mark + strings.TrimSuffix(d.root.String(), "\n"))
 }
 
-// objectOf takes null for an empty object.
+// objectOf returns value as an object, replacing null with an empty one. what names the value in the error.
 func objectOf(value *hujson.Value, what string) (*hujson.Object, error) {
 	if value.Value.Kind() == 'n' {
 		value.Value = &hujson.Object{}
@@ -82,7 +83,7 @@ func member(object *hujson.Object, name string) *hujson.Value {
 	return nil
 }
 
-// textOf returns "" for anything but a string.
+// textOf returns the text of a JSON string, and "" for any other value.
 func textOf(value *hujson.Value) string {
 	if value == nil || value.Value.Kind() != '"' {
 		return ""
@@ -90,7 +91,7 @@ func textOf(value *hujson.Value) string {
 	return value.Value.(hujson.Literal).String()
 }
 
-// setText keeps the user's spelling of a string that is already right.
+// setText sets value to text. A string that is already equal is left alone, so that it keeps the user's escapes.
 func setText(value *hujson.Value, text string) {
 	if textOf(value) != text {
 		value.Value = hujson.String(text)
@@ -101,7 +102,10 @@ func setText(value *hujson.Value, text string) {
 func (d *document) add(object *hujson.Object, depth int, name string, value json.RawMessage) error {
 	outer := strings.Repeat(d.indent, depth)
 	added := hujson.ObjectMember{Name: hujson.Value{Value: hujson.String(name)}}
-	indent, ownLine, trailingComma := outer+d.indent, true, false
+	// The new member is laid out like the last one, if there is any.
+	indent := outer + d.indent
+	ownLine := true
+	trailingComma := false
 	if count := len(object.Members); count > 0 {
 		last := object.Members[count-1]
 		_, indent, ownLine = cutLastLine(last.Name.BeforeExtra)
@@ -118,20 +122,21 @@ func (d *document) add(object *hujson.Object, depth int, name string, value json
 		if !closesOwnLine {
 			closing = outer
 		}
-		added.Name.BeforeExtra, object.AfterExtra = hujson.Extra(comments+d.newline+indent), hujson.Extra(d.newline+closing)
+		added.Name.BeforeExtra = hujson.Extra(comments + d.newline + indent)
+		object.AfterExtra = hujson.Extra(d.newline + closing)
 	}
 	var err error
 	if added.Value, err = hujson.Parse(append([]byte(" "), value...)); err != nil {
 		return err
 	}
 	if trailingComma {
-		added.Value.AfterExtra = hujson.Extra{}
+		added.Value.AfterExtra = hujson.Extra{} // hujson writes a trailing comma when this is not nil.
 	}
 	object.Members = append(object.Members, added)
 	return nil
 }
 
-// push appends a string to a list, on a line of its own if the last one has that.
+// push appends a string to a list, on a line of its own if the last element is on one.
 func (d *document) push(list *hujson.Array, text string) {
 	added := hujson.Value{Value: hujson.String(text)}
 	if count := len(list.Elements); count > 0 {
@@ -139,10 +144,11 @@ func (d *document) push(list *hujson.Array, text string) {
 		added.BeforeExtra = hujson.Extra(" ")
 		if _, indent, ownLine := cutLastLine(last.BeforeExtra); ownLine {
 			comments, _, _ := cutLastLine(list.AfterExtra)
-			added.BeforeExtra, list.AfterExtra = hujson.Extra(comments+d.newline+indent), list.AfterExtra[len(comments):]
+			added.BeforeExtra = hujson.Extra(comments + d.newline + indent)
+			list.AfterExtra = list.AfterExtra[len(comments):]
 		}
 		if last.AfterExtra != nil {
-			added.AfterExtra = hujson.Extra{}
+			added.AfterExtra = hujson.Extra{} // The list keeps its trailing comma.
 		}
 	}
 	list.Elements = append(list.Elements, added)
@@ -151,7 +157,8 @@ func (d *document) push(list *hujson.Array, text string) {
 // cutLastLine splits off the line end and indentation that extra ends with, if it does.
 func cutLastLine(extra hujson.Extra) (before, indent string, found bool) {
 	trimmed := strings.TrimRight(string(extra), " \t")
-	if before, found = strings.CutSuffix(trimmed, "\n"); !found {
+	before, found = strings.CutSuffix(trimmed, "\n")
+	if !found {
 		return string(extra), "", false
 	}
 	return strings.TrimSuffix(before, "\r"), string(extra[len(trimmed):]), true

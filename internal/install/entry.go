@@ -83,10 +83,12 @@ func (c Client) update(d *document, fields *hujson.Object, server Server) (warni
 	}
 	command := member(fields, "command")
 	if command == nil {
-		return "", errors.Join(d.add(fields, 2, "command", json.RawMessage(hujson.String(server.Binary))), d.setFlags(fields, server.Flags))
+		addErr := d.add(fields, 2, "command", json.RawMessage(hujson.String(server.Binary)))
+		return "", errors.Join(addErr, d.setFlags(fields, server.Flags))
 	}
-	// The arguments of npx or docker would stop this program from starting.
-	if old := programName(textOf(command)); old != "" && old != programName(server.Binary) && !strings.HasPrefix(old, "mcp-dadosbr") {
+	// Arguments meant for another program, such as npx or docker, are dropped: they would stop this one from starting.
+	old := programName(textOf(command))
+	if old != "" && old != programName(server.Binary) && !strings.HasPrefix(old, "mcp-dadosbr") {
 		warning = fmt.Sprintf("The entry used to run %s. Its command and args were replaced, and the rest was kept.", old)
 		if args := member(fields, "args"); args != nil {
 			args.Value = &hujson.Array{}
@@ -96,7 +98,7 @@ func (c Client) update(d *document, fields *hujson.Object, server Server) (warni
 	return warning, d.setFlags(fields, server.Flags)
 }
 
-// programName knows both separators, since configurations are copied between systems.
+// programName returns a path's last element. It splits at / and at \, since configurations are copied between systems.
 func programName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
 
 func (d *document) setFlags(fields *hujson.Object, flags []Flag) error {
@@ -128,7 +130,8 @@ func (d *document) replaceFlag(args *hujson.Array, flag Flag) (found bool) {
 		short := flag.Short != "" && strings.HasPrefix(arg, flag.Short)
 		switch {
 		case arg == flag.Long || short && arg == flag.Short:
-			if i++; i == len(args.Elements) {
+			i++ // The value is the next argument.
+			if i == len(args.Elements) {
 				d.push(args, flag.Value)
 			}
 			setText(&args.Elements[i], flag.Value)

@@ -13,7 +13,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/textfile"
 )
 
-// sizeLimit is generous because Claude Code keeps history in the same file.
+// sizeLimit is generous because Claude Code keeps its history in its configuration file.
 const sizeLimit = 128 << 20
 
 // original is a configuration file as it was found. A missing one is empty.
@@ -52,7 +52,7 @@ func (o original) replace(content []byte) (backup string, err error) {
 		}
 	}
 	err = textfile.Write(target, func(w io.Writer) error {
-		// A running client writes to this file too.
+		// A running client writes to this file too, so the file is checked again to avoid losing its change.
 		if now, err := read(o.path); err != nil || !bytes.Equal(now.content, o.content) {
 			return casefile.Errorf(casefile.Unavailable, "%s changed meanwhile and was left alone; close the client and try again", o.path)
 		}
@@ -62,25 +62,29 @@ func (o original) replace(content []byte) (backup string, err error) {
 	if err != nil {
 		return backup, err
 	}
-	_ = os.Chmod(target, o.mode) // Some file systems have no modes, and the entry is in.
+	_ = os.Chmod(target, o.mode) // The entry is already written, and some file systems have no modes.
 	return backup, nil
 }
 
-// backUp writes beside a link and not beside its target, to keep secrets out of a dotfiles repository.
+// backUp copies the content to the first free numbered name. If the file is a link, the copy goes
+// beside the link and not beside its target, to keep secrets out of a dotfiles repository.
 func (o original) backUp() (string, error) {
 	for number := 1; ; number++ {
-		if name := fmt.Sprintf("%s.dadosbr-%d.bak", o.path, number); !exists(name) {
-			return name, textfile.Create(name, func(w io.Writer) error {
-				_, err := w.Write(o.content)
-				return err
-			})
+		name := fmt.Sprintf("%s.dadosbr-%d.bak", o.path, number)
+		if exists(name) {
+			continue
 		}
+		return name, textfile.Create(name, func(w io.Writer) error {
+			_, err := w.Write(o.content)
+			return err
+		})
 	}
 }
 
 // followLinks returns the file that path stands for, even one that does not exist yet.
 func followLinks(path string) string {
-	for range 255 { // read has refused a loop; this is in case one appears.
+	// read has already refused a loop of links. The bound is for a loop that has appeared since.
+	for range 255 {
 		target, err := os.Readlink(path)
 		if err != nil {
 			break

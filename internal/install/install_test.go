@@ -23,25 +23,44 @@ func TestInstallChangesOnlyOurEntry(t *testing.T) {
 		"null section":   {"{\n  \"mcpServers\": null\n}\n", fresh, nil},
 		"only a comment": {"// mine", "// mine\n" + fresh, nil},
 		"last comment":   {"{}\n// mine", fresh + "// mine", nil},
-		"one line":       {`{"n":12345678901234567890.10e999}`, `{"n":12345678901234567890.10e999,"mcpServers": {"dadosbr":{"command":"/bin/mcp-dadosbr"}}}`, nil},
-		"repeated key":   {`{"mcpServers":{},"mcpServers":{"a":{}}}`, `{"mcpServers":{},"mcpServers":{"a":{},"dadosbr": {"command":"/bin/mcp-dadosbr"}}}`, nil},
-		"Windows-1252":   {"{\"a\":\"S\xe3o\",\"mcpServers\":{\"dadosbr\":{\"command\":\"\"}}}", "{\"a\":\"S\xe3o\",\"mcpServers\":{\"dadosbr\":{\"command\":\"/bin/mcp-dadosbr\"}}}", nil},
+		"one line": {
+			`{"n":12345678901234567890.10e999}`,
+			`{"n":12345678901234567890.10e999,"mcpServers": {"dadosbr":{"command":"/bin/mcp-dadosbr"}}}`, nil,
+		},
+		"repeated key": {
+			`{"mcpServers":{},"mcpServers":{"a":{}}}`,
+			`{"mcpServers":{},"mcpServers":{"a":{},"dadosbr": {"command":"/bin/mcp-dadosbr"}}}`, nil,
+		},
+		"Windows-1252": {
+			"{\"a\":\"S\xe3o\",\"mcpServers\":{\"dadosbr\":{\"command\":\"\"}}}",
+			"{\"a\":\"S\xe3o\",\"mcpServers\":{\"dadosbr\":{\"command\":\"/bin/mcp-dadosbr\"}}}", nil,
+		},
 		"a comment stays on its line": {
 			"{\n \"z\": 1 // why\n}",
 			"{\n \"z\": 1, // why\n \"mcpServers\": {\n  \"dadosbr\": {\n   " + command + "\n  }\n }\n}", nil,
 		},
 		"BOM, CRLF, tabs and trailing commas": {
 			"\uFEFF{\r\n\t\"mcpServers\": {\r\n\t\t\"z\": {}, // why\r\n\t},\r\n\t\"a\": \"\\u00e7\",\r\n}",
-			"\uFEFF{\r\n\t\"mcpServers\": {\r\n\t\t\"z\": {}, // why\r\n\t\t\"dadosbr\": {\r\n\t\t\t" + command + "\r\n\t\t},\r\n\t},\r\n\t\"a\": \"\\u00e7\",\r\n}", nil,
+			"\uFEFF{\r\n\t\"mcpServers\": {\r\n\t\t\"z\": {}, // why\r\n\t\t\"dadosbr\": {\r\n\t\t\t" + command + "\r\n\t\t},\r\n\t},\r\n" +
+				"\t\"a\": \"\\u00e7\",\r\n}", nil,
 		},
 		"moved binary": {
 			ours(`"env": {"A": "b"}, "command": /* old */ "C:\\x\\mcp-dadosbr.exe", "args": ["demo", "--serve"]`),
 			ours(`"env": {"A": "b"}, "command": /* old */ "/bin/mcp-dadosbr", "args": ["demo", "--serve"]`), nil,
 		},
-		"another program":    {ours(`"command": "npx", "args": ["-y", "x"], "env": {"A": "b"}`), ours(command + `, "args": [], "env": {"A": "b"}`), nil},
-		"no command":         {ours(`"env": {}`), ours(`"env": {},"command": "/bin/mcp-dadosbr","args": ["--storage-path", "/new"]`), folder},
-		"short flag":         {ours(command + `, "args": ["-s", "/old", "serve"]`), ours(command + `, "args": ["-s", "/new", "serve"]`), folder},
-		"joined flags":       {ours(command + `, "args": ["-s/old", "--storage-path=/old"]`), ours(command + `, "args": ["--storage-path=/new", "--storage-path=/new"]`), folder},
+		"another program": {
+			ours(`"command": "npx", "args": ["-y", "x"], "env": {"A": "b"}`),
+			ours(command + `, "args": [], "env": {"A": "b"}`), nil,
+		},
+		"no command": {
+			ours(`"env": {}`),
+			ours(`"env": {},"command": "/bin/mcp-dadosbr","args": ["--storage-path", "/new"]`), folder,
+		},
+		"short flag": {ours(command + `, "args": ["-s", "/old", "serve"]`), ours(command + `, "args": ["-s", "/new", "serve"]`), folder},
+		"joined flags": {
+			ours(command + `, "args": ["-s/old", "--storage-path=/old"]`),
+			ours(command + `, "args": ["--storage-path=/new", "--storage-path=/new"]`), folder,
+		},
 		"flag with no value": {ours(command + `, "args": ["--storage-path"]`), ours(command + `, "args": ["--storage-path", "/new"]`), folder},
 		"args on many lines": {
 			ours(command + ", \"args\": [\n  \"serve\", // why\n]"),
@@ -49,7 +68,8 @@ func TestInstallChangesOnlyOurEntry(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			client, path := testkit.Must(Find("cursor"))(t), testkit.WriteFile(t, "mcp.json", test.before)
+			client := testkit.Must(Find("cursor"))(t)
+			path := testkit.WriteFile(t, "mcp.json", test.before)
 			server := Server{Binary: "/bin/mcp-dadosbr", Flags: test.flags}
 			result := testkit.Must(client.Install(path, server))(t)
 			testkit.WantEqual(t, string(testkit.Must(os.ReadFile(path))(t)), test.after)
