@@ -18,7 +18,8 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/packed"
 )
 
-// recordFormat is the first byte of a record: zstd, then AES-256-GCM with its nonce in front.
+// recordFormat is the first byte of a record. In format 1 the rest is the content, compressed
+// with zstd and then encrypted with AES-256-GCM, with the nonce in front.
 const recordFormat = 1
 
 // Account is a private key, and what is derived from it for one bucket alias.
@@ -39,24 +40,30 @@ func NewAccount(privateKey []byte, alias string) (*Account, error) {
 	if err != nil {
 		return nil, err
 	}
-	block, err := aes.NewCipher(secrets[32:])
+	tag, encryptionKey := secrets[:32], secrets[32:]
+	block, err := aes.NewCipher(encryptionKey)
 	if err != nil {
 		return nil, err
 	}
 	sealer, err := cipher.NewGCMWithRandomNonce(block)
+	if err != nil {
+		return nil, err
+	}
 	key := secp256k1.NewPrivateKey(&scalar)
-	return &Account{key: key, address: keccak(key.PubKey().SerializeUncompressed()[1:])[12:], tag: secrets[:32], sealer: sealer}, err
+	publicKey := key.PubKey().SerializeUncompressed()[1:] // The first byte only names the encoding.
+	return &Account{key: key, address: addressFrom(publicKey), tag: tag, sealer: sealer}, nil
 }
 
 // Address is the account that pays for and owns the bucket.
 func (a *Account) Address() string { return toHex(a.address) }
 
-// Tag identifies the account's bucket for this alias, and reveals neither.
+// Tag identifies the account's bucket for this alias, without revealing the account or the alias.
 func (a *Account) Tag() string { return toHex(a.tag) }
 
 func (a *Account) seal(content []byte) []byte {
 	header := []byte{recordFormat}
-	return append(header, a.sealer.Seal(nil, nil, packed.Pack(content), header)...) //nolint:gosec // The sealer draws its own nonce.
+	sealed := a.sealer.Seal(nil, nil, packed.Pack(content), header) //nolint:gosec // The sealer draws its own nonce.
+	return append(header, sealed...)
 }
 
 func (a *Account) open(record []byte) ([]byte, error) {
@@ -72,8 +79,11 @@ func (a *Account) open(record []byte) ([]byte, error) {
 
 // contractAddress is where the account's transaction of that nonce deploys a contract.
 func (a *Account) contractAddress(nonce uint64) string {
-	return toHex(keccak(rlpList(a.address, integer(nonce)))[12:])
+	return toHex(addressFrom(rlpList(a.address, integer(nonce))))
 }
+
+// addressFrom returns the last 20 bytes of data's hash, which is how the EVM derives an address.
+func addressFrom(data []byte) []byte { return keccak(data)[12:] }
 
 // transaction has the legacy form, which every EVM chain accepts. No value is ever sent.
 type transaction struct {
@@ -82,13 +92,17 @@ type transaction struct {
 	to, data            []byte
 }
 
-// sign binds the transaction to its chain, as EIP-155 has it.
+// sign returns the signed transaction. Following EIP-155, the signature is valid on tx's chain only.
 func (a *Account) sign(tx transaction) []byte {
 	fields := [][]byte{integer(tx.nonce), tx.gasPrice.Bytes(), integer(tx.gas), tx.to, nil, tx.data}
-	signature := ecdsa.SignCompact(a.key, keccak(rlpList(append(fields, integer(tx.chainID), nil, nil)...)), false)
+	unsigned := rlpList(append(fields, integer(tx.chainID), nil, nil)...)
+	signature := ecdsa.SignCompact(a.key, keccak(unsigned), false)
+	// A compact signature is the recovery id plus 27, then r, then s.
 	recovery := uint64(signature[0] - 27)
-	r, s := new(big.Int).SetBytes(signature[1:33]), new(big.Int).SetBytes(signature[33:])
-	return rlpList(append(fields, integer(tx.chainID*2+35+recovery), r.Bytes(), s.Bytes())...)
+	v := tx.chainID*2 + 35 + recovery
+	r := new(big.Int).SetBytes(signature[1:33])
+	s := new(big.Int).SetBytes(signature[33:])
+	return rlpList(append(fields, integer(v), r.Bytes(), s.Bytes())...)
 }
 
 func keccak(data []byte) []byte {

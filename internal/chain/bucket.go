@@ -18,7 +18,7 @@ var bytecode string
 // maxRecordBytes keeps a transaction under the 128 KiB that geth accepts.
 const maxRecordBytes = 120 << 10
 
-// ErrTooLarge is content that no transaction can hold.
+// ErrTooLarge means that the content does not fit in one transaction.
 var ErrTooLarge = errors.New("it is over the limit of 120 KiB for one record, even compressed")
 
 // Client is an account's bucket, reached through one node.
@@ -51,14 +51,14 @@ func (c *Client) IsBucket(ctx context.Context, address string) (bool, error) {
 	return bytes.Equal(tag, c.tag), err
 }
 
-// Find looks for the bucket at each address that the account can have deployed to, from
-// that nonce on. It returns the first, or "" and the nonce that it got to.
+// Find looks for the bucket at each address that the account can have deployed to, from that nonce on.
+// It returns the first bucket's address, or "" if there is none, and the nonce that the search reached.
 func (c *Client) Find(ctx context.Context, nonce uint64) (address string, reached uint64, err error) {
 	count, err := c.number(ctx, "eth_getTransactionCount", c.Address(), "latest")
 	if err != nil {
 		return "", nonce, err
 	}
-	if nonce > count { // A development chain was started afresh.
+	if nonce > count { // The count went down, as it does when a development chain is reset.
 		nonce = 0
 	}
 	for ; nonce < count; nonce++ {
@@ -89,10 +89,12 @@ func (c *Client) SignRecord(ctx context.Context, chainID uint64, bucket string, 
 	if len(record) > maxRecordBytes {
 		return Signed{}, ErrTooLarge
 	}
-	return c.prepare(ctx, chainID, bucket, slices.Concat(selector("store(bytes)"), encodeBytes(record)), earlier)
+	data := slices.Concat(selector("store(bytes)"), encodeBytes(record))
+	return c.prepare(ctx, chainID, bucket, data, earlier)
 }
 
-// prepare takes the account's next nonce, so callers must send one before preparing another.
+// prepare prices and signs a transaction. It takes the account's next nonce, so callers must
+// send one transaction before they prepare another.
 func (c *Client) prepare(ctx context.Context, chainID uint64, to string, data []byte, earlier Tracked) (Signed, error) {
 	tx := transaction{chainID: chainID, data: data}
 	err := (*hexData)(&tx.to).UnmarshalText([]byte(to))
@@ -105,7 +107,7 @@ func (c *Client) prepare(ctx context.Context, chainID uint64, to string, data []
 	if tx.gasPrice, err = c.quantity(ctx, "eth_gasPrice"); err != nil {
 		return Signed{}, err
 	}
-	// A margin on both, since they may rise before the transaction is mined.
+	// The gas gets a margin of over a tenth and its price a quarter, since both may rise before the transaction is mined.
 	tx.gas += tx.gas/10 + 10_000
 	tx.gasPrice.Add(tx.gasPrice, new(big.Int).Rsh(tx.gasPrice, 2))
 	if fee := new(big.Int).Mul(tx.gasPrice, new(big.Int).SetUint64(tx.gas)); fee.Cmp(c.MaxFee) > 0 {
@@ -114,15 +116,18 @@ func (c *Client) prepare(ctx context.Context, chainID uint64, to string, data []
 	if tx.nonce, err = c.number(ctx, "eth_getTransactionCount", c.Address(), "pending"); err != nil {
 		return Signed{}, err
 	}
-	if earlier.stuck { // The margin on the price is also the rise that nodes want of a replacement.
+	if earlier.stuck {
+		// Reusing the nonce replaces the stuck transaction. Nodes demand a higher price for that, which the margin provides.
 		tx.nonce = earlier.nonce
 	}
 	raw := c.sign(tx)
 	return Signed{Hash: toHex(keccak(raw)), raw: raw}, nil
 }
 
+// coins formats an amount of wei as whole coins, without trailing zeros.
 func coins(wei *big.Int) string {
-	return strings.TrimSuffix(strings.TrimRight(new(big.Rat).SetFrac(wei, big.NewInt(1e18)).FloatString(18), "0"), ".")
+	decimal := new(big.Rat).SetFrac(wei, big.NewInt(1e18)).FloatString(18)
+	return strings.TrimSuffix(strings.TrimRight(decimal, "0"), ".")
 }
 
 type logFilter struct {
@@ -135,13 +140,15 @@ type logFilter struct {
 // the block of the newest record.
 func (c *Client) Walk(ctx context.Context, bucket string, after uint64, visit func(Record) error) (uint64, error) {
 	newest, err := c.number(ctx, "eth_call", callArguments{To: bucket, Data: toHex(selector("lastBlock()"))}, "latest")
-	for block := newest; err == nil && block > after; {
+	block := newest
+	for err == nil && block > after {
 		block, err = c.visitBlock(ctx, bucket, block, visit)
 	}
 	return newest, err
 }
 
-// visitBlock returns the block of the record that precedes this block's.
+// visitBlock visits one block's records, and returns the nearest earlier block that has any.
+// Each record's log names the block of the record before it, in its second topic.
 func (c *Client) visitBlock(ctx context.Context, bucket string, block uint64, visit func(Record) error) (previous uint64, err error) {
 	var logs []struct {
 		Topics          []quantity
@@ -157,14 +164,15 @@ func (c *Client) visitBlock(ctx context.Context, bucket string, block uint64, vi
 		if len(log.Topics) == 2 {
 			previous = min(previous, log.Topics[1].value.Uint64())
 		}
-		record, err := decodeBytes(log.Data)
-		if err == nil {
-			record, err = c.open(record)
-		}
-		if err == nil {
-			err = visit(Record{TxHash: toHex(log.TransactionHash), Content: record})
-		}
+		sealed, err := decodeBytes(log.Data)
 		if err != nil {
+			return 0, err
+		}
+		content, err := c.open(sealed)
+		if err != nil {
+			return 0, err
+		}
+		if err := visit(Record{TxHash: toHex(log.TransactionHash), Content: content}); err != nil {
 			return 0, err
 		}
 	}

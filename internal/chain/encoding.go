@@ -8,12 +8,12 @@ import (
 	"strings"
 )
 
-// The little of RLP and of the contract ABI that one contract needs. The usual library
-// for both is under the LGPL, which a static binary cannot take.
+// This file has the few parts of RLP and of the contract ABI that the bucket needs. The usual
+// library for both, go-ethereum, is under the LGPL, which a static binary cannot take.
 
 const wordSize = 32
 
-// integer is big-endian without leading zeros.
+// integer encodes a number as RLP requires: big-endian, without leading zeros.
 func integer(value uint64) []byte { return new(big.Int).SetUint64(value).Bytes() }
 
 func rlpList(items ...[]byte) []byte {
@@ -48,7 +48,8 @@ func encodeBytes(data []byte) []byte {
 
 func decodeBytes(encoded []byte) ([]byte, error) {
 	if len(encoded) >= 2*wordSize {
-		data, length := encoded[2*wordSize:], new(big.Int).SetBytes(encoded[wordSize:2*wordSize])
+		length := new(big.Int).SetBytes(encoded[wordSize : 2*wordSize])
+		data := encoded[2*wordSize:]
 		if length.IsInt64() && length.Int64() <= int64(len(data)) {
 			return data[:length.Int64()], nil
 		}
@@ -56,7 +57,7 @@ func decodeBytes(encoded []byte) ([]byte, error) {
 	return nil, errors.New("the node returned a record that is cut short")
 }
 
-// hexData and quantity are JSON-RPC's two kinds of 0x text.
+// hexData is bytes, which JSON-RPC writes as 0x text.
 type hexData []byte
 
 func (h *hexData) UnmarshalText(text []byte) (err error) {
@@ -64,10 +65,12 @@ func (h *hexData) UnmarshalText(text []byte) (err error) {
 	return err
 }
 
+// quantity is a number, which JSON-RPC writes as 0x text.
 type quantity struct{ value big.Int }
 
 func (q *quantity) UnmarshalText(text []byte) error {
-	if _, ok := q.value.SetString(strings.TrimPrefix(string(text), "0x"), 16); !ok || q.value.Sign() < 0 {
+	_, ok := q.value.SetString(strings.TrimPrefix(string(text), "0x"), 16)
+	if !ok || q.value.Sign() < 0 {
 		return errors.New("not a quantity")
 	}
 	return nil

@@ -13,13 +13,13 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
 )
 
-// ErrRefused is a node's own "no" to a request, as opposed to its being unreachable.
+// ErrRefused means that the node was reached and answered the request with an error.
 var ErrRefused = errors.New("the node refused")
 
-// ErrReverted is a transaction that was mined and failed.
+// ErrReverted means that a transaction was mined and failed.
 var ErrReverted = errors.New("the transaction failed on the chain")
 
-// Node is a JSON-RPC endpoint. No error of its quotes the URL, which may hold a key.
+// Node is a JSON-RPC endpoint. Its errors never quote the URL, which may hold a key.
 type Node struct {
 	source *httpclient.Source
 	url    string
@@ -87,10 +87,10 @@ func (n *Node) number(ctx context.Context, method string, params ...any) (uint64
 // ChainID returns the id of the chain that the node is on.
 func (n *Node) ChainID(ctx context.Context) (uint64, error) { return n.number(ctx, "eth_chainId") }
 
-// Tracked is what a node knows of a transaction. The zero value is nothing.
+// Tracked is what a node knows of a transaction. The zero value means that the node does not know it.
 type Tracked struct {
 	known bool
-	// stuck is set when it waits with a price below what the chain now asks.
+	// stuck is set when the transaction is pending at a price below what the chain now asks.
 	stuck bool
 	nonce uint64
 }
@@ -100,15 +100,19 @@ func (t Tracked) Underway() bool { return t.known && !t.stuck }
 
 // Track asks the node about a transaction, whose hash may be empty.
 func (n *Node) Track(ctx context.Context, txHash string) (Tracked, error) {
+	if txHash == "" {
+		return Tracked{}, nil
+	}
 	var tx *struct {
 		BlockNumber     *quantity
 		Nonce, GasPrice quantity
 	}
-	if txHash == "" {
-		return Tracked{}, nil
-	}
-	if err := n.call(ctx, &tx, "eth_getTransactionByHash", txHash); err != nil || tx == nil || tx.BlockNumber != nil {
+	err := n.call(ctx, &tx, "eth_getTransactionByHash", txHash)
+	if err != nil || tx == nil {
 		return Tracked{known: tx != nil}, err
+	}
+	if tx.BlockNumber != nil { // The transaction has been mined.
+		return Tracked{known: true}, nil
 	}
 	asked, err := n.quantity(ctx, "eth_gasPrice")
 	if err != nil {
@@ -133,7 +137,8 @@ func (n *Node) Send(ctx context.Context, tx Signed) error {
 func (n *Node) Await(ctx context.Context, txHash string) error {
 	for pause := 20 * time.Millisecond; ; pause = min(2*pause, time.Second) {
 		var receipt *struct{ Status quantity }
-		switch err := n.call(ctx, &receipt, "eth_getTransactionReceipt", txHash); {
+		err := n.call(ctx, &receipt, "eth_getTransactionReceipt", txHash)
+		switch {
 		case err != nil && ctx.Err() == nil:
 			return err
 		case receipt != nil && receipt.Status.value.Cmp(big.NewInt(1)) == 0:
