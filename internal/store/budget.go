@@ -13,12 +13,14 @@ func (s *Store) UpdateBudget(ctx context.Context, source string, change func(*ht
 		if err := w.lock(ctx, "budget", source); err != nil {
 			return err
 		}
-		budget, _, err := first(ctx, w, func(b *httpclient.Budget) []any { return []any{plainJSON{b}} }, "SELECT state FROM budgets WHERE source = $1", source)
-		before := budget
+		columns := func(b *httpclient.Budget) []any { return []any{plainJSON{b}} }
+		budget, _, err := first(ctx, w, columns, "SELECT state FROM budgets WHERE source = $1", source)
 		if err != nil {
 			return err
 		}
-		if change(&budget); budget == before {
+		before := budget
+		change(&budget)
+		if budget == before {
 			return nil
 		}
 		state, err := json.Marshal(budget)

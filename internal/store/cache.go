@@ -8,15 +8,15 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/packed"
 )
 
-type cached struct {
+type cacheRow struct {
 	value    []byte
 	storedAt time.Time
 }
 
 // LoadCached implements cache.Tier.
 func (s *Store) LoadCached(ctx context.Context, key string) ([]byte, time.Time, error) {
-	row, _, err := readFirst(ctx, s, func(c *cached) []any { return []any{&c.value, millis{&c.storedAt}} },
-		"SELECT value, stored_at FROM cache WHERE key = $1", key)
+	columns := func(c *cacheRow) []any { return []any{&c.value, millis{&c.storedAt}} }
+	row, _, err := readFirst(ctx, s, columns, "SELECT value, stored_at FROM cache WHERE key = $1", key)
 	return row.value, row.storedAt, err
 }
 
@@ -35,7 +35,7 @@ func (s *Store) saveCached(ctx context.Context, key string, value []byte, stored
 		key, storedAt.UnixMilli(), len(key)+len(value), value)
 }
 
-// Park keeps unfinished work beside the cache, for as long as that lasts.
+// Park keeps unfinished work in the cache's table, where it expires as a cached answer does.
 func (s *Store) Park(ctx context.Context, key string, work any) error {
 	body, err := json.Marshal(work)
 	if err != nil {
@@ -44,8 +44,9 @@ func (s *Store) Park(ctx context.Context, key string, work any) error {
 	return s.saveCached(ctx, key, packed.Pack(body), s.options.Now())
 }
 
-// Parked reads what Park kept into work, if it is still there.
+// Parked reads into work what Park kept under key, and reports whether it was still there.
 func (s *Store) Parked(ctx context.Context, key string, work any) (bool, error) {
-	_, found, err := readFirst(ctx, s, func(*struct{}) []any { return []any{packedJSON{work}} }, "SELECT value FROM cache WHERE key = $1", key)
+	columns := func(*struct{}) []any { return []any{packedJSON{work}} }
+	_, found, err := readFirst(ctx, s, columns, "SELECT value FROM cache WHERE key = $1", key)
 	return found, err
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 )
 
-// Bucket is what is known of one on-chain bucket. All but ChainID can be found again.
+// Bucket is what is known of one on-chain bucket. Everything but ChainID can be recovered from the chain.
 type Bucket struct {
 	Tag     string
 	ChainID uint64
@@ -20,9 +20,10 @@ type Bucket struct {
 
 // Bucket returns what is known of the bucket with that tag, which may be nothing.
 func (s *Store) Bucket(ctx context.Context, tag string) (Bucket, error) {
-	bucket, _, err := readFirst(ctx, s, func(b *Bucket) []any {
+	columns := func(b *Bucket) []any {
 		return []any{&b.ChainID, &b.Address, &b.Deployment, &b.SearchedTo, &b.SyncedBlock}
-	},
+	}
+	bucket, _, err := readFirst(ctx, s, columns,
 		"SELECT chain_id, address, deployment, searched_to, synced_block FROM buckets WHERE bucket = $1", tag)
 	bucket.Tag = tag
 	return bucket, err
@@ -53,30 +54,36 @@ func (s *Store) Enqueue(ctx context.Context, p Shipment) error {
 
 // Outbox returns the shipments that wait for a bucket.
 func (s *Store) Outbox(ctx context.Context, bucket string) ([]Shipment, error) {
-	return readAll(ctx, s, func(p *Shipment) []any {
+	columns := func(p *Shipment) []any {
 		return []any{&p.Bucket, &p.Owner, &p.SessionID, &p.ThoughtCount, &p.TxHash, &p.TxCount}
-	}, "SELECT bucket, owner, session_id, thought_count, tx_hash, tx_count FROM outbox WHERE bucket = $1", bucket)
+	}
+	return readAll(ctx, s, columns,
+		"SELECT bucket, owner, session_id, thought_count, tx_hash, tx_count FROM outbox WHERE bucket = $1", bucket)
 }
 
-const outboxRow = " WHERE bucket = $1 AND owner = $2 AND session_id = $3"
+// whereSession picks one session's rows in outbox or in chain_records.
+const whereSession = " WHERE bucket = $1 AND owner = $2 AND session_id = $3"
 
 // MarkSent notes a shipment's transaction, so that a retry looks for it before paying again.
 func (s *Store) MarkSent(ctx context.Context, p Shipment) error {
-	return s.exec(ctx, "UPDATE outbox SET tx_hash = $4, tx_count = $5"+outboxRow, p.Bucket, p.Owner, p.SessionID, p.TxHash, p.TxCount)
+	return s.exec(ctx, "UPDATE outbox SET tx_hash = $4, tx_count = $5"+whereSession, p.Bucket, p.Owner, p.SessionID, p.TxHash, p.TxCount)
 }
 
 // Abandon takes a shipment out of the outbox.
 func (s *Store) Abandon(ctx context.Context, p Shipment) error {
-	return s.exec(ctx, "DELETE FROM outbox"+outboxRow, p.Bucket, p.Owner, p.SessionID)
+	return s.exec(ctx, "DELETE FROM outbox"+whereSession, p.Bucket, p.Owner, p.SessionID)
 }
 
 // MarkDelivered notes that a shipment's transaction is on the chain.
 func (s *Store) MarkDelivered(ctx context.Context, p Shipment) error {
 	return s.write(ctx, func(ctx context.Context, w *writer) error {
-		if err := w.exec(ctx, "DELETE FROM outbox"+outboxRow+" AND thought_count <= $4", p.Bucket, p.Owner, p.SessionID, p.TxCount); err != nil {
+		err := w.exec(ctx, "DELETE FROM outbox"+whereSession+" AND thought_count <= $4", p.Bucket, p.Owner, p.SessionID, p.TxCount)
+		if err != nil {
 			return err
 		}
-		if err := w.exec(ctx, "UPDATE outbox SET tx_hash = ''"+outboxRow+" AND tx_hash = $4", p.Bucket, p.Owner, p.SessionID, p.TxHash); err != nil {
+		// A session that has grown since it was sent stays in the outbox, and needs a new transaction.
+		err = w.exec(ctx, "UPDATE outbox SET tx_hash = ''"+whereSession+" AND tx_hash = $4", p.Bucket, p.Owner, p.SessionID, p.TxHash)
+		if err != nil {
 			return err
 		}
 		return w.exec(ctx, "INSERT INTO chain_records VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
@@ -92,7 +99,8 @@ func (s *Store) Delivered(ctx context.Context, bucket, txHash string) (bool, err
 
 // Delivery returns a transaction that holds all of the session's thoughts, or "".
 func (s *Store) Delivery(ctx context.Context, bucket, owner string, session casefile.Session) (string, error) {
-	hash, _, err := readFirst(ctx, s, single[string], "SELECT tx_hash FROM chain_records"+outboxRow+" AND thought_count >= $4 ORDER BY thought_count LIMIT 1",
+	hash, _, err := readFirst(ctx, s, single[string],
+		"SELECT tx_hash FROM chain_records"+whereSession+" AND thought_count >= $4 ORDER BY thought_count LIMIT 1",
 		bucket, owner, session.ID, session.ThoughtCount)
 	return hash, err
 }

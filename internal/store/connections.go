@@ -13,7 +13,7 @@ type Connection struct {
 	SeenAt    time.Time
 }
 
-// OpenConnection adds one, and drops all that were last seen before idleSince.
+// OpenConnection adds a connection, and drops all that were last seen before idleSince.
 func (s *Store) OpenConnection(ctx context.Context, c Connection, idleSince time.Time) error {
 	return s.write(ctx, func(ctx context.Context, w *writer) error {
 		if err := w.lock(ctx, "connections"); err != nil {
@@ -28,8 +28,8 @@ func (s *Store) OpenConnection(ctx context.Context, c Connection, idleSince time
 
 // Connection returns the owner's connection of that id, if there is one.
 func (s *Store) Connection(ctx context.Context, owner, id string) (Connection, bool, error) {
-	return readFirst(ctx, s, func(c *Connection) []any { return []any{&c.ID, &c.Owner, &c.SessionID, millis{&c.SeenAt}} },
-		"SELECT id, owner, session_id, seen_at FROM connections WHERE id = $1 AND owner = $2", id, owner)
+	columns := func(c *Connection) []any { return []any{&c.ID, &c.Owner, &c.SessionID, millis{&c.SeenAt}} }
+	return readFirst(ctx, s, columns, "SELECT id, owner, session_id, seen_at FROM connections WHERE id = $1 AND owner = $2", id, owner)
 }
 
 // TouchConnection keeps a connection from expiring.
@@ -42,7 +42,7 @@ func (s *Store) SetConnectionSession(ctx context.Context, id, sessionID string) 
 	return s.exec(ctx, "UPDATE connections SET session_id = $2 WHERE id = $1", id, sessionID)
 }
 
-// CloseConnection removes one.
+// CloseConnection removes a connection.
 func (s *Store) CloseConnection(ctx context.Context, id string) error {
 	return s.exec(ctx, "DELETE FROM connections WHERE id = $1", id)
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/packed"
 )
 
-// SaveEvidence keeps evidence for its owner. Saving it again makes it young again.
+// SaveEvidence keeps evidence for its owner. Saving it again resets its age, so that it is swept later.
 func (s *Store) SaveEvidence(ctx context.Context, owner string, e casefile.Evidence) error {
 	body, err := json.Marshal(e)
 	if err != nil {
@@ -20,13 +20,16 @@ func (s *Store) SaveEvidence(ctx context.Context, owner string, e casefile.Evide
 	body = packed.Pack(body)
 	defer s.sweepIfDue(ctx, len(body))
 	return s.write(ctx, func(ctx context.Context, w *writer) error {
-		err := w.exec(ctx, `INSERT INTO evidence (owner, id, kind, subject, stored_at, size, parts, body) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+		err := w.exec(ctx, `INSERT INTO evidence (owner, id, kind, subject, stored_at, size, parts, body)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 			ON CONFLICT (owner, id) DO UPDATE SET stored_at = $5`,
 			owner, e.ID, e.Kind, string(e.Subject), s.options.Now().UnixMilli(), len(body), jsonList(e.Parts), body)
-		if err == nil && len(e.Mentions) > 0 {
-			err = w.exec(ctx, "INSERT INTO mentions SELECT $1, $2, value FROM json_each($3) WHERE true ON CONFLICT DO NOTHING", owner, e.ID, jsonList(e.Mentions))
+		if err != nil || len(e.Mentions) == 0 {
+			return err
 		}
-		return err
+		// Without "WHERE true", SQLite would read the ON of ON CONFLICT as part of a join.
+		return w.exec(ctx, "INSERT INTO mentions SELECT $1, $2, value FROM json_each($3) WHERE true ON CONFLICT DO NOTHING",
+			owner, e.ID, jsonList(e.Mentions))
 	})
 }
 
@@ -56,7 +59,9 @@ func (s *Store) Evidence(ctx context.Context, owner, id string) (casefile.Eviden
 
 // EvidenceAbout returns the owner's latest evidence of one kind about a company that was
 // saved between two times, newest first.
-func (s *Store) EvidenceAbout(ctx context.Context, owner string, subject brazil.CNPJ, kind string, from, to time.Time, limit int) ([]casefile.Evidence, error) {
+func (s *Store) EvidenceAbout(
+	ctx context.Context, owner string, subject brazil.CNPJ, kind string, from, to time.Time, limit int,
+) ([]casefile.Evidence, error) {
 	return readAll(ctx, s, evidenceColumns, `SELECT body FROM evidence WHERE owner = $1 AND subject = $2 AND kind = $3
 		AND stored_at BETWEEN $4 AND $5 ORDER BY stored_at DESC, rowid DESC LIMIT $6`,
 		owner, string(subject), kind, from.UnixMilli(), to.UnixMilli(), limit)
@@ -68,9 +73,9 @@ func (s *Store) Mentioned(ctx context.Context, owner string, cnpj brazil.CNPJ) (
 	return found, err
 }
 
-// cite protects the evidence that a thought cites, and all that it was made from.
+// cite keeps the sweep away from the evidence that a thought cites, and from all that this evidence was made from.
 func cite(ctx context.Context, w *writer, session int64, thought casefile.Thought) error {
-	// What is too long for an index, or cannot be stored, is no evidence id.
+	// A citation that is too long for an index, or that PostgreSQL cannot store, cannot be an evidence id.
 	ids := slices.DeleteFunc(thought.Citations(), func(id string) bool { return len(id) > 100 || id != storable(id) })
 	if len(ids) == 0 {
 		return nil

@@ -9,7 +9,7 @@ import (
 
 const (
 	leasePoll = 25 * time.Millisecond
-	// leaseTerm is the longest that a holder who died keeps the others waiting. One who lives renews it.
+	// leaseTerm is the longest that a holder that has died keeps the others waiting. A live holder keeps renewing its lease.
 	leaseTerm = 6 * time.Second
 )
 
@@ -31,30 +31,39 @@ func (s *Store) Exclusively(ctx context.Context, name string, limit time.Duratio
 			return ctx.Err()
 		}
 	}
-	defer s.exec(ctx, "DELETE FROM leases WHERE name = $1 AND holder = $2", name, holder) //nolint:errcheck // It lapses by itself.
+	defer s.exec(ctx, "DELETE FROM leases WHERE name = $1 AND holder = $2", name, holder) //nolint:errcheck // A lease lapses anyway.
 
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	var renewing sync.WaitGroup
 	defer renewing.Wait()
 	defer cancel()
 	renewing.Go(func() {
-		for renewed := time.Now(); ; {
-			select {
-			case <-ctx.Done():
-				return
-			case <-time.After(leaseTerm / 3):
-				if kept, err := s.lease(ctx, name, holder); kept {
-					renewed = time.Now()
-				} else if err == nil || time.Since(renewed) > leaseTerm/2 {
-					cancel()
-				}
-			}
-		}
+		s.keepLease(ctx, name, holder)
+		cancel()
 	})
 	return work(ctx)
 }
 
-// lease takes one that is free or has lapsed, or renews the holder's own.
+// keepLease renews a lease until ctx ends or the lease is lost. A lease counts as lost when another
+// holder has it, or when renewals have failed for half its term.
+func (s *Store) keepLease(ctx context.Context, name, holder string) {
+	renewed := time.Now()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(leaseTerm / 3):
+		}
+		held, err := s.lease(ctx, name, holder)
+		if held {
+			renewed = time.Now()
+		} else if err == nil || time.Since(renewed) > leaseTerm/2 {
+			return
+		}
+	}
+}
+
+// lease takes a lease that is free or has lapsed, or renews the holder's own.
 func (s *Store) lease(ctx context.Context, name, holder string) (held bool, err error) {
 	err = s.write(ctx, func(ctx context.Context, w *writer) error {
 		now := time.Now()

@@ -14,23 +14,28 @@ var migrations embed.FS
 
 // schema is one database's series of migrations.
 type schema struct {
+	// files is the pattern that matches its scripts.
 	files string
-	// version reads the version, and setVersion is the format of the statement that sets it.
-	version, setVersion string
+	// version is the query that reads the database's version.
+	version string
+	// setVersion is the statement that sets the version, with %d in its place.
+	setVersion string
 }
 
+// pending returns the scripts that the database has yet to run, and the version that they bring it to.
 func (s schema) pending(ctx context.Context, q querier) (scripts []string, latest int, err error) {
 	if scripts, err = fs.Glob(migrations, s.files); err != nil {
 		return nil, 0, err
 	}
 	version, _, err := first(ctx, q, single[int], s.version)
 	if version > len(scripts) || version < 0 {
-		return nil, 0, fmt.Errorf("a newer release wrote it (format %d; this one reads up to %d), so upgrade mcp-dadosbr", version, len(scripts))
+		return nil, 0, fmt.Errorf("a newer release wrote it (format %d; this one reads up to %d), so upgrade mcp-dadosbr",
+			version, len(scripts))
 	}
 	return scripts[version:], len(scripts), err
 }
 
-// migrate runs inside a transaction that shuts other processes out.
+// migrate runs the pending scripts. It must be called inside a transaction that shuts other processes out.
 func (s schema) migrate(ctx context.Context, w *writer) error {
 	scripts, latest, err := s.pending(ctx, w)
 	if err != nil || len(scripts) == 0 {

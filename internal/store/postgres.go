@@ -21,17 +21,21 @@ import (
 const (
 	postgresConnections = 10
 	connectLimit        = 3 * time.Second
-	// silenceLimit is for getting a connection, for beginning a transaction and for a read. Once
-	// it has passed, nothing is tried for as long again, so that lookups go on at their own speed.
+	// silenceLimit bounds getting a connection, beginning a transaction, and a read. Once one of them
+	// times out, the database is not tried again for the same length of time, so that lookups do not wait for it.
 	silenceLimit = 6 * time.Second
 	// workLimit ends a transaction whose context has no deadline of its own.
 	workLimit = 30 * time.Second
-	// A replica that froze inside a transaction must not keep its locks, nor the others' connections waiting for them.
-	begin = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = 30000; SET LOCAL lock_timeout = 3000"
+	// beginTransaction sets two timeouts, so that a replica that freezes inside a transaction neither
+	// keeps its locks nor ties up the connections of the replicas that wait for them.
+	beginTransaction = "BEGIN ISOLATION LEVEL READ COMMITTED; " +
+		"SET LOCAL idle_in_transaction_session_timeout = 30000; SET LOCAL lock_timeout = 3000"
 )
 
 var postgresSchema = schema{
-	files: "migrations/postgres/*.sql", version: "SELECT coalesce(max(version), 0) FROM dadosbr_schema", setVersion: "INSERT INTO dadosbr_schema VALUES (%d)",
+	files:      "migrations/postgres/*.sql",
+	version:    "SELECT coalesce(max(version), 0) FROM dadosbr_schema",
+	setVersion: "INSERT INTO dadosbr_schema VALUES (%d)",
 }
 
 // postgres connects when it is used, and again after an outage. It never falls back on memory:
@@ -40,7 +44,7 @@ type postgres struct {
 	pool     *sql.DB
 	logger   *slog.Logger
 	migrated atomic.Bool
-	// silentUntil is in Unix nanoseconds.
+	// silentUntil is the time, in Unix nanoseconds, before which a database that did not answer is not tried again.
 	silentUntil atomic.Int64
 }
 
@@ -52,7 +56,8 @@ func CheckURL(address string) error {
 
 func parseURL(address string) (*pgx.ConnConfig, error) {
 	config, err := pgx.ParseConfig(address)
-	if scheme, _, _ := strings.Cut(address, "://"); err != nil || (scheme != "postgres" && scheme != "postgresql") {
+	scheme, _, _ := strings.Cut(address, "://")
+	if err != nil || (scheme != "postgres" && scheme != "postgresql") {
 		return nil, errors.New("it must be a URL such as postgres://user:password@host/database, with valid options")
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectLimit)
@@ -75,7 +80,7 @@ func (p *postgres) close() error    { return p.pool.Close() }
 
 func (p *postgres) read(ctx context.Context, work func(context.Context, querier) error) error {
 	return p.use(ctx, func(ctx context.Context, w *writer) (bool, error) {
-		return true, promptly(ctx, func(ctx context.Context) error { return work(ctx, w) })
+		return true, withSilenceLimit(ctx, func(ctx context.Context) error { return work(ctx, w) })
 	})
 }
 
@@ -88,19 +93,21 @@ var (
 	errUnusable = casefile.Errorf(casefile.Unavailable, "the database cannot be used, and the server's log says why")
 )
 
-func promptly(parent context.Context, step func(context.Context) error) error {
+// withSilenceLimit runs step, and returns errSilent if step times out while parent is still live.
+func withSilenceLimit(parent context.Context, step func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(parent, silenceLimit)
 	defer cancel()
 	err := step(ctx)
-	if parent.Err() == nil && (errors.Is(err, context.DeadlineExceeded) || pgconn.Timeout(err) || (err != nil && ctx.Err() != nil)) {
+	timedOut := errors.Is(err, context.DeadlineExceeded) || pgconn.Timeout(err) || (err != nil && ctx.Err() != nil)
+	if timedOut && parent.Err() == nil {
 		return errSilent
 	}
 	return err
 }
 
-// transact reports that it may be tried again only when work has not been called.
+// transact runs work in a transaction. again is true only if work was not called, which makes another try safe.
 func transact(ctx context.Context, w *writer, work func(context.Context, *writer) error) (again bool, err error) {
-	if err := promptly(ctx, func(ctx context.Context) error { return w.exec(ctx, begin) }); err != nil {
+	if err := withSilenceLimit(ctx, func(ctx context.Context) error { return w.exec(ctx, beginTransaction) }); err != nil {
 		return true, err
 	}
 	committed := false
@@ -109,15 +116,16 @@ func transact(ctx context.Context, w *writer, work func(context.Context, *writer
 			_ = w.conn.Raw(func(any) error { return driver.ErrBadConn }) // This drops the connection, and its transaction with it.
 		}
 	}()
-	if err = work(ctx, w); err == nil {
-		err = w.exec(ctx, "COMMIT")
+	if err := work(ctx, w); err != nil {
+		return false, err
 	}
+	err = w.exec(ctx, "COMMIT")
 	committed = err == nil
 	return false, err
 }
 
-// use runs work on one connection. After a restart of the database the pool holds dead ones,
-// and work that allows it is tried on the next.
+// use runs work on one connection. After a restart of the database the pool holds dead connections,
+// so work that loses its connection is tried on the next one, provided that it returns again as true.
 func (p *postgres) use(ctx context.Context, work func(context.Context, *writer) (again bool, err error)) error {
 	if time.Now().UnixNano() < p.silentUntil.Load() {
 		return errUnusable
@@ -129,7 +137,7 @@ func (p *postgres) use(ctx context.Context, work func(context.Context, *writer) 
 	}
 	for attempt := 0; ; attempt++ {
 		var conn *sql.Conn
-		err := promptly(ctx, func(ctx context.Context) (err error) {
+		err := withSilenceLimit(ctx, func(ctx context.Context) (err error) {
 			conn, err = p.pool.Conn(ctx)
 			return err
 		})
@@ -146,7 +154,10 @@ func (p *postgres) use(ctx context.Context, work func(context.Context, *writer) 
 	}
 }
 
-func (p *postgres) useConn(ctx context.Context, conn *sql.Conn, work func(context.Context, *writer) (bool, error)) (again bool, err error) {
+// useConn runs work on conn and then releases conn. The first use also brings the schema up to date.
+func (p *postgres) useConn(
+	ctx context.Context, conn *sql.Conn, work func(context.Context, *writer) (bool, error),
+) (again bool, err error) {
 	defer conn.Close()
 	w := &writer{conn: conn}
 	if !p.migrated.Load() {
@@ -159,10 +170,14 @@ func (p *postgres) useConn(ctx context.Context, conn *sql.Conn, work func(contex
 }
 
 func migratePostgres(ctx context.Context, w *writer) error {
-	if err := cmp.Or(w.exec(ctx, "SET LOCAL lock_timeout = 0"), w.lock(ctx, "schema")); err != nil {
+	// Another replica's migration may hold the lock for longer than the usual timeout.
+	if err := w.exec(ctx, "SET LOCAL lock_timeout = 0"); err != nil {
 		return err
 	}
-	// Asked first, so that a role without the right to create can use a schema that is up to date.
+	if err := w.lock(ctx, "schema"); err != nil {
+		return err
+	}
+	// The table is looked for first, so that a role without the right to create tables can use a schema that is up to date.
 	exists, _, err := first(ctx, w, single[bool], "SELECT to_regclass('dadosbr_schema') IS NOT NULL")
 	if err == nil && !exists {
 		err = w.exec(ctx, "CREATE TABLE dadosbr_schema (version INTEGER PRIMARY KEY)")
@@ -175,12 +190,14 @@ func migratePostgres(ctx context.Context, w *writer) error {
 
 func lostConnection(err error) bool {
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		// Codes 57P are shutdowns and the like, and class 08 is failures of the connection.
 		return strings.HasPrefix(refusal.Code, "57P") || strings.HasPrefix(refusal.Code, "08")
 	}
 	return casefile.CodeOf(err) == casefile.Internal && !errors.Is(err, errSilent)
 }
 
-// explain keeps the database's address and its words, which callers over HTTP are not to see, for the log.
+// explain logs a failure of the database and returns errUnusable in its place, because callers over HTTP
+// must not see the database's address or its messages. Coded errors and cancellations pass through.
 func (p *postgres) explain(ctx context.Context, err error) error {
 	if casefile.CodeOf(err) != casefile.Internal || errors.Is(ctx.Err(), context.Canceled) {
 		return err
@@ -192,7 +209,8 @@ func (p *postgres) explain(ctx context.Context, err error) error {
 	return errUnusable
 }
 
-// inPostgres adapts a statement written for SQLite. PostgreSQL's text is valid UTF-8 without NUL.
+// inPostgres adapts a statement written for SQLite. It also cleans the text arguments,
+// because PostgreSQL accepts only valid UTF-8 without NUL.
 func inPostgres(query string, args []any) (string, []any) {
 	clean := make([]any, len(args))
 	for i, arg := range args {

@@ -19,7 +19,8 @@ type Screening struct {
 }
 
 const selectScreenings = `SELECT list, runs, finished_at, editions,
-	(SELECT count(*) FROM suppliers WHERE suppliers.owner = screenings.owner AND suppliers.list = screenings.list) FROM screenings WHERE owner = $1 `
+	(SELECT count(*) FROM suppliers WHERE suppliers.owner = screenings.owner AND suppliers.list = screenings.list)
+	FROM screenings WHERE owner = $1 `
 
 func screeningColumns(s *Screening) []any {
 	return []any{&s.List, &s.Runs, millis{&s.FinishedAt}, plainJSON{&s.Editions}, &s.Suppliers}
@@ -54,10 +55,11 @@ func (s *Store) DeleteScreening(ctx context.Context, owner, list string) (bool, 
 	return deleted > 0, err
 }
 
-// Suppliers returns what a list knows of those of the companies that it has seen.
+// Suppliers returns what a list knows of each of the companies. Those that it has never seen are left out.
 func (s *Store) Suppliers(ctx context.Context, owner, list string, cnpjs []brazil.CNPJ) (map[brazil.CNPJ]string, error) {
 	rows, err := readAll(ctx, s, func(r *[2]string) []any { return []any{&r[0], &r[1]} },
-		"SELECT cnpj, known FROM suppliers WHERE owner = $1 AND list = $2 AND cnpj IN (SELECT value FROM json_each($3))", owner, list, jsonList(cnpjs))
+		"SELECT cnpj, known FROM suppliers WHERE owner = $1 AND list = $2 AND cnpj IN (SELECT value FROM json_each($3))",
+		owner, list, jsonList(cnpjs))
 	known := make(map[brazil.CNPJ]string, len(rows))
 	for _, row := range rows {
 		known[brazil.CNPJ(row[0])] = row[1]

@@ -9,7 +9,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 )
 
-// errNoSession is the same for another user's session, so that its existence cannot be inferred.
+// errNoSession is also the answer for another user's session, so that its existence cannot be inferred.
 var errNoSession = casefile.Errorf(casefile.NotFound, "there is no such session; it may have been deleted")
 
 type sessionRow struct {
@@ -52,7 +52,8 @@ func (s *Store) Sessions(ctx context.Context, owner string, after casefile.Sessi
 	if after.ID != "" {
 		createdAt = after.CreatedAt.UnixMilli()
 	}
-	rows, err := readAll(ctx, s, sessionColumns, selectSessions+"AND (created_at, id) < ($2, $3) ORDER BY created_at DESC, id DESC LIMIT $4",
+	rows, err := readAll(ctx, s, sessionColumns,
+		selectSessions+"AND (created_at, id) < ($2, $3) ORDER BY created_at DESC, id DESC LIMIT $4",
 		owner, createdAt, after.ID, limit)
 	sessions := make([]casefile.Session, len(rows))
 	for i, row := range rows {
@@ -71,14 +72,15 @@ func (s *Store) PruneSessions(ctx context.Context, owner string, before time.Tim
 	return s.erase(ctx, "DELETE FROM sessions WHERE owner = $1 AND updated_at < $2", owner, before.UnixMilli())
 }
 
-// erase deletes, and then empties SQLite's write-ahead log, which still holds the deleted text.
+// erase runs a DELETE, and then empties SQLite's write-ahead log, which still holds the deleted text.
 func (s *Store) erase(ctx context.Context, query string, args ...any) (deleted int, err error) {
 	err = s.write(ctx, func(ctx context.Context, w *writer) error {
 		deleted, err = w.change(ctx, query, args...)
 		return err
 	})
 	if err == nil && !s.Shared() {
-		_, err = readAll(ctx, s, func(r *[3]int) []any { return []any{&r[0], &r[1], &r[2]} }, "PRAGMA wal_checkpoint(TRUNCATE)")
+		unusedCounts := func(r *[3]int) []any { return []any{&r[0], &r[1], &r[2]} }
+		_, err = readAll(ctx, s, unusedCounts, "PRAGMA wal_checkpoint(TRUNCATE)")
 	}
 	return deleted, err
 }

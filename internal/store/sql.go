@@ -15,7 +15,7 @@ type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 }
 
-// database is SQLite or PostgreSQL. Statements are written for the first, within what both understand.
+// database is SQLite or PostgreSQL. Statements are written for SQLite, in the SQL that both understand.
 type database interface {
 	read(ctx context.Context, work func(context.Context, querier) error) error
 	write(ctx context.Context, work func(context.Context, *writer) error) error
@@ -26,14 +26,15 @@ type database interface {
 // writer is a connection that may write.
 type writer struct {
 	conn *sql.Conn
-	// statements are prepared once for SQLite, which halves the time that saving a thought takes.
-	// It is nil for PostgreSQL, whose driver does that.
+	// statements holds SQLite's prepared statements. Preparing each only once halves the time that
+	// saving a thought takes. The map is nil for PostgreSQL, whose driver keeps its own.
 	statements map[string]*sql.Stmt
 }
 
 func (w *writer) postgres() bool { return w.statements == nil }
 
-// lock keeps other transactions that lock the same name waiting until this one ends. In SQLite they all do.
+// lock keeps other transactions that lock the same name waiting until this one ends.
+// It does nothing in SQLite, where only one transaction writes at a time.
 func (w *writer) lock(ctx context.Context, name ...string) error {
 	if !w.postgres() {
 		return nil
@@ -61,7 +62,7 @@ func (w *writer) QueryContext(ctx context.Context, query string, args ...any) (*
 	if err != nil {
 		return nil, err
 	}
-	// An interrupted connection is discarded, and in memory the database would go with it.
+	// The query cannot be cancelled, because an interrupted connection is discarded, and a database in memory would go with it.
 	return statement.QueryContext(context.WithoutCancel(ctx), args...)
 }
 
@@ -92,15 +93,16 @@ func (w *writer) exec(ctx context.Context, query string, args ...any) error {
 	return err
 }
 
-// insertBatch rows go in one statement.
+// insertBatch is how many rows go in one statement.
 const insertBatch = 50
 
-// insert runs an INSERT, given up to its VALUES, for rows of one length.
+// insert adds rows, which must all have the same length. start is the part of the statement
+// before VALUES, and onConflict is the part after the values.
 func (w *writer) insert(ctx context.Context, start string, rows [][]any, onConflict string) error {
 	for len(rows) > 0 {
 		count := insertBatch
 		if len(rows) < count {
-			count = 1 // Other sizes would each be prepared and kept.
+			count = 1 // The rest go one by one, because each other size would be one more prepared statement to keep.
 		}
 		var values []string
 		var args []any
@@ -109,7 +111,8 @@ func (w *writer) insert(ctx context.Context, start string, rows [][]any, onConfl
 			for i := range row {
 				marks[i] = "$" + strconv.Itoa(len(args)+i+1)
 			}
-			values, args = append(values, "("+strings.Join(marks, ",")+")"), append(args, row...)
+			values = append(values, "("+strings.Join(marks, ",")+")")
+			args = append(args, row...)
 		}
 		if err := w.exec(ctx, start+" VALUES "+strings.Join(values, ",")+" "+onConflict, args...); err != nil {
 			return err
@@ -128,7 +131,7 @@ func (s *Store) write(ctx context.Context, work func(context.Context, *writer) e
 	return db.write(context.WithoutCancel(ctx), work)
 }
 
-// exec is write for a single statement.
+// exec runs a single statement in a transaction of its own.
 func (s *Store) exec(ctx context.Context, query string, args ...any) error {
 	return s.write(ctx, func(ctx context.Context, w *writer) error { return w.exec(ctx, query, args...) })
 }
@@ -161,7 +164,7 @@ func all[T any](ctx context.Context, q querier, columns func(*T) []any, query st
 	return list, rows.Err()
 }
 
-// first is all for a query with at most one row.
+// first returns the row of a query that has at most one. Its arguments are those of all.
 func first[T any](ctx context.Context, q querier, columns func(*T) []any, query string, args ...any) (row T, found bool, err error) {
 	list, err := all(ctx, q, columns, query, args...)
 	if len(list) == 0 {
@@ -170,7 +173,7 @@ func first[T any](ctx context.Context, q querier, columns func(*T) []any, query 
 	return list[0], true, nil
 }
 
-// readAll is all outside a transaction.
+// readAll returns a query's rows, outside any transaction.
 func readAll[T any](ctx context.Context, s *Store, columns func(*T) []any, query string, args ...any) (list []T, err error) {
 	err = s.read(ctx, func(ctx context.Context, q querier) error {
 		list, err = all(ctx, q, columns, query, args...)
@@ -179,8 +182,10 @@ func readAll[T any](ctx context.Context, s *Store, columns func(*T) []any, query
 	return list, err
 }
 
-// readFirst is first outside a transaction.
-func readFirst[T any](ctx context.Context, s *Store, columns func(*T) []any, query string, args ...any) (row T, found bool, err error) {
+// readFirst returns the row of a query that has at most one, outside any transaction.
+func readFirst[T any](
+	ctx context.Context, s *Store, columns func(*T) []any, query string, args ...any,
+) (row T, found bool, err error) {
 	err = s.read(ctx, func(ctx context.Context, q querier) error {
 		row, found, err = first(ctx, q, columns, query, args...)
 		return err

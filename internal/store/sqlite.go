@@ -33,11 +33,11 @@ const (
 
 var sqliteSchema = schema{files: "migrations/*.sql", version: "PRAGMA user_version", setVersion: "PRAGMA user_version = %d"}
 
-// embedded is SQLite: one connection that writes, and a pool that reads.
-type embedded struct {
+// sqliteDB is the embedded database. It has one connection that writes, and a pool that reads.
+type sqliteDB struct {
 	pool *sql.DB
-	// inMemory is why the file could not be used, if it could not.
-	inMemory error
+	// fileErr is why the file could not be used. When it is set, the database is in memory.
+	fileErr error
 
 	writing sync.Mutex
 	writer  *writer
@@ -48,43 +48,53 @@ func Address(path, parameters string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
-	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: parameters}).String()
+	rooted := "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
+	address := url.URL{Scheme: "file", Path: rooted, RawQuery: parameters}
+	return address.String()
 }
 
-func openFile(dir string) (*embedded, error) {
+func openFile(dir string) (*sqliteDB, error) {
 	path := filepath.Join(dir, FileName)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	// SQLite would create it readable by all, and gives its other files the same mode.
-	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600); err == nil { //nolint:gosec // The user's own data folder.
+	// The file is created here because SQLite would make it readable by all. SQLite gives its other files this one's mode.
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600) //nolint:gosec // The path is in the user's own data folder.
+	if err == nil {
 		_ = file.Close()
 	} else if !errors.Is(err, fs.ErrExist) {
 		return nil, err
 	}
 
-	// Switching a new file to WAL does not wait for other processes as statements do.
-	for deadline := time.Now().Add(busyTimeout); ; time.Sleep(10 * time.Millisecond) {
+	// Connecting is retried because switching a new file to WAL, unlike other statements, does not wait for other processes.
+	deadline := time.Now().Add(busyTimeout)
+	for {
 		db, err := connect(Address(path, filePragmas))
 		if err == nil {
 			return db, nil
 		}
-		if failure, ok := errors.AsType[*sqlite.Error](err); !ok || failure.Code()&0xff != sqlite3.SQLITE_BUSY || time.Now().After(deadline) {
+		if !isBusy(err) || time.Now().After(deadline) {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
+		time.Sleep(10 * time.Millisecond)
 	}
 }
 
-func openMemory(cause error) (*embedded, error) {
+func isBusy(err error) bool {
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	return ok && failure.Code()&0xff == sqlite3.SQLITE_BUSY // The low byte is the primary result code.
+}
+
+func openMemory(cause error) (*sqliteDB, error) {
 	db, err := connect("file::memory:?" + memoryPragmas)
 	if err != nil {
 		return nil, errors.Join(cause, err)
 	}
-	db.inMemory = cause
+	db.fileErr = cause
 	return db, nil
 }
 
-func connect(address string) (*embedded, error) {
+func connect(address string) (*sqliteDB, error) {
 	ctx := context.Background()
 	pool, err := sql.Open("sqlite", address)
 	if err != nil {
@@ -96,14 +106,14 @@ func connect(address string) (*embedded, error) {
 	if err != nil {
 		return nil, errors.Join(err, pool.Close())
 	}
-	db := &embedded{pool: pool, writer: &writer{conn: conn, statements: map[string]*sql.Stmt{}}}
+	db := &sqliteDB{pool: pool, writer: &writer{conn: conn, statements: map[string]*sql.Stmt{}}}
 	if err := db.migrate(ctx); err != nil {
 		return nil, errors.Join(err, db.close())
 	}
 	return db, nil
 }
 
-func (db *embedded) migrate(ctx context.Context) error {
+func (db *sqliteDB) migrate(ctx context.Context) error {
 	if scripts, _, err := sqliteSchema.pending(ctx, db.writer); err != nil || len(scripts) == 0 {
 		return err
 	}
@@ -113,9 +123,9 @@ func (db *embedded) migrate(ctx context.Context) error {
 	return db.write(ctx, sqliteSchema.migrate)
 }
 
-func (db *embedded) volatile() error { return db.inMemory }
+func (db *sqliteDB) volatile() error { return db.fileErr }
 
-func (db *embedded) write(ctx context.Context, work func(context.Context, *writer) error) error {
+func (db *sqliteDB) write(ctx context.Context, work func(context.Context, *writer) error) error {
 	db.writing.Lock()
 	defer db.writing.Unlock()
 	if err := db.writer.exec(ctx, "BEGIN IMMEDIATE"); err != nil {
@@ -135,9 +145,9 @@ func (db *embedded) write(ctx context.Context, work func(context.Context, *write
 	return err
 }
 
-// read in memory has only the writer's connection.
-func (db *embedded) read(ctx context.Context, work func(context.Context, querier) error) error {
-	if db.inMemory == nil {
+// read uses the pool, unless the database is in memory, where only the writer's connection can see it.
+func (db *sqliteDB) read(ctx context.Context, work func(context.Context, querier) error) error {
+	if db.fileErr == nil {
 		return work(ctx, db.pool)
 	}
 	db.writing.Lock()
@@ -145,12 +155,13 @@ func (db *embedded) read(ctx context.Context, work func(context.Context, querier
 	return work(ctx, db.writer)
 }
 
-func (db *embedded) close() error {
+func (db *sqliteDB) close() error {
 	db.writing.Lock()
 	defer db.writing.Unlock()
 	var failures []error
 	for _, statement := range db.writer.statements {
 		failures = append(failures, statement.Close())
 	}
-	return errors.Join(append(failures, db.writer.conn.Close(), db.pool.Close())...)
+	failures = append(failures, db.writer.conn.Close(), db.pool.Close())
+	return errors.Join(failures...)
 }

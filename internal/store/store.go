@@ -21,14 +21,14 @@ type Options struct {
 	DatabaseURL string
 	// KeyPrefix starts the key of each new session.
 	KeyPrefix string
-	// MaxDisposableBytes bounds what can be fetched again; 500 MiB by default.
+	// MaxDisposableBytes bounds the cache and the uncited evidence, which can be fetched again. It is 500 MiB by default.
 	MaxDisposableBytes int
 	Logger             *slog.Logger
 	Now                func() time.Time
 }
 
 // Store is safe for concurrent use. It opens on first use, and when the data folder
-// cannot be used it works from memory instead; Volatile tells.
+// cannot be used it works from memory instead, which Volatile reports.
 type Store struct {
 	options  Options
 	open     func() (database, error)
@@ -59,7 +59,7 @@ func New(options Options) *Store {
 	return s
 }
 
-// Shared holds for PostgreSQL, which other replicas may be using.
+// Shared reports whether the store is PostgreSQL, which other replicas may be using.
 func (s *Store) Shared() bool { return s.options.DatabaseURL != "" }
 
 // Volatile returns why nothing will outlive the process, or nil when the store is on disk.
@@ -71,7 +71,7 @@ func (s *Store) Volatile() error {
 	return db.volatile()
 }
 
-// OnDisk fails when the data folder cannot be used, which must not look like its being empty.
+// OnDisk fails when the data folder cannot be used. Callers check it so that such a folder does not pass for an empty one.
 func (s *Store) OnDisk() error {
 	if err := s.Volatile(); err != nil {
 		return casefile.Errorf(casefile.Unavailable, "the data folder cannot be used: %v", err)
@@ -93,7 +93,8 @@ func (s *Store) Close() error {
 
 // Ping returns nil when the store is on disk and takes writes. It changes nothing.
 func (s *Store) Ping(ctx context.Context) error {
-	written := make(chan error, 1) // A write outlasts its context.
+	// A write ignores cancellation, so it runs in a goroutine that Ping can stop waiting for.
+	written := make(chan error, 1)
 	go func() { written <- cmp.Or(s.OnDisk(), s.exec(ctx, "DELETE FROM leases WHERE name = ''")) }()
 	select {
 	case err := <-written:

@@ -20,20 +20,24 @@ type sweepState struct {
 	written int
 }
 
+// due counts the bytes written and reports whether it is time to sweep. If it is, the count starts again.
 func (s *sweepState) due(now time.Time, written, limit int) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.written += written; s.written < limit/100 && now.Sub(s.last) < sweepInterval {
+	s.written += written
+	if s.written < limit/100 && now.Sub(s.last) < sweepInterval {
 		return false
 	}
-	s.last, s.written = now, 0
+	s.last = now
+	s.written = 0
 	return true
 }
 
 // sweepIfDue drops what is past its age or the size limit, oldest first. It runs with a
 // process's first write, then hourly or after every hundredth of the limit.
 func (s *Store) sweepIfDue(ctx context.Context, written int) {
-	now, limit := s.options.Now(), s.options.MaxDisposableBytes
+	now := s.options.Now()
+	limit := s.options.MaxDisposableBytes
 	if s.Volatile() != nil {
 		limit = min(limit, maxDisposableInMemory)
 	}
@@ -55,8 +59,10 @@ func sweep(ctx context.Context, w *writer, now time.Time, limit int) error {
 		return err
 	}
 	if total > limit {
+		// overflow is the time of the newest item that does not fit, counting from the newest.
 		overflow, _, err := first(ctx, w, single[int64], `SELECT max(stored_at) FROM
-			(SELECT stored_at, sum(size) OVER (ORDER BY stored_at DESC) AS newer FROM (`+disposable+`) AS items) AS totals WHERE newer > $1`, limit)
+			(SELECT stored_at, sum(size) OVER (ORDER BY stored_at DESC) AS newer FROM (`+disposable+`) AS items) AS totals
+			WHERE newer > $1`, limit)
 		if err != nil {
 			return err
 		}

@@ -20,8 +20,9 @@ type thoughtRow struct {
 }
 
 func thoughtRows(ctx context.Context, q querier, session int64, after, limit int) ([]thoughtRow, error) {
-	return all(ctx, q, func(r *thoughtRow) []any { return []any{&r.position, &r.body, &r.hash} },
-		"SELECT position, body, hash FROM thoughts WHERE session = $1 AND position > $2 ORDER BY position LIMIT $3", session, after, limit)
+	columns := func(r *thoughtRow) []any { return []any{&r.position, &r.body, &r.hash} }
+	return all(ctx, q, columns, "SELECT position, body, hash FROM thoughts WHERE session = $1 AND position > $2 ORDER BY position LIMIT $3",
+		session, after, limit)
 }
 
 func (r thoughtRow) thought() (casefile.Thought, error) {
@@ -50,7 +51,8 @@ func (s *Store) eachRow(ctx context.Context, owner, id string, skip int, visit f
 			break
 		}
 		for _, row := range rows {
-			if skip = row.position; !visit(row) {
+			skip = row.position
+			if !visit(row) {
 				return session.Session, nil
 			}
 		}
@@ -59,7 +61,9 @@ func (s *Store) eachRow(ctx context.Context, owner, id string, skip int, visit f
 }
 
 // ReadThoughts calls visit with each thought after the first skip, until it returns false.
-func (s *Store) ReadThoughts(ctx context.Context, owner, id string, skip int, visit func(casefile.Thought) bool) (casefile.Session, error) {
+func (s *Store) ReadThoughts(
+	ctx context.Context, owner, id string, skip int, visit func(casefile.Thought) bool,
+) (casefile.Session, error) {
 	var damage error
 	session, err := s.eachRow(ctx, owner, id, skip, func(row thoughtRow) bool {
 		var thought casefile.Thought
@@ -74,15 +78,20 @@ func (s *Store) ReadThoughts(ctx context.Context, owner, id string, skip int, vi
 
 // VerifySession recomputes a session's hashes and describes the first break, or gives "".
 func (s *Store) VerifySession(ctx context.Context, owner, id string) (problem string, err error) {
-	previous, count := id, 0
+	previous := id
+	count := 0
 	session, err := s.eachRow(ctx, owner, id, 0, func(row thoughtRow) bool {
 		count++
 		if row.position != count {
 			problem = fmt.Sprintf("thought %d was removed", count)
-		} else if previous = casefile.ChainHash(previous, row.body); previous != row.hash {
-			problem = fmt.Sprintf("thought %d was changed after it was saved", count)
+			return false
 		}
-		return problem == ""
+		previous = casefile.ChainHash(previous, row.body)
+		if previous != row.hash {
+			problem = fmt.Sprintf("thought %d was changed after it was saved", count)
+			return false
+		}
+		return true
 	})
 	if err == nil && problem == "" && (count != session.ThoughtCount || previous != session.Head) {
 		problem = fmt.Sprintf("its end, after thought %d, was removed or replaced", count)
@@ -93,11 +102,14 @@ func (s *Store) VerifySession(ctx context.Context, owner, id string) (problem st
 // AppendThoughts adds the thoughts that next returns to a session, creating it when known
 // is 0. known is how many stored thoughts the caller has seen: next receives those that
 // other processes added since, and none can be added until it returns.
-func (s *Store) AppendThoughts(ctx context.Context, owner, id string, known int, next func(missed []casefile.Thought) []casefile.Thought) (casefile.Session, error) {
+func (s *Store) AppendThoughts(
+	ctx context.Context, owner, id string, known int, next func(missed []casefile.Thought) []casefile.Thought,
+) (casefile.Session, error) {
 	var session sessionRow
 	err := s.write(ctx, func(ctx context.Context, w *writer) (err error) {
 		var found bool
-		if session, found, err = lockedSession(ctx, w, owner, id); err != nil {
+		session, found, err = lockedSession(ctx, w, owner, id)
+		if err != nil {
 			return err
 		}
 		if session.ThoughtCount < known {
@@ -109,7 +121,8 @@ func (s *Store) AppendThoughts(ctx context.Context, owner, id string, known int,
 		}
 		thoughts := next(missed)
 		if !found {
-			if session, err = createSession(ctx, w, owner, id, "", s.options.KeyPrefix, thoughts[0].StoredAt); err != nil {
+			session, err = createSession(ctx, w, owner, id, "", s.options.KeyPrefix, thoughts[0].StoredAt)
+			if err != nil {
 				return err
 			}
 		}
@@ -130,7 +143,8 @@ func missedThoughts(ctx context.Context, w *writer, session sessionRow, known in
 	return missed, err
 }
 
-// createSession uses key if it is free, and otherwise the first free millisecond.
+// createSession adds an empty session under key. If key is empty or taken, it makes one from
+// prefix and the first millisecond, from createdAt on, that gives a free key.
 func createSession(ctx context.Context, w *writer, owner, id, key, prefix string, createdAt time.Time) (sessionRow, error) {
 	for stamp := createdAt.UnixMilli(); ; stamp++ {
 		if key == "" {
@@ -157,13 +171,14 @@ func addThoughts(ctx context.Context, w *writer, session *sessionRow, thoughts [
 		}
 		session.ThoughtCount++
 		session.Head = casefile.ChainHash(session.Head, body)
-		session.UpdatedAt, session.Finished = thought.StoredAt, !thought.NextThoughtNeeded
+		session.UpdatedAt = thought.StoredAt
+		session.Finished = !thought.NextThoughtNeeded
 		err = w.exec(ctx, "INSERT INTO thoughts (session, position, body, hash) VALUES ($1, $2, $3, $4)",
 			session.ref, session.ThoughtCount, string(body), session.Head)
-		if err == nil {
-			err = cite(ctx, w, session.ref, thought)
-		}
 		if err != nil {
+			return err
+		}
+		if err := cite(ctx, w, session.ref, thought); err != nil {
 			return err
 		}
 	}
@@ -183,7 +198,8 @@ func (s *Store) ImportSession(ctx context.Context, owner, key string, thoughts [
 	id := thoughts[0].SessionID
 	err := s.write(ctx, func(ctx context.Context, w *writer) (err error) {
 		var found bool
-		if session, found, err = lockedSession(ctx, w, owner, id); err == nil && !found {
+		session, found, err = lockedSession(ctx, w, owner, id)
+		if err == nil && !found {
 			session, err = createSession(ctx, w, owner, id, key, s.options.KeyPrefix, thoughts[0].StoredAt)
 		}
 		if err != nil {
@@ -198,6 +214,7 @@ func (s *Store) ImportSession(ctx context.Context, owner, key string, thoughts [
 	return session.Session, len(thoughts) - shared, err
 }
 
+// checkSameStart fails unless the stored session begins with the thoughts in start.
 func checkSameStart(ctx context.Context, w *writer, session sessionRow, start []casefile.Thought) error {
 	hash := session.ID
 	for _, thought := range start {
@@ -209,7 +226,8 @@ func checkSameStart(ctx context.Context, w *writer, session sessionRow, start []
 	}
 	stored, found, err := hashAt(ctx, w, session.ref, len(start))
 	if found && stored != hash {
-		return casefile.Errorf(casefile.InvalidInput, "session %s is already stored with different thoughts; delete it first to replace it", session.ID)
+		return casefile.Errorf(casefile.InvalidInput, "session %s is already stored with different thoughts; delete it first to replace it",
+			session.ID)
 	}
 	return err
 }
