@@ -20,11 +20,13 @@ import (
 
 const (
 	// fileLimit is how long a final thought waits for its receipt.
-	fileLimit   = 20 * time.Second
-	retryLimit  = 2 * time.Minute
-	firstRetry  = 2 * time.Second
-	latestRetry = 5 * time.Minute
-	// sendAttempts get past a nonce that another machine with the same key took.
+	fileLimit = 20 * time.Second
+	// retryLimit is how long one attempt to empty the outbox may take.
+	retryLimit = 2 * time.Minute
+	// The pause between attempts starts at firstRetryPause, and doubles up to maxRetryPause.
+	firstRetryPause = 2 * time.Second
+	maxRetryPause   = 5 * time.Minute
+	// sendAttempts is more than one because another machine with the same key may take the nonce first.
 	sendAttempts = 3
 )
 
@@ -40,11 +42,17 @@ type Archive struct {
 
 // NewArchive returns an Archive. explorerURL may be empty, and then there are no links.
 func NewArchive(s *store.Store, client *chain.Client, chainID uint64, explorerURL string) *Archive {
-	return &Archive{store: s, client: client, chainID: chainID, explorer: strings.TrimRight(explorerURL, "/"), wake: make(chan struct{}, 1)}
+	return &Archive{
+		store:    s,
+		client:   client,
+		chainID:  chainID,
+		explorer: strings.TrimRight(explorerURL, "/"),
+		wake:     make(chan struct{}, 1),
+	}
 }
 
-// archived is the content of an on-chain record, a stored format.
-type archived struct {
+// recordContent is what an on-chain record holds. Its JSON is a stored format.
+type recordContent struct {
 	Owner string `json:"owner"`
 	JSONL string `json:"jsonl"`
 }
@@ -52,7 +60,7 @@ type archived struct {
 // File writes a session that is already saved to the chain. If that fails, it stays in
 // the outbox for Retry.
 func (a *Archive) File(ctx context.Context, owner string, session casefile.Session) casefile.Filing {
-	defer a.nudge()
+	defer a.wakeRetry()
 	ctx, cancel := context.WithTimeout(ctx, fileLimit)
 	defer cancel()
 
@@ -69,7 +77,7 @@ func (a *Archive) File(ctx context.Context, owner string, session casefile.Sessi
 		return filing
 	}
 	outlook := "It will be tried again."
-	if hopeless(err) {
+	if isPermanent(err) {
 		outlook = "It will not be tried again."
 	}
 	return casefile.Filing{
@@ -78,8 +86,8 @@ func (a *Archive) File(ctx context.Context, owner string, session casefile.Sessi
 	}
 }
 
-// hopeless failures would only cost another fee, or fail the same way.
-func hopeless(err error) bool {
+// isPermanent reports whether trying again would only cost another fee, or fail in the same way.
+func isPermanent(err error) bool {
 	return errors.Is(err, chain.ErrTooLarge) || errors.Is(err, chain.ErrReverted)
 }
 
@@ -93,29 +101,44 @@ func (a *Archive) locate(ctx context.Context, owner string, session casefile.Ses
 }
 
 // deliver returns nil once the shipment has left the outbox for the chain.
+// After a permanent failure it takes the shipment out of the outbox.
 func (a *Archive) deliver(ctx context.Context, wanted store.Shipment) error {
-	bucket, err := a.bucket(ctx, true)
-	for refusals := 0; err == nil; {
-		var sent store.Shipment
-		if sent, err = a.send(ctx, bucket, wanted); errors.Is(err, chain.ErrRefused) && refusals+1 < sendAttempts {
-			refusals, err = refusals+1, nil
-			continue
-		}
-		if err != nil || sent.TxHash == "" {
-			break
-		}
-		if err = a.client.Await(ctx, sent.TxHash); err == nil {
-			err = a.store.MarkDelivered(ctx, sent)
-		}
-	}
-	if hopeless(err) {
+	err := a.sendUntilDelivered(ctx, wanted)
+	if isPermanent(err) {
 		return errors.Join(err, a.store.Abandon(ctx, wanted))
 	}
 	return err
 }
 
-// send returns the shipment with a transaction that the node has, or with none if it no
-// longer waits in the outbox.
+// sendUntilDelivered may need several transactions, because the session can grow while one is being mined.
+func (a *Archive) sendUntilDelivered(ctx context.Context, wanted store.Shipment) error {
+	bucket, err := a.bucket(ctx, true)
+	if err != nil {
+		return err
+	}
+	refusals := 0
+	for {
+		sent, err := a.send(ctx, bucket, wanted)
+		if errors.Is(err, chain.ErrRefused) {
+			refusals++
+			if refusals < sendAttempts {
+				continue
+			}
+		}
+		if err != nil || sent.TxHash == "" {
+			return err
+		}
+		if err := a.client.Await(ctx, sent.TxHash); err != nil {
+			return err
+		}
+		if err := a.store.MarkDelivered(ctx, sent); err != nil {
+			return err
+		}
+	}
+}
+
+// send makes sure that the node has a transaction for the shipment, and returns the shipment with
+// that transaction's hash. The hash is empty if the shipment no longer waits in the outbox.
 func (a *Archive) send(ctx context.Context, bucket store.Bucket, wanted store.Shipment) (sent store.Shipment, err error) {
 	err = a.withNonce(ctx, func(ctx context.Context) error {
 		outbox, err := a.store.Outbox(ctx, bucket.Tag)
@@ -136,7 +159,8 @@ func (a *Archive) send(ctx context.Context, bucket store.Bucket, wanted store.Sh
 		if err != nil {
 			return err
 		}
-		sent.TxHash, sent.TxCount = tx.Hash, sent.ThoughtCount
+		sent.TxHash = tx.Hash
+		sent.TxCount = sent.ThoughtCount
 		if err := a.store.MarkSent(ctx, sent); err != nil {
 			return err
 		}
@@ -155,24 +179,30 @@ func (a *Archive) pack(ctx context.Context, p store.Shipment) ([]byte, error) {
 	if err := writeJSONL(ctx, &lines, a.store, p.Owner, session); err != nil {
 		return nil, err
 	}
-	return json.Marshal(archived{Owner: p.Owner, JSONL: lines.String()})
+	return json.Marshal(recordContent{Owner: p.Owner, JSONL: lines.String()})
 }
 
 // push delivers all that waits in the outbox, and returns how many sessions that was.
 func (a *Archive) push(ctx context.Context) (delivered int, err error) {
 	outbox, err := a.store.Outbox(ctx, a.client.Tag())
 	for _, shipment := range outbox {
-		// One session's trouble, such as a fee over the cap, must not hold up the others.
-		if failure := a.deliver(ctx, shipment); failure == nil {
+		failure := a.deliver(ctx, shipment)
+		if failure == nil {
 			delivered++
-		} else if err = failure; httpclient.KindOf(failure) != 0 || ctx.Err() != nil {
+			continue
+		}
+		err = failure
+		// One session's trouble, such as a fee over the cap, must not hold up the others.
+		// But if the node cannot be reached or time is up, the others would fail too.
+		if httpclient.KindOf(failure) != 0 || ctx.Err() != nil {
 			break
 		}
 	}
 	return delivered, err
 }
 
-func (a *Archive) nudge() {
+// wakeRetry makes Retry look at the outbox again. It never blocks.
+func (a *Archive) wakeRetry() {
 	select {
 	case a.wake <- struct{}{}:
 	default:
@@ -181,17 +211,18 @@ func (a *Archive) nudge() {
 
 // Retry empties the outbox, now and whenever something is left in it, until ctx ends.
 func (a *Archive) Retry(ctx context.Context, logger *slog.Logger) {
-	pause := firstRetry
+	pause := firstRetryPause
 	for {
 		attempt, cancel := context.WithTimeout(ctx, retryLimit)
 		_, err := a.push(attempt)
 		cancel()
 		var again <-chan time.Time
 		if err == nil {
-			pause = firstRetry
+			pause = firstRetryPause
 		} else if ctx.Err() == nil {
 			logger.WarnContext(ctx, "a session is not on the chain yet", "error", err, "retryIn", pause)
-			again, pause = time.After(pause), min(2*pause, latestRetry)
+			again = time.After(pause)
+			pause = min(2*pause, maxRetryPause)
 		}
 		select {
 		case <-again:

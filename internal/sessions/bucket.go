@@ -13,7 +13,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
 )
 
-// leaseLimit is the longest that a killed process can keep the others from the account.
+// leaseLimit is the longest that one piece of work may keep the others from the account.
 const leaseLimit = 15 * time.Second
 
 // withNonce lets one goroutine of one process at a time use the account or change what
@@ -31,7 +31,8 @@ func (a *Archive) bucket(ctx context.Context, create bool) (bucket store.Bucket,
 	}
 	for deployed := false; ; deployed = true {
 		err = a.withNonce(ctx, func(ctx context.Context) error {
-			if bucket, err = a.findBucket(ctx, chainID); err != nil || bucket.Address != "" || !create || deployed {
+			bucket, err = a.findBucket(ctx, chainID)
+			if err != nil || bucket.Address != "" || !create || deployed {
 				return err
 			}
 			return a.deploy(ctx, &bucket)
@@ -48,23 +49,26 @@ func (a *Archive) bucket(ctx context.Context, create bool) (bucket store.Bucket,
 	}
 }
 
+// findBucket checks what the store knows of the bucket against the chain, and searches for the bucket if it must.
 func (a *Archive) findBucket(ctx context.Context, chainID uint64) (store.Bucket, error) {
 	known, err := a.store.Bucket(ctx, a.client.Tag())
 	if err != nil {
 		return known, err
 	}
 	if pinned := cmp.Or(a.chainID, known.ChainID, chainID); chainID != pinned {
-		return known, fmt.Errorf("the node is on chain %d, but sessions are pinned to chain id %d; to move, set RECALL_CHAIN_ID=%d", chainID, pinned, chainID)
+		return known, fmt.Errorf("the node is on chain %d, but sessions are pinned to chain id %d; to move, set RECALL_CHAIN_ID=%d",
+			chainID, pinned, chainID)
 	}
 	if known.ChainID == chainID && known.Address != "" {
 		if there, err := a.client.IsBucket(ctx, known.Address); there || err != nil {
 			return known, err
 		}
 	}
+	// What is known is out of date if it is about another chain, or about a bucket that is no longer there.
 	if known.ChainID != chainID || known.Address != "" {
 		known = store.Bucket{Tag: known.Tag, ChainID: chainID}
 	}
-	// Progress is saved even when the search is cut short, so that a busy account is done in parts.
+	// Progress is saved even when the search is cut short, so that an account with many transactions is searched in parts.
 	known.Address, known.SearchedTo, err = a.client.Find(ctx, known.SearchedTo)
 	return known, errors.Join(err, a.store.SaveBucket(ctx, known))
 }
@@ -88,7 +92,8 @@ func (a *Archive) deploy(ctx context.Context, bucket *store.Bucket) error {
 
 // pull stores the sessions that are on the chain and were never seen here.
 func (a *Archive) pull(ctx context.Context) (bucket store.Bucket, fetched int, err error) {
-	if bucket, err = a.bucket(ctx, false); err != nil || bucket.Address == "" {
+	bucket, err = a.bucket(ctx, false)
+	if err != nil || bucket.Address == "" {
 		return bucket, 0, err
 	}
 	newest, err := a.client.Walk(ctx, bucket.Address, bucket.SyncedBlock, func(record chain.Record) error {
@@ -105,8 +110,9 @@ func (a *Archive) pull(ctx context.Context) (bucket store.Bucket, fetched int, e
 	return bucket, fetched, err
 }
 
+// restore stores the session that an on-chain record holds.
 func (a *Archive) restore(ctx context.Context, record chain.Record) error {
-	var content archived
+	var content recordContent
 	if err := json.Unmarshal(record.Content, &content); err != nil {
 		return fmt.Errorf("record %s: %w", record.TxHash, err)
 	}
@@ -116,8 +122,8 @@ func (a *Archive) restore(ctx context.Context, record chain.Record) error {
 	}
 	session := found[0]
 	_, _, err = a.store.ImportSession(ctx, content.Owner, session.key, session.thoughts)
-	// Two machines went on from one session in different ways. This is the other's version,
-	// and it is kept as a session of its own.
+	// InvalidInput means that two machines continued one session in different ways.
+	// This record is the other machine's version, and it is kept as a session of its own.
 	if casefile.CodeOf(err) == casefile.InvalidInput {
 		session.rename(derivedID(record.TxHash))
 		_, _, err = a.store.ImportSession(ctx, content.Owner, "", session.thoughts)
@@ -126,6 +132,10 @@ func (a *Archive) restore(ctx context.Context, record chain.Record) error {
 		return err
 	}
 	return a.store.MarkDelivered(ctx, store.Shipment{
-		Bucket: a.client.Tag(), Owner: content.Owner, SessionID: session.thoughts[0].SessionID, TxHash: record.TxHash, TxCount: len(session.thoughts),
+		Bucket:    a.client.Tag(),
+		Owner:     content.Owner,
+		SessionID: session.thoughts[0].SessionID,
+		TxHash:    record.TxHash,
+		TxCount:   len(session.thoughts),
 	})
 }

@@ -15,11 +15,11 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
 )
 
-// line is one line of an exported session, a stored format.
-type line struct {
+// exportedLine is one line of an exported session. Its JSON is a stored format.
+type exportedLine struct {
 	casefile.Thought
 	Key string `json:"key,omitempty"`
-	// ThoughtCount is the whole session's, which shows when the end of a file is missing.
+	// ThoughtCount counts the whole session's thoughts, so that an import notices when the end of a file is missing.
 	ThoughtCount int `json:"thoughtCount,omitempty"`
 }
 
@@ -34,7 +34,7 @@ func writeJSONL(ctx context.Context, w io.Writer, s *store.Store, owner string, 
 	var failure error
 	left := session.ThoughtCount
 	_, err := s.ReadThoughts(ctx, owner, session.ID, 0, func(thought casefile.Thought) bool {
-		failure = encoder.Encode(line{Thought: thought, Key: session.Key, ThoughtCount: session.ThoughtCount})
+		failure = encoder.Encode(exportedLine{Thought: thought, Key: session.Key, ThoughtCount: session.ThoughtCount})
 		left--
 		return failure == nil && left > 0
 	})
@@ -67,10 +67,12 @@ var (
 )
 
 func escapeMarkdown(text string) string {
-	return markdownSyntax.ReplaceAllString(strings.ReplaceAll(terminal.Sanitize(text), "\n", " "), `\$0`)
+	oneLine := strings.ReplaceAll(terminal.Sanitize(text), "\n", " ")
+	return markdownSyntax.ReplaceAllString(oneLine, `\$0`)
 }
 
-// fenced keeps text as it was typed and inert: no viewer makes a link, an image or HTML of it.
+// fenced puts text in a code block, so that no viewer makes a link, an image or HTML of it.
+// The fence is longer than any run of backticks in the text, which therefore cannot close it.
 func fenced(text string) string {
 	text = strings.TrimRight(terminal.Sanitize(text), "\n")
 	fence := "```"

@@ -27,7 +27,7 @@ const (
 // parsedSession is a session read from a file. It has at least one thought.
 type parsedSession struct {
 	key string
-	// declared is how many thoughts the file says that it has, if it says.
+	// declared is the number of thoughts that the file claims for the session, or 0 if it gives none.
 	declared int
 	thoughts []casefile.Thought
 }
@@ -38,10 +38,10 @@ func (p parsedSession) rename(id string) {
 	}
 }
 
-// entry is any JSON value in a session file: a line of ours or of Recall's, or the whole
-// of a think-strategies session.json.
+// entry is any JSON value in a session file: a line that this program or Recall exported,
+// or the whole of a think-strategies session.json.
 type entry struct {
-	line
+	exportedLine
 	// NextThoughtNeeded is a pointer here, as leaving it out must not make a thought final.
 	NextThoughtNeeded *bool `json:"nextThoughtNeeded"`
 	// Timestamp is Unix milliseconds from Recall, and ISO text from think-strategies.
@@ -52,8 +52,8 @@ type entry struct {
 }
 
 // parseSessions reads a sequence of JSON values, however they are spread over lines.
-// Thoughts with no time of their own get undated.
-func parseSessions(text []byte, undated time.Time) ([]parsedSession, error) {
+// A thought with no time of its own gets defaultTime.
+func parseSessions(text []byte, defaultTime time.Time) ([]parsedSession, error) {
 	var sessions []parsedSession
 	positions := map[string]int{}
 	decoder := json.NewDecoder(bytes.NewReader(text))
@@ -64,29 +64,37 @@ func parseSessions(text []byte, undated time.Time) ([]parsedSession, error) {
 			break
 		}
 		if err != nil {
-			start = len(text) - len(bytes.TrimLeft(text[start:], " \t\n"))
-			return nil, fmt.Errorf("line %d: %w", 1+bytes.Count(text[:start], []byte("\n")), err)
+			return nil, fmt.Errorf("line %d: %w", lineOfValue(text, start), err)
 		}
 		for _, e := range entries {
 			position, known := positions[e.SessionID]
 			if !known {
-				position, positions[e.SessionID] = len(sessions), len(sessions)
+				position = len(sessions)
+				positions[e.SessionID] = position
 				sessions = append(sessions, parsedSession{key: e.Key, declared: e.ThoughtCount})
 			}
-			sessions[position].thoughts = append(sessions[position].thoughts, e.thought(undated))
+			sessions[position].thoughts = append(sessions[position].thoughts, e.thought(defaultTime))
 		}
 	}
 	if len(sessions) == 0 {
 		return nil, errors.New("it holds no thoughts")
 	}
 	for i := range sessions {
-		if err := sessions[i].settle(); err != nil {
+		if err := sessions[i].verifyOrAssignID(); err != nil {
 			return nil, err
 		}
 	}
 	return sessions, nil
 }
 
+// lineOfValue returns the number of the line on which the first value at or after offset begins.
+func lineOfValue(text []byte, offset int) int {
+	rest := bytes.TrimLeft(text[offset:], " \t\n")
+	before := text[:len(text)-len(rest)]
+	return 1 + bytes.Count(before, []byte("\n"))
+}
+
+// nextEntries reads one JSON value and returns an entry for each thought in it, or io.EOF after the last value.
 func nextEntries(decoder *json.Decoder) ([]entry, error) {
 	var e entry
 	err := decoder.Decode(&e)
@@ -95,7 +103,8 @@ func nextEntries(decoder *json.Decoder) ([]entry, error) {
 		return nil, fmt.Errorf("%s must not be a JSON %s", cmp.Or(field, "a thought"), mismatch.Value)
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, fmt.Errorf("it is cut short or is not a session's JSON (%v)", err) //nolint:errorlint // It must not pass for io.EOF.
+		//nolint:errorlint // The cause is not wrapped, so that the caller cannot mistake it for io.EOF.
+		return nil, fmt.Errorf("it is cut short or is not a session's JSON (%v)", err)
 	}
 	if err != nil {
 		return nil, err
@@ -105,8 +114,10 @@ func nextEntries(decoder *json.Decoder) ([]entry, error) {
 		entries = e.ThoughtHistory
 		for i := range entries {
 			own := &entries[i]
-			own.SessionID, own.Tool = e.ID, "think-strategies"
-			own.Strategy, own.Timestamp = cmp.Or(own.Strategy, e.Strategy), cmp.Or(own.Timestamp, e.Timestamp)
+			own.SessionID = e.ID
+			own.Tool = "think-strategies"
+			own.Strategy = cmp.Or(own.Strategy, e.Strategy)
+			own.Timestamp = cmp.Or(own.Timestamp, e.Timestamp)
 		}
 	}
 	for _, own := range entries {
@@ -120,7 +131,9 @@ func nextEntries(decoder *json.Decoder) ([]entry, error) {
 	return entries, nil
 }
 
-func (e entry) thought(undated time.Time) casefile.Thought {
+// thought converts an entry, filling in what other servers leave out. An entry with a hash
+// gets no such help, because any change would break the hash.
+func (e entry) thought(defaultTime time.Time) casefile.Thought {
 	t := e.Thought
 	t.NextThoughtNeeded = e.NextThoughtNeeded == nil || *e.NextThoughtNeeded
 	if t.Hash != "" {
@@ -132,7 +145,7 @@ func (e entry) thought(undated time.Time) casefile.Thought {
 		t.Strategy = "linear"
 	}
 	if t.StoredAt.IsZero() {
-		t.StoredAt = cmp.Or(parseTimestamp(e.Timestamp), undated)
+		t.StoredAt = cmp.Or(parseTimestamp(e.Timestamp), defaultTime)
 	}
 	t.StoredAt = t.StoredAt.UTC().Truncate(time.Millisecond)
 	return t
@@ -150,14 +163,15 @@ func parseTimestamp(text wire.Text) time.Time {
 	return time.Time{}
 }
 
-// settle checks the hashes of one of our own sessions, and gives any other an id.
-func (p *parsedSession) settle() error {
+// verifyOrAssignID verifies a session that has hashes, as this program's exports do, and gives any
+// other session an id. It also drops a key that is too long.
+func (p *parsedSession) verifyOrAssignID() error {
 	if len(p.key) > maxKeyLength {
 		p.key = ""
 	}
 	first := p.thoughts[0]
 	if !slices.ContainsFunc(p.thoughts, func(t casefile.Thought) bool { return t.Hash != "" }) {
-		// Other servers' ids collide, so the first thought takes part in ours.
+		// Other servers' ids collide, so the new id also depends on the first thought's time and text.
 		p.rename(derivedID(first.SessionID + "\n" + first.StoredAt.String() + "\n" + first.Thought))
 		return nil
 	}
@@ -165,7 +179,8 @@ func (p *parsedSession) settle() error {
 		return errors.New("a session with hashes has no valid sessionId")
 	}
 	if len(p.thoughts) < p.declared {
-		return fmt.Errorf("session %s has %d of its %d thoughts, so the file is cut short; %s", first.SessionID, len(p.thoughts), p.declared, importAnyway)
+		return fmt.Errorf("session %s has %d of its %d thoughts, so the file is cut short; %s",
+			first.SessionID, len(p.thoughts), p.declared, importAnyway)
 	}
 	hash := first.SessionID
 	for i, thought := range p.thoughts {
@@ -173,8 +188,10 @@ func (p *parsedSession) settle() error {
 		if err != nil {
 			return err
 		}
-		if hash = casefile.ChainHash(hash, body); hash != thought.Hash {
-			return fmt.Errorf("thought %d of session %s does not match its hash, so it was changed after it was first saved; %s", i+1, first.SessionID, importAnyway)
+		hash = casefile.ChainHash(hash, body)
+		if hash != thought.Hash {
+			return fmt.Errorf("thought %d of session %s does not match its hash, so it was changed after it was first saved; %s",
+				i+1, first.SessionID, importAnyway)
 		}
 	}
 	return nil

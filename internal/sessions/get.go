@@ -11,7 +11,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/toolkit"
 )
 
-// pageBytes leaves a reply room for all but its thoughts.
+// pageBytes is the room for thoughts in one reply. The rest is left for the reply's other fields.
 const pageBytes = toolkit.MaxReplyBytes - 3000
 
 // GetRequest is the arguments of getsession.
@@ -46,6 +46,7 @@ type Piece struct {
 	FieldsJSON string `json:"fieldsJson,omitempty"`
 }
 
+// transcript finds a session, and returns it with a Transcript that has no thoughts yet.
 func (l *Library) transcript(ctx context.Context, keyOrID string) (Transcript, casefile.Session, error) {
 	session, err := l.Find(ctx, keyOrID)
 	transcript := Transcript{Key: session.Key, SessionID: session.ID, Content: Content{
@@ -70,8 +71,8 @@ func (l *Library) Whole(ctx context.Context, keyOrID string) (Transcript, error)
 	return transcript, err
 }
 
-// Get returns as much of a session as fits in a reply. Its cursor is "thoughts.bytes":
-// a thought too long for one reply is spread over several.
+// Get returns as much of a session as fits in a reply. A thought too long for one reply is spread
+// over several, so the cursor is "thoughts.bytes": the thoughts to skip, and the offset in the next.
 func (l *Library) Get(ctx context.Context, request GetRequest) (Transcript, error) {
 	skip, offset, err := toolkit.Offsets(request.Cursor)
 	if err != nil {
@@ -88,20 +89,25 @@ func (l *Library) Get(ctx context.Context, request GetRequest) (Transcript, erro
 	budget := pageBytes
 	_, err = l.Store.ReadThoughts(ctx, owner(ctx), session.ID, skip, func(thought casefile.Thought) bool {
 		size := toolkit.Size(thought) + 1
-		if page.NextCursor = strconv.Itoa(skip); size > budget && len(page.Content.Thoughts) > 0 {
+		if size > budget && len(page.Content.Thoughts) > 0 {
+			page.NextCursor = strconv.Itoa(skip)
 			return false
 		}
-		piece, next := Piece{Thought: thought}, 0
+		piece := Piece{Thought: thought}
+		next := 0
 		if size > pageBytes {
 			piece, next = cut(thought, offset)
-			page.Warn(fmt.Sprintf("The thought at position %d is too long for one reply: join its thought, and any fieldsJson, across pages.", skip+1))
+			page.Warn(fmt.Sprintf("The thought at position %d is too long for one reply: "+
+				"join its thought, and any fieldsJson, across pages.", skip+1))
 		}
 		page.Content.Thoughts = append(page.Content.Thoughts, piece)
 		if next > 0 {
 			page.NextCursor = fmt.Sprintf("%d.%d", skip, next)
 			return false
 		}
-		page.NextCursor, skip, offset, budget = "", skip+1, 0, budget-toolkit.Size(piece)-1
+		skip++
+		offset = 0
+		budget -= toolkit.Size(piece) + 1
 		return true
 	})
 	return page, err
@@ -110,22 +116,32 @@ func (l *Library) Get(ctx context.Context, request GetRequest) (Transcript, erro
 // cut returns as much of a long thought as fits in a page, starting offset bytes in, and
 // the offset of the rest, or 0. Its text comes first, and then its other fields if they are long too.
 func cut(thought casefile.Thought, offset int) (piece Piece, next int) {
-	whole, textLength := thought.Thought, len(thought.Thought)
-	if thought.Thought = ""; toolkit.Size(thought) > pageBytes/2 {
-		fields, _ := toolkit.Marshal(struct { // They were read from JSON.
+	whole := thought.Thought
+	textLength := len(whole)
+	thought.Thought = ""
+	if toolkit.Size(thought) > pageBytes/2 {
+		fields, _ := toolkit.Marshal(struct { // These fields were read from JSON, so they always encode.
 			casefile.Details
 			Evidence []string `json:"evidence,omitempty"`
 		}{thought.Details, thought.Evidence})
-		whole, thought.Details, thought.Evidence = whole+string(fields), casefile.Details{}, nil
+		whole += string(fields)
+		thought.Details = casefile.Details{}
+		thought.Evidence = nil
 	}
 	offset = min(offset, len(whole))
-	for end := len(whole); ; {
+	end := len(whole)
+	for {
 		thought.Thought = whole[min(offset, textLength):min(end, textLength)]
 		piece = Piece{Thought: thought, FieldsJSON: whole[max(offset, textLength):max(end, textLength)]}
 		if toolkit.Size(piece) <= pageBytes || end == offset {
-			return piece, end % len(whole)
+			if end == len(whole) {
+				return piece, 0
+			}
+			return piece, end
 		}
-		for end = offset + (end-offset)*3/4; end > offset && !utf8.RuneStart(whole[end]); {
+		// The next try is a quarter shorter, and does not end inside a character.
+		end = offset + (end-offset)*3/4
+		for end > offset && !utf8.RuneStart(whole[end]) {
 			end--
 		}
 	}

@@ -92,7 +92,7 @@ func (l *Library) readFile(path string) ([]parsedSession, error) {
 		return nil, casefile.Errorf(casefile.InvalidInput, "%s: %v", path, err)
 	}
 	for i := range sessions {
-		// Recall's file name is the session's key.
+		// Recall names a session's file after its key.
 		if name := filepath.Base(path); sessions[i].key == "" && strings.HasSuffix(name, "-session.jsonl") {
 			sessions[i].key = name
 		}

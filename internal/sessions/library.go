@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// pullLimit is how long a listing waits for the chain before it answers without.
+	// pullLimit is how long a listing waits for the chain before it answers from the store alone.
 	pullLimit    = 15 * time.Second
 	sessionBatch = 200
 )
@@ -46,9 +46,10 @@ func (l *Library) refresh(ctx context.Context) (string, error) {
 	defer cancel()
 	bucket, _, err := l.Archive.pull(ctx)
 	if err != nil {
-		return "", casefile.Errorf(casefile.Unavailable, "the chain could not be read in full (%v); `mcp-dadosbr sessions sync` tries for longer", toolkit.Explain(err))
+		return "", casefile.Errorf(casefile.Unavailable,
+			"the chain could not be read in full (%v); `mcp-dadosbr sessions sync` tries for longer", toolkit.Explain(err))
 	}
-	l.Archive.nudge()
+	l.Archive.wakeRetry()
 	return bucket.Address, nil
 }
 
@@ -60,7 +61,8 @@ func (l *Library) Find(ctx context.Context, keyOrID string) (casefile.Session, e
 		return session, err
 	}
 	_, chainErr := l.refresh(ctx)
-	if session, err = l.Store.Session(ctx, owner(ctx), keyOrID); casefile.CodeOf(err) != casefile.NotFound {
+	session, err = l.Store.Session(ctx, owner(ctx), keyOrID)
+	if casefile.CodeOf(err) != casefile.NotFound {
 		return session, err
 	}
 	if unsure := errors.Join(chainErr, l.Store.OnDisk()); unsure != nil {
@@ -76,11 +78,12 @@ func (l *Library) each(ctx context.Context, after casefile.Session, visit func(c
 		if err != nil || len(batch) == 0 {
 			return err
 		}
-		for _, after = range batch {
-			if more, err := visit(after); !more || err != nil {
+		for _, session := range batch {
+			if more, err := visit(session); !more || err != nil {
 				return err
 			}
 		}
+		after = batch[len(batch)-1]
 	}
 }
 
@@ -130,8 +133,10 @@ type Resumable struct {
 	Library *Library
 }
 
-// ReadThoughts is the store's, after looking on the chain if need be.
-func (r Resumable) ReadThoughts(ctx context.Context, owner, id string, skip int, visit func(casefile.Thought) bool) (casefile.Session, error) {
+// ReadThoughts reads from the store, after fetching the session from the chain if it is not there.
+func (r Resumable) ReadThoughts(
+	ctx context.Context, owner, id string, skip int, visit func(casefile.Thought) bool,
+) (casefile.Session, error) {
 	if _, err := r.Library.Find(ctx, id); err != nil {
 		return casefile.Session{}, err
 	}

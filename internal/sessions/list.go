@@ -68,7 +68,9 @@ func (l *Library) List(ctx context.Context, request ListRequest) (Listing, error
 		if !request.IncludePortalLinks {
 			listed.PortalLink = ""
 		}
-		if budget -= toolkit.Size(listed); len(listing.Sessions) == listPage || (budget < 0 && len(listing.Sessions) > 0) {
+		budget -= toolkit.Size(listed)
+		full := len(listing.Sessions) == listPage || (budget < 0 && len(listing.Sessions) > 0)
+		if full {
 			last := listing.Sessions[len(listing.Sessions)-1]
 			listing.NextCursor = fmt.Sprintf("%d.%s", last.CreatedAt.UnixMilli(), last.ID)
 			return false, nil
@@ -80,7 +82,8 @@ func (l *Library) List(ctx context.Context, request ListRequest) (Listing, error
 	return listing, err
 }
 
-// parseListCursor reads a place in the order, which stays right when sessions come and go.
+// parseListCursor returns the time and id of the last session listed. Unlike a count, they
+// still mark the right place when sessions are added or deleted between pages.
 func parseListCursor(cursor string) (casefile.Session, error) {
 	if cursor == "" {
 		return casefile.Session{}, nil
@@ -93,34 +96,39 @@ func parseListCursor(cursor string) (casefile.Session, error) {
 	return casefile.Session{ID: id, CreatedAt: time.UnixMilli(millis)}, nil
 }
 
-// describe reads only as far into a session as it takes to find all the words.
+// describe returns a session's entry in a listing, and whether the session has all the words.
+// It reads only as far into the session as it takes to find them.
 func (l *Library) describe(ctx context.Context, session casefile.Session, words []string) (listed Listed, matches bool, err error) {
 	listed.Session = session
 	missing := slices.Clone(words)
-	strike := func(text string) {
+	crossOff := func(text string) {
 		text = searchable(text)
 		missing = slices.DeleteFunc(missing, func(word string) bool { return strings.Contains(text, word) })
 	}
 	missing = slices.DeleteFunc(missing, func(word string) bool {
-		// A short word would match some id by chance.
-		return len(word) >= 8 && strings.ContainsAny(word, "0123456789") && strings.Contains(searchable(session.Key+" "+session.ID), word)
+		// Only a long word with a digit may match the key or the id, because a short one would match some id by chance.
+		looksLikeID := len(word) >= 8 && strings.ContainsAny(word, "0123456789")
+		return looksLikeID && strings.Contains(searchable(session.Key+" "+session.ID), word)
 	})
 	_, err = l.Store.ReadThoughts(ctx, owner(ctx), session.ID, 0, func(thought casefile.Thought) bool {
 		if listed.Title == "" {
 			listed.Title = brazil.Shorten(brazil.CleanText(thought.Thought), titleLength)
 		}
 		if len(missing) > 0 {
-			strike(thought.Thought + " " + thought.BranchID + " " + terminal.ThoughtDetails(thought))
+			crossOff(thought.Thought + " " + thought.BranchID + " " + terminal.ThoughtDetails(thought))
 		}
 		return len(missing) > 0
 	})
 	switch {
 	case ctx.Err() != nil:
 		return listed, false, ctx.Err()
-	case casefile.CodeOf(err) == casefile.NotFound: // Deleted meanwhile.
+	case casefile.CodeOf(err) == casefile.NotFound: // The session was deleted meanwhile.
 		return listed, false, nil
-	case err != nil: // One damaged session must not hide the others.
-		listed.Title, missing, err = err.Error(), nil, nil
+	case err != nil:
+		// A damaged session is listed with the error as its title, so that it does not hide the others.
+		listed.Title = err.Error()
+		missing = nil
+		err = nil
 	}
 	if l.Archive != nil {
 		listed.TxHash, listed.PortalLink, err = l.Archive.locate(ctx, owner(ctx), session)

@@ -10,7 +10,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 )
 
-// Verified is sessions whose hash chains hold.
+// Verified lists the sessions whose hash chains hold.
 type Verified struct {
 	Count int `json:"count"`
 	Selection
@@ -25,7 +25,8 @@ func (l *Library) Verify(ctx context.Context, keysOrIDs []string) (Verified, err
 	}
 	altered, err := l.Altered(ctx, selection.Sessions)
 	if err == nil && len(altered) > 0 {
-		err = casefile.Errorf(casefile.Internal, "%d of %d sessions have been altered:\n%s", len(altered), len(selection.Sessions), strings.Join(altered, "\n"))
+		err = casefile.Errorf(casefile.Internal, "%d of %d sessions have been altered:\n%s",
+			len(altered), len(selection.Sessions), strings.Join(altered, "\n"))
 	}
 	return Verified{Count: len(selection.Sessions), Selection: selection}, err
 }

@@ -34,19 +34,24 @@ type Status struct {
 // Status asks the node, if there is one, and reports what it finds.
 func (l *Library) Status(ctx context.Context) Status {
 	status := Status{Backend: casefile.BackendLocal, BucketAlias: l.Settings.Alias, LogPrefix: l.Settings.LogPrefix}
-	switch err := l.Store.Ping(ctx); {
+	err := l.Store.Ping(ctx)
+	switch {
 	case err != nil && l.Store.Shared():
-		status.Error, status.Explanation = err.Error(), "Thoughts are refused until the database is back."
+		status.Error = err.Error()
+		status.Explanation = "Thoughts are refused until the database is back."
 	case err != nil:
-		status.Backend, status.Error = casefile.BackendMemory, err.Error()
+		status.Backend = casefile.BackendMemory
+		status.Error = err.Error()
 		status.Explanation = "Sessions are in memory only, and will be lost when the server stops."
 	case l.Archive != nil:
 		l.chainStatus(ctx, &status)
 	case l.Settings.Network != "" || l.Settings.HasKey:
 		status.Explanation = "Sessions are saved in the data folder only. Recall's own network was retired in 2025, so RECALL_NETWORK " +
-			"selects no chain and the key is not used. Set RECALL_RPC_URL to an EVM node to copy finished sessions there, at that chain's fees."
+			"selects no chain and the key is not used. " +
+			"Set RECALL_RPC_URL to an EVM node to copy finished sessions there, at that chain's fees."
 	default:
-		status.Explanation = "Sessions are saved in the data folder. Set RECALL_RPC_URL and RECALL_PRIVATE_KEY to copy finished ones to an EVM chain."
+		status.Explanation = "Sessions are saved in the data folder. " +
+			"Set RECALL_RPC_URL and RECALL_PRIVATE_KEY to copy finished ones to an EVM chain."
 	}
 	if l.Store.Shared() {
 		status.Explanation = strings.Replace(status.Explanation, "data folder", "database", 1)
@@ -57,8 +62,10 @@ func (l *Library) Status(ctx context.Context) Status {
 func (l *Library) chainStatus(ctx context.Context, status *Status) {
 	ctx, cancel := context.WithTimeout(ctx, pullLimit)
 	defer cancel()
-	status.Backend, status.Account = casefile.BackendEVM, l.Archive.client.Address()
-	status.Explanation = "Sessions are saved in the data folder, and finished ones are copied, encrypted, to the bucket contract, which the first one creates."
+	status.Backend = casefile.BackendEVM
+	status.Account = l.Archive.client.Address()
+	status.Explanation = "Sessions are saved in the data folder, " +
+		"and finished ones are copied, encrypted, to the bucket contract, which the first one creates."
 
 	outbox, err := l.Store.Outbox(ctx, l.Archive.client.Tag())
 	for _, shipment := range outbox {
@@ -67,10 +74,12 @@ func (l *Library) chainStatus(ctx context.Context, status *Status) {
 		}
 	}
 	bucket, chainErr := l.Archive.bucket(ctx, false)
-	if err = cmp.Or(err, chainErr); err != nil {
+	if err := cmp.Or(err, chainErr); err != nil {
 		status.Error = toolkit.Explain(err).Error()
 		return
 	}
-	status.Initialized, status.BucketAddress, status.ChainID = true, bucket.Address, bucket.ChainID
-	l.Archive.nudge()
+	status.Initialized = true
+	status.BucketAddress = bucket.Address
+	status.ChainID = bucket.ChainID
+	l.Archive.wakeRetry()
 }
