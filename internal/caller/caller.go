@@ -51,7 +51,8 @@ func (c *Connection) SetSession(id string) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	changed := c.session != id
-	if c.session = id; changed && c.Remember != nil {
+	c.session = id
+	if changed && c.Remember != nil {
 		return c.Remember(id)
 	}
 	return nil

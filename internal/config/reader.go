@@ -47,7 +47,7 @@ func (r *reader) fail(name, format string, args ...any) {
 	r.failures = append(r.failures, fmt.Errorf("bad setting %s: %s", name, fmt.Sprintf(format, args...)))
 }
 
-// shown reads a setting and lists it as show makes it look.
+// shown reads a setting and adds it to the listed settings, in the form that show gives it.
 func (r *reader) shown(name, fallback string, show func(string) string) string {
 	r.asked[name] = true
 	value, origin := r.lookup(name)
@@ -64,8 +64,10 @@ func (r *reader) text(name, fallback string) string {
 	return r.shown(name, fallback, func(value string) string { return value })
 }
 
+func hide(string) string { return hidden }
+
 func (r *reader) secret(name string) string {
-	value := r.shown(name, "", func(string) string { return hidden })
+	value := r.shown(name, "", hide)
 	if !httpguts.ValidHeaderFieldValue(value) {
 		r.fail(name, "it has a line break or a control character")
 	}
@@ -74,7 +76,8 @@ func (r *reader) secret(name string) string {
 }
 
 func (r *reader) privateKey(name string) []byte {
-	digits := strings.TrimPrefix(strings.ToLower(r.shown(name, "", func(string) string { return hidden })), "0x")
+	text := r.shown(name, "", hide)
+	digits := strings.TrimPrefix(strings.ToLower(text), "0x")
 	r.secrets = append(r.secrets, digits)
 	key, err := hex.DecodeString(digits)
 	if digits != "" && (err != nil || len(key) != 32) {
@@ -92,6 +95,7 @@ func (r *reader) list(name, fallback string) []string {
 	return items
 }
 
+// choice reads one of the allowed words, of which the first is the default.
 func (r *reader) choice(name string, allowed ...string) string {
 	value := strings.ToLower(r.text(name, allowed[0]))
 	if !slices.Contains(allowed, value) {
@@ -101,16 +105,27 @@ func (r *reader) choice(name string, allowed ...string) string {
 }
 
 func (r *reader) boolean(name string) bool {
-	return slices.Contains([]string{"true", "1", "yes", "on"}, r.choice(name, "false", "true", "0", "1", "no", "yes", "off", "on"))
+	word := r.choice(name, "false", "true", "0", "1", "no", "yes", "off", "on")
+	return slices.Contains([]string{"true", "1", "yes", "on"}, word)
 }
 
 func (r *reader) level(name string) slog.Level {
-	return map[string]slog.Level{
-		"debug": slog.LevelDebug, "warn": slog.LevelWarn, "warning": slog.LevelWarn, "error": slog.LevelError, "silent": slog.LevelError + 1,
-	}[r.choice(name, "info", "debug", "warn", "warning", "error", "silent")]
+	switch r.choice(name, "info", "debug", "warn", "warning", "error", "silent") {
+	case "debug":
+		return slog.LevelDebug
+	case "warn", "warning":
+		return slog.LevelWarn
+	case "error":
+		return slog.LevelError
+	case "silent":
+		return slog.LevelError + 1
+	default:
+		return slog.LevelInfo
+	}
 }
 
-// number returns 0 for a setting without a value, and so -1 for one that is set to 0.
+// number reads a whole number. It returns 0 for a setting without a value, and -1 for one
+// that is set to 0, so that callers can tell the two apart.
 func (r *reader) number(name, fallback string, least int) int {
 	const most = 1_000_000_000_000
 	text := r.text(name, fallback)
@@ -160,7 +175,7 @@ func (r *reader) header(nameSetting, valueSetting string) http.Header {
 	return http.Header{http.CanonicalHeaderKey(name): {value}}
 }
 
-// url reads an address, which errors never quote: it may hold a password or a key.
+// url reads an address. Its errors never quote the address, which may hold a password or a key.
 func (r *reader) url(name string, show func(*url.URL) string) *url.URL {
 	var parsed *url.URL
 	r.shown(name, "", func(text string) string {
@@ -170,7 +185,7 @@ func (r *reader) url(name string, show func(*url.URL) string) *url.URL {
 			return hidden
 		}
 		parsed = address
-		r.password(address)
+		r.redactPassword(address)
 		return show(address)
 	})
 	return parsed

@@ -71,7 +71,8 @@ func (c *Chain[Q, V]) Get(ctx context.Context, key string, question Q) (Result[V
 		}
 		return json.Marshal(answer)
 	})
-	if err == nil && entry.Failure != nil && ctx.Value(patientKey{}) != nil && errors.As(entry.Failure, new(*Throttled)) {
+	patient := ctx.Value(patientKey{}) != nil
+	if err == nil && patient && entry.Failure != nil && errors.As(entry.Failure, new(*Throttled)) {
 		err = entry.Failure
 	}
 	if err != nil {
@@ -83,8 +84,9 @@ func (c *Chain[Q, V]) Get(ctx context.Context, key string, question Q) (Result[V
 		return Result[V]{}, fmt.Errorf("reading the cached answer: %w", err)
 	}
 	if result.Stale {
-		result.Warnings = append(result.Warnings, fmt.Sprintf("This is an expired copy, fetched on %s, because a fresh one could not be had. %v",
-			result.FetchedAt.Format(time.DateOnly), entry.Failure))
+		fetchedOn := result.FetchedAt.Format(time.DateOnly)
+		warning := fmt.Sprintf("This is an expired copy, fetched on %s, because a fresh one could not be had. %v", fetchedOn, entry.Failure)
+		result.Warnings = append(result.Warnings, warning)
 	}
 	c.Keep(ctx, question, &result)
 	return result, nil

@@ -28,14 +28,18 @@ func (c *Chain[Q, V]) Keep(ctx context.Context, question Q, result *Result[V]) {
 	if c.Exhibit != nil {
 		answer, evidence.Mentions = c.Exhibit(question, result.Value)
 	}
-	if result.Evidence = c.Keeper.Keep(ctx, evidence, answer); result.Evidence == "" {
+	result.Evidence = c.Keeper.Keep(ctx, evidence, answer)
+	if result.Evidence == "" {
 		result.Warnings = append(result.Warnings, "Nothing was saved: the store cannot be written, so this answer has no evidence id.")
 	}
 }
 
-// keepFailure lets an investigation know that the question was tried, and move on.
+// keepFailure records that a question about a company failed, so that an investigation does not suggest it again.
 func (c *Chain[Q, V]) keepFailure(ctx context.Context, question Q, failure error) {
-	if subject := c.subject(question); c.Keeper != nil && subject != "" && ctx.Err() == nil {
-		c.Keeper.Keep(ctx, casefile.Evidence{Kind: c.Kind + casefile.FailureSuffix, Subject: subject, FetchedAt: time.Now().UTC()}, failure.Error())
+	subject := c.subject(question)
+	if c.Keeper == nil || subject == "" || ctx.Err() != nil {
+		return
 	}
+	evidence := casefile.Evidence{Kind: c.Kind + casefile.FailureSuffix, Subject: subject, FetchedAt: time.Now().UTC()}
+	c.Keeper.Keep(ctx, evidence, failure.Error())
 }

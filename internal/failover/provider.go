@@ -41,7 +41,7 @@ type Meaning int
 
 // The meanings of a miss.
 const (
-	// Absent is a witness: the provider's data does not hold it.
+	// Absent means that the provider's data does not hold it. Such a miss counts towards not_found.
 	Absent Meaning = iota
 	// Unconfirmed is a "not found" that the provider also sends during outages.
 	Unconfirmed
@@ -61,12 +61,15 @@ func (m *Miss) Error() string { return m.Detail }
 
 // Exchange sends one request and has read turn its reply into an answer or a *Miss.
 // Any other error from read counts against the source's breaker.
-func Exchange[V any](ctx context.Context, send Send, request httpclient.Request, read func(*httpclient.Response) (Answer[V], error)) (Answer[V], error) {
+func Exchange[V any](
+	ctx context.Context, send Send, request httpclient.Request, read func(*httpclient.Response) (Answer[V], error),
+) (Answer[V], error) {
 	var answer Answer[V]
 	var miss error
 	request.Read = func(response *httpclient.Response) (err error) {
 		answer, err = read(response)
-		if miss = nil; errors.As(err, new(*Miss)) {
+		miss = nil // A retry must not inherit the miss of an earlier attempt.
+		if errors.As(err, new(*Miss)) {
 			miss, err = err, nil
 		}
 		return err
@@ -76,12 +79,13 @@ func Exchange[V any](ctx context.Context, send Send, request httpclient.Request,
 		return Answer[V]{}, err
 	}
 	digest := sha256.Sum256(response.Body)
-	answer.URL, answer.SHA256 = citable(response.URL), hex.EncodeToString(digest[:])
+	answer.URL = withoutQuery(response.URL)
+	answer.SHA256 = hex.EncodeToString(digest[:])
 	return answer, miss
 }
 
-// citable drops the query of an address, which can hold a key or a CPF that was searched for.
-func citable(address string) string {
+// withoutQuery drops the query of an address, which can hold a key or a CPF that was searched for.
+func withoutQuery(address string) string {
 	address, _, _ = strings.Cut(address, "?")
 	return address
 }

@@ -8,20 +8,24 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/flight"
 )
 
+// stragglerLimit is how long after its start a provider may still overturn an absence.
 const stragglerLimit = 5 * time.Second
 
+// sender is Source.Try or Source.Do.
 type sender func(*httpclient.Source, context.Context, httpclient.Request) (*httpclient.Response, error)
 
-type finisher[V any] struct {
+// attemptResult is what the provider at index replied.
+type attemptResult[V any] struct {
 	index  int
 	answer Answer[V]
 	err    error
 }
 
-type runner struct {
+// attempt is a provider that has been asked and has not replied yet.
+type attempt struct {
 	started time.Time
 	cancel  context.CancelCauseFunc
-	// passedOver is set once it has been silent for a hedge while the answer was still open.
+	// passedOver is set when the provider stayed silent for a whole hedge before any absence was confirmed.
 	passedOver bool
 }
 
@@ -29,8 +33,8 @@ type runner struct {
 // or stays silent, until one answers. It writes each failure into outcomes.
 func (c *Chain[Q, V]) race(ctx context.Context, question Q, send sender, outcomes tally) (Answer[V], bool) {
 	waiting := outcomes.worthAsking()
-	finished := make(chan finisher[V], len(waiting))
-	running := map[int]*runner{}
+	finished := make(chan attemptResult[V], len(waiting))
+	running := map[int]*attempt{}
 	defer c.stop(running)
 
 	for len(waiting) > 0 || len(running) > 0 {
@@ -43,7 +47,7 @@ func (c *Chain[Q, V]) race(ctx context.Context, question Q, send sender, outcome
 		if c.Hedge > 0 && len(waiting) > 0 {
 			silence = time.After(c.Hedge)
 		} else if c.Hedge > 0 && outcomes.absent() {
-			silence = time.After(grace(running))
+			silence = time.After(stragglerWait(running))
 		}
 		select {
 		case result := <-finished:
@@ -57,17 +61,19 @@ func (c *Chain[Q, V]) race(ctx context.Context, question Q, send sender, outcome
 			if len(waiting) == 0 {
 				return Answer[V]{}, false
 			}
-			for _, silent := range running {
-				silent.passedOver = silent.passedOver || !outcomes.absent()
+			if !outcomes.absent() {
+				for _, silent := range running {
+					silent.passedOver = true
+				}
 			}
 		}
 	}
 	return Answer[V]{}, false
 }
 
-// grace is how long a confirmed absence waits for the providers that are still running. One
-// that was asked late may have fresher data; one that was passed over has had its chance.
-func grace(running map[int]*runner) time.Duration {
+// stragglerWait is how long a confirmed absence waits for the providers that are still running, since they
+// may have fresher data. It does not wait for a provider that was passed over, which has been slow already.
+func stragglerWait(running map[int]*attempt) time.Duration {
 	var longest time.Duration
 	for _, straggler := range running {
 		if !straggler.passedOver {
@@ -77,24 +83,23 @@ func grace(running map[int]*runner) time.Duration {
 	return longest
 }
 
-func (c *Chain[Q, V]) start(ctx context.Context, index int, question Q, send sender, finished chan<- finisher[V]) *runner {
+func (c *Chain[Q, V]) start(ctx context.Context, index int, question Q, send sender, finished chan<- attemptResult[V]) *attempt {
 	provider := c.Providers[index]
 	ctx, cancel := context.WithCancelCause(ctx)
+	sendToSource := func(ctx context.Context, request httpclient.Request) (*httpclient.Response, error) {
+		return send(provider.Source, ctx, request)
+	}
 	go func() {
-		answer, err := flight.Guard(func() (Answer[V], error) {
-			return provider.Ask(ctx, func(ctx context.Context, request httpclient.Request) (*httpclient.Response, error) {
-				return send(provider.Source, ctx, request)
-			}, question)
-		})
+		answer, err := flight.Guard(func() (Answer[V], error) { return provider.Ask(ctx, sendToSource, question) })
 		answer.Source = provider.Source.Name()
-		finished <- finisher[V]{index: index, answer: answer, err: err}
+		finished <- attemptResult[V]{index: index, answer: answer, err: err}
 	}()
-	return &runner{started: time.Now(), cancel: cancel}
+	return &attempt{started: time.Now(), cancel: cancel}
 }
 
 // stop cancels the losers. Those that had a whole hedge to answer are marked as outrun,
 // so that a hanging provider opens its breaker although it never reaches its time limit.
-func (c *Chain[Q, V]) stop(running map[int]*runner) {
+func (c *Chain[Q, V]) stop(running map[int]*attempt) {
 	for _, loser := range running {
 		if time.Since(loser.started) >= c.Hedge {
 			loser.cancel(httpclient.ErrOutrun)

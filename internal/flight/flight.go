@@ -64,12 +64,14 @@ func (g *Group[T]) join(ctx context.Context, key string, work func(context.Conte
 func (g *Group[T]) leave(key string, shared *run[T]) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if shared.waiters--; shared.waiters == 0 {
+	shared.waiters--
+	if shared.waiters == 0 {
 		shared.cancel()
 		g.forget(key, shared)
 	}
 }
 
+// forget removes a run, unless a newer one has taken its key. The caller holds the lock.
 func (g *Group[T]) forget(key string, shared *run[T]) {
 	if g.runs[key] == shared {
 		delete(g.runs, key)

@@ -7,7 +7,7 @@ import (
 	"iter"
 )
 
-// Map is not safe for concurrent use.
+// Map holds the entries that were set last. It is not safe for concurrent use.
 type Map[K comparable, V any] struct {
 	limit   int
 	entries map[K]*list.Element
@@ -56,7 +56,8 @@ func (m *Map[K, V]) Len() int { return len(m.entries) }
 func (m *Map[K, V]) All() iter.Seq2[K, V] {
 	return func(yield func(K, V) bool) {
 		for element := m.order.Front(); element != nil; element = element.Next() {
-			if e := entryOf[K, V](element); !yield(e.key, e.value) {
+			e := entryOf[K, V](element)
+			if !yield(e.key, e.value) {
 				return
 			}
 		}

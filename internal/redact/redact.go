@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// shortestSecret keeps a placeholder such as "key" from blanking ordinary words.
+// shortestSecret is the least length that is redacted, so that a placeholder such as "key" does not blank ordinary words.
 const shortestSecret = 8
 
 // Redactor replaces secrets with [REDACTED]. The zero value changes nothing.

@@ -9,8 +9,8 @@ import (
 const (
 	maxBacklog = 4 << 20
 	flushLimit = time.Second
-	// gatherFor keeps the write off the path of the call that made the text.
-	gatherFor = 5 * time.Millisecond
+	// drainDelay postpones the write, so that it does not slow the call that made the text.
+	drainDelay = 5 * time.Millisecond
 )
 
 // AsyncWriter never blocks. Some clients do not read a server's stderr, and a full pipe
@@ -20,7 +20,7 @@ type AsyncWriter struct {
 
 	mu      sync.Mutex
 	backlog []byte
-	// drained is nil while nothing is being written, and is closed when that is so again.
+	// drained is closed when the backlog has been written. It is nil while there is nothing to write.
 	drained chan struct{}
 }
 
@@ -35,7 +35,7 @@ func (w *AsyncWriter) Write(text []byte) (int, error) {
 	}
 	if w.drained == nil {
 		w.drained = make(chan struct{})
-		time.AfterFunc(gatherFor, w.drain)
+		time.AfterFunc(drainDelay, w.drain)
 	}
 	return len(text), nil
 }

@@ -20,7 +20,7 @@ type Bar struct {
 	started, logged time.Time
 }
 
-// NewBar returns a Bar that appears with the first Set. bytes says whether it counts them.
+// NewBar returns a Bar that appears with the first Set. With bytes set, it shows its counts as sizes.
 func NewBar(file *os.File, title string, bytes bool) *Bar {
 	return &Bar{file: file, title: title, bytes: bytes, started: time.Now(), logged: time.Now()}
 }
@@ -28,8 +28,13 @@ func NewBar(file *os.File, title string, bytes bool) *Bar {
 // Set moves the bar.
 func (b *Bar) Set(done, total int64) {
 	if b.bar == nil && IsTerminal(b.file) {
-		b.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(b.file), progressbar.OptionSetDescription(b.title),
-			progressbar.OptionShowBytes(b.bytes), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+		b.bar = progressbar.NewOptions64(total,
+			progressbar.OptionSetWriter(b.file),
+			progressbar.OptionSetDescription(b.title),
+			progressbar.OptionShowBytes(b.bytes),
+			progressbar.OptionThrottle(100*time.Millisecond),
+			progressbar.OptionClearOnFinish(),
+		)
 	}
 	if b.bar != nil {
 		_ = b.bar.Set64(done) // The job goes on without its bar.

@@ -30,7 +30,7 @@ func (p Palette) Box(color Color, title string, sections ...string) string {
 			color = ""
 		}
 		for _, line := range block {
-			// Measured with its margin, which a leading combining mark would join.
+			// The line is measured with the space before it, because a leading combining mark joins that space.
 			padding := strings.Repeat(" ", max(inner+1-width(" "+line), 0))
 			box.WriteString("│ " + p.Paint(color, line) + padding + " │\n")
 		}

@@ -25,7 +25,7 @@ type outliner struct {
 	text   strings.Builder
 }
 
-// next cannot fail, since the tokens are json.Marshal's own.
+// next returns the next token. It cannot fail, because json.Marshal wrote the input.
 func (o *outliner) next() json.Token {
 	token, _ := o.tokens.Token()
 	return token

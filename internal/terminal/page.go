@@ -54,7 +54,8 @@ func (p *Page) Field(label string, values ...string) {
 			continue
 		}
 		for _, line := range wrap(value, pageColumns-labelColumns) {
-			p.text.WriteString("  " + label + strings.Repeat(" ", max(labelColumns-2-width(label), 1)) + line + "\n")
+			gap := strings.Repeat(" ", max(labelColumns-2-width(label), 1))
+			p.text.WriteString("  " + label + gap + line + "\n")
 			label = ""
 		}
 	}

@@ -53,7 +53,12 @@ func TestNoPartOfAPageLetsAControlCharacterThrough(t *testing.T) {
 }
 
 func TestBoxColoursOnlyItsTitleAndSkipsEmptySections(t *testing.T) {
-	want(t, Palette(true).Box(Blue, "💭", "", "ação\n"), "┌──────┐\n│ \x1b[34m💭\x1b[0m   │\n├──────┤\n│ ação │\n└──────┘\n")
+	want(t, Palette(true).Box(Blue, "💭", "", "ação\n"), ""+
+		"┌──────┐\n"+
+		"│ \x1b[34m💭\x1b[0m   │\n"+
+		"├──────┤\n"+
+		"│ ação │\n"+
+		"└──────┘\n")
 }
 
 func TestBoxIsAtMostEightyColumnsAndHasStraightSides(t *testing.T) {

@@ -39,7 +39,7 @@ const (
 	Bold   Color = "1"
 )
 
-// Palette says whether to colour at all.
+// Palette is true when output is to be coloured.
 type Palette bool
 
 // PaletteFor colours a terminal, and anything else under FORCE_COLOR, unless NO_COLOR is set.
@@ -68,10 +68,14 @@ func (p Palette) Paint(color Color, text string) string {
 func width(text string) int {
 	columns := 0
 	for i, r := range text {
-		// Latin letters take one each. Anything else may join the character before it.
+		// A Latin letter takes one column. Any other character may join the one before it,
+		// so uniseg measures the rest of the text from that earlier character on.
 		if r >= 0x250 || r == '\u00ad' || r == '©' || r == '®' {
-			_, last := utf8.DecodeLastRuneInString(text[:i])
-			return columns - min(last, 1) + uniseg.StringWidth(text[i-last:])
+			_, previousSize := utf8.DecodeLastRuneInString(text[:i])
+			if previousSize > 0 {
+				columns--
+			}
+			return columns + uniseg.StringWidth(text[i-previousSize:])
 		}
 		columns++
 	}
@@ -79,7 +83,7 @@ func width(text string) int {
 }
 
 // wrap breaks sanitized text into lines of at most columns, between words where it can.
-// A line keeps its indentation when it goes on.
+// The continuation of a line has the same indentation.
 func wrap(text string, columns int) []string {
 	var lines []string
 	for paragraph := range strings.SplitSeq(Sanitize(text), "\n") {
@@ -87,7 +91,8 @@ func wrap(text string, columns int) []string {
 			lines = append(lines, paragraph)
 			continue
 		}
-		indent := paragraph[:min(len(paragraph)-len(strings.TrimLeft(paragraph, " ")), columns/2)]
+		leadingSpaces := len(paragraph) - len(strings.TrimLeft(paragraph, " "))
+		indent := paragraph[:min(leadingSpaces, columns/2)]
 		line, used := indent, len(indent)
 		for word := range strings.FieldsSeq(paragraph) {
 			for _, piece := range split(word, columns-len(indent)) {
@@ -106,8 +111,12 @@ func wrap(text string, columns int) []string {
 	return lines
 }
 
+// plainlySpaced reports whether wrapping would leave the spaces of a line as they are.
 func plainlySpaced(line string) bool {
-	return !strings.HasSuffix(line, " ") && !strings.Contains(line, "  ") && !strings.ContainsFunc(line, func(r rune) bool { return r != ' ' && unicode.IsSpace(r) })
+	if strings.HasSuffix(line, " ") || strings.Contains(line, "  ") {
+		return false
+	}
+	return !strings.ContainsFunc(line, func(r rune) bool { return r != ' ' && unicode.IsSpace(r) })
 }
 
 // split cuts a word that is wider than columns, never inside a character and its marks.
@@ -117,11 +126,14 @@ func split(word string, columns int) []string {
 	}
 	var pieces []string
 	start, used := 0, 0
-	for characters := uniseg.NewGraphemes(word); characters.Next(); used += characters.Width() {
-		if from, _ := characters.Positions(); used+characters.Width() > columns && from > start {
+	characters := uniseg.NewGraphemes(word)
+	for characters.Next() {
+		from, _ := characters.Positions()
+		if used+characters.Width() > columns && from > start {
 			pieces = append(pieces, word[start:from])
 			start, used = from, 0
 		}
+		used += characters.Width()
 	}
 	return append(pieces, word[start:])
 }

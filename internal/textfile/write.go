@@ -18,16 +18,17 @@ func Write(path string, write func(io.Writer) error) error { return publish(path
 func Create(path string, write func(io.Writer) error) error {
 	return publish(path, write, func(draft, path string) error {
 		err := os.Link(draft, path)
-		if _, missing := os.Lstat(path); err != nil && missing != nil {
-			return os.Rename(draft, path) // The file system has no hard links.
+		if err == nil {
+			return nil
 		}
-		if err != nil {
-			return casefile.Errorf(casefile.InvalidInput, "%s already exists; choose another name", path)
+		if _, err := os.Lstat(path); err != nil {
+			return os.Rename(draft, path) // Nothing is in the way, so the link failed because the file system has no hard links.
 		}
-		return nil
+		return casefile.Errorf(casefile.InvalidInput, "%s already exists; choose another name", path)
 	})
 }
 
+// publish writes a draft beside path, and has place give it its name once it is complete.
 func publish(path string, write func(io.Writer) error, place func(draft, path string) error) error {
 	draft, err := os.CreateTemp(filepath.Dir(path), ".mcp-dadosbr-*")
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {

@@ -52,7 +52,7 @@ func (d *decoder) assign(s *shape, path string, value any, target reflect.Value)
 	}
 }
 
-// unquote undoes a client's habit of sending a list or an object as its JSON text.
+// unquote parses a list or an object that was sent as its JSON text, as some clients do.
 func unquote(value any, opening string) any {
 	if text, ok := value.(string); ok && strings.HasPrefix(strings.TrimSpace(text), opening) {
 		if parsed, ok := parseJSON([]byte(text)); ok {
@@ -102,9 +102,11 @@ func (d *decoder) match(s *shape, path string, members map[string]any) ([]any, e
 		switch {
 		case i < 0:
 			if !isBlank(value) && len(d.warnings) < maxUnknownWarnings {
-				d.warnings = append(d.warnings, fmt.Sprintf("The unknown argument %q was ignored.", join(path, brazil.Shorten(name, 60))))
+				shownName := join(path, brazil.Shorten(name, 60))
+				d.warnings = append(d.warnings, fmt.Sprintf("The unknown argument %q was ignored.", shownName))
 			}
 		case s.Properties[i].absent(value):
+			// The property stays unset, unless another spelling of its name gives a value.
 		case given[i] != nil && fmt.Sprint(given[i]) != fmt.Sprint(value):
 			return nil, invalid("%s was given twice, in two spellings, with different values", join(path, s.Properties[i].name))
 		default:
@@ -114,6 +116,7 @@ func (d *decoder) match(s *shape, path string, members map[string]any) ([]any, e
 	return given, nil
 }
 
+// absent reports whether a value is one of the ways in which clients say that they have none.
 func (f field) absent(value any) bool {
 	if text, ok := scalarText(value); ok {
 		text = strings.TrimSpace(text)
@@ -145,7 +148,8 @@ func (d *decoder) assignList(s *shape, path string, value any, target reflect.Va
 // splitList reads "a, b" and also "['a', 'b']", which is not JSON.
 func splitList(text string) []any {
 	var items []any
-	for item := range strings.FieldsFuncSeq(strings.Trim(text, "[] \t\r\n"), func(r rune) bool { return strings.ContainsRune(",;\n", r) }) {
+	isSeparator := func(r rune) bool { return strings.ContainsRune(",;\n", r) }
+	for item := range strings.FieldsFuncSeq(strings.Trim(text, "[] \t\r\n"), isSeparator) {
 		items = append(items, strings.Trim(item, "'\" \t\r"))
 	}
 	return items

@@ -22,11 +22,14 @@ type shape struct {
 	Properties  fields   `json:"properties,omitzero"`
 	Required    []string `json:"required,omitempty"`
 
+	// zeroAbsent makes 0 count as no value.
 	zeroAbsent bool
 }
 
+// field is a property of an object.
 type field struct {
-	name     string
+	name string
+	// loose is the name as loosen gives it.
 	loose    string
 	index    []int
 	required bool
@@ -56,8 +59,8 @@ func (s *shape) schema() json.RawMessage {
 	return encoded
 }
 
-// shapeOf panics on a type or tag that it cannot describe: a programming error that the
-// first test to list the tools finds.
+// shapeOf describes a type. It panics on a type or tag that it cannot describe, which is a
+// programming error that any test that lists the tools will find.
 func shapeOf(t reflect.Type) *shape {
 	if t == reflect.TypeFor[json.RawMessage]() {
 		return &shape{Type: "object"}
@@ -91,7 +94,9 @@ func objectShape(t reflect.Type) *shape {
 		if name == "" {
 			continue
 		}
-		if t.Field(member.Index[0]).Tag.Get("case") == "snake" && member.Tag.Get("case") == "" {
+		// The tag case:"snake" on an embedded struct renames its members, except those with a case tag of their own.
+		outermost := t.Field(member.Index[0])
+		if outermost.Tag.Get("case") == "snake" && member.Tag.Get("case") == "" {
 			name = strings.ToLower(wordStart.ReplaceAllString(name, "_$0"))
 		}
 		property := field{name: name, loose: loosen(name), index: member.Index, shape: shapeOf(member.Type)}

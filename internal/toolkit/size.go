@@ -27,7 +27,8 @@ func Size(value any) int {
 // Fit returns the longest start of items that takes at most budget bytes.
 func Fit[T any](items []T, budget int) []T {
 	for i, item := range items {
-		if budget -= Size(item) + 1; budget < 0 {
+		budget -= Size(item) + len(",")
+		if budget < 0 {
 			return items[:i]
 		}
 	}
@@ -47,7 +48,8 @@ func Offset(cursor string) (int, error) {
 }
 
 // ErrBadCursor is a cursor that no reply handed out.
-var ErrBadCursor = casefile.Errorf(casefile.InvalidInput, "cursor is not a nextCursor of this call; leave it out to start from the first page")
+var ErrBadCursor = casefile.Errorf(casefile.InvalidInput,
+	"cursor is not a nextCursor of this call; leave it out to start from the first page")
 
 // Page returns the items from cursor on that fit in budget bytes, at least one, and the
 // cursor of the next page if there is one.
@@ -57,7 +59,10 @@ func Page[T any](items []T, cursor string, budget int) (page []T, next string, e
 		return nil, "", ErrBadCursor
 	}
 	rest := items[offset:]
-	page = rest[:max(len(Fit(rest, budget)), min(len(rest), 1))]
+	page = Fit(rest, budget)
+	if len(page) == 0 && len(rest) > 0 {
+		page = rest[:1]
+	}
 	if len(page) < len(rest) {
 		next = strconv.Itoa(offset + len(page))
 	}
@@ -67,8 +72,10 @@ func Page[T any](items []T, cursor string, budget int) (page []T, next string, e
 // Offsets reads a cursor of two counts, such as "3.120", of which the second may be left out.
 func Offsets(cursor string) (outer, inner int, err error) {
 	outerText, innerText, _ := strings.Cut(cursor, ".")
-	if outer, err = Offset(outerText); err == nil {
-		inner, err = Offset(innerText)
+	outer, err = Offset(outerText)
+	if err != nil {
+		return 0, 0, err
 	}
+	inner, err = Offset(innerText)
 	return outer, inner, err
 }
