@@ -18,10 +18,8 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/flight"
 )
 
-const (
-	// days1904 is what the old Macintosh calendar is behind the usual one.
-	days1904 = 1462
-)
+// days1904 is how many days the old Macintosh calendar is behind the usual one.
+const days1904 = 1462
 
 func parseWorkbook(ctx context.Context, content []byte) ([]Table, error) {
 	found, err := inspect(content)
@@ -29,12 +27,14 @@ func parseWorkbook(ctx context.Context, content []byte) ([]Table, error) {
 		return nil, err
 	}
 	tables, err := flight.Guard(func() ([]Table, error) {
-		file, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{UnzipSizeLimit: maxUnpacked, UnzipXMLSizeLimit: inMemory})
+		options := excelize.Options{UnzipSizeLimit: maxUnpacked, UnzipXMLSizeLimit: inMemory}
+		file, err := excelize.OpenReader(bytes.NewReader(content), options)
 		if err != nil {
 			return nil, err
 		}
 		defer file.Close()
-		return (&workbook{file: file, formulas: found}).tables(ctx)
+		book := workbook{file: file, formulas: found}
+		return book.tables(ctx)
 	})
 	if casefile.CodeOf(err) == casefile.Internal && ctx.Err() == nil {
 		return nil, damaged(err)
@@ -49,7 +49,7 @@ func damaged(cause error) error {
 type workbook struct {
 	file     *excelize.File
 	formulas formulas
-	// visited counts blank cells too, which cost time.
+	// visited counts the cells that were read. Blank ones count too, because they cost time.
 	visited int
 	// dayOffset turns the workbook's days into the usual ones.
 	dayOffset float64
@@ -61,7 +61,7 @@ func (w *workbook) tables(ctx context.Context) (tables []Table, err error) {
 		w.dayOffset = days1904
 	}
 	for _, name := range w.file.GetSheetList() {
-		visible, _ := w.file.GetSheetVisible(name) // The name is the workbook's own.
+		visible, _ := w.file.GetSheetVisible(name) // It fails only for a name that the workbook lacks.
 		table := Table{Name: name, Hidden: !visible}
 		if err := w.read(ctx, &table); err != nil {
 			return nil, err
@@ -75,33 +75,34 @@ func (w *workbook) tables(ctx context.Context) (tables []Table, err error) {
 // the shown ones tell a date from an amount.
 func (w *workbook) read(ctx context.Context, table *Table) error {
 	var cells []Cell
-	numbers := false
+	hasNumbers := false
 	err := w.eachRow(ctx, table.Name, true, func(number int, values []string) error {
-		if w.visited += len(values); w.visited > 2*maxCells {
+		w.visited += len(values)
+		if w.visited > 2*maxCells {
 			return errTooManyCells
 		}
 		cells = cells[:0]
 		for column, value := range values {
 			if value == "" && w.formulas.uncalculated && w.formulas.readable {
-				value = w.literal(table.Name, column, number)
+				value = w.literalFormula(table.Name, column, number)
 			}
-			numbers = numbers || storedNumber.MatchString(value)
+			hasNumbers = hasNumbers || storedNumber.MatchString(value)
 			cells = append(cells, Cell{Text: unwrapped(value)})
 		}
-		// Only a formula gives a row cells without values. Its row must not pass for a blank one.
+		// A row whose cells all lack a value holds an uncalculated formula. The note keeps it from being dropped as blank.
 		if w.formulas.uncalculated && len(cells) > 0 && !slices.ContainsFunc(cells, func(c Cell) bool { return c.Text != "" }) {
 			cells[len(cells)-1].Text = "(fórmula sem valor: abra e salve a planilha)"
 		}
 		return w.limits.add(table, number, cells)
 	})
-	if err != nil || !numbers {
+	if err != nil || !hasNumbers {
 		return err
 	}
 	rows := table.Rows
 	return w.eachRow(ctx, table.Name, false, func(number int, shown []string) error {
 		if len(rows) > 0 && rows[0].Number == number {
 			for column := range min(len(shown), len(rows[0].Cells)) {
-				rows[0].Cells[column] = w.typed(rows[0].Cells[column].Text, shown[column])
+				rows[0].Cells[column] = w.typedCell(rows[0].Cells[column].Text, shown[column])
 			}
 			rows = rows[1:]
 		}
@@ -117,20 +118,21 @@ func (w *workbook) eachRow(ctx context.Context, name string, stored bool, visit 
 	defer rows.Close()
 	for number := 1; rows.Next(); number++ {
 		values, err := rows.Columns(excelize.Options{RawCellValue: stored})
-		if err = cmp.Or(err, ctx.Err()); err == nil {
-			err = visit(number, values)
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
 		}
-		if err != nil {
+		if err := visit(number, values); err != nil {
 			return err
 		}
 	}
 	return rows.Error()
 }
 
-// literal returns a formula such as ="0012" that the program which wrote it never calculated.
-func (w *workbook) literal(name string, column, row int) string {
+// literalFormula returns a formula such as ="0012" that the program which wrote it never calculated.
+func (w *workbook) literalFormula(name string, column, row int) string {
 	formula, _ := w.file.GetCellFormula(name, Letter(column)+strconv.Itoa(row)) // Without one the cell stays blank.
-	if formula = "=" + strings.TrimPrefix(formula, "="); unwrapped(formula) != formula {
+	formula = "=" + strings.TrimPrefix(formula, "=")
+	if unwrapped(formula) != formula {
 		return formula
 	}
 	return ""
@@ -143,16 +145,22 @@ var (
 	shownAmount  = regexp.MustCompile(`^[^\d\pL]*(R|US)?[^\d\pL]*(0|[1-9][\d,]*)(\.\d+)?[ )]*$`)
 )
 
-// typed keeps a long whole number as text with all its digits, however the sheet shows it.
-func (w *workbook) typed(stored, shown string) Cell {
+// typedCell tells the kind of a cell from its stored and its shown value. A long whole number may be a CNPJ,
+// so it becomes text with all its digits, however the sheet shows it.
+func (w *workbook) typedCell(stored, shown string) Cell {
 	value, err := strconv.ParseFloat(stored, 64)
-	if err != nil || !storedNumber.MatchString(stored) || len(stored) > 15 && stored == shown {
+	tooLongForNumber := len(stored) > 15 && stored == shown // A spreadsheet's numbers have 15 digits at most.
+	if err != nil || !storedNumber.MatchString(stored) || tooLongForNumber {
 		return Cell{Text: stored}
 	}
-	plain, whole := strconv.FormatFloat(value, 'f', -1, 64), value == math.Trunc(value)
+	plain := strconv.FormatFloat(value, 'f', -1, 64)
+	whole := value == math.Trunc(value)
+	long := whole && value >= 1e9
 	switch {
-	case whole && value >= 1e9 && (shown == stored || strings.ContainsAny(shown, "Ee") || value >= 1e11 && shownAmount.MatchString(shown)):
+	case long && (shown == stored || strings.ContainsAny(shown, "Ee")):
 		return Cell{Text: plain}
+	case long && value >= 1e11 && shownAmount.MatchString(shown):
+		return Cell{Text: plain} // A number of this size is likelier to be a CNPJ than money.
 	case shown == stored || shown == plain:
 		return Cell{Text: plain, Kind: Number}
 	case shownDate.MatchString(shown) && value < 3e6:
@@ -165,8 +173,8 @@ func (w *workbook) typed(stored, shown string) Cell {
 		return Cell{Text: plain, Kind: Percent}
 	case shownAmount.MatchString(shown):
 		return Cell{Text: plain, Kind: Amount}
-	case whole && strings.TrimLeft(brazil.Digits(shown), "0") != plain && value >= 1e9:
-		return Cell{Text: plain} // Its format lost or added digits.
+	case long && strings.TrimLeft(brazil.Digits(shown), "0") != plain:
+		return Cell{Text: plain} // The cell's format lost or added digits.
 	}
 	return Cell{Text: shown}
 }

@@ -26,7 +26,8 @@ const (
 // ErrTooManyRows is a sheet past MaxRows.
 var ErrTooManyRows = casefile.Errorf(casefile.TooLarge, "the list is over the limit of 200,000 rows; split it")
 
-var errTooManyCells = casefile.Errorf(casefile.TooLarge, "the spreadsheet is over the limit of 8 million cells or 16,000 columns; remove some columns")
+var errTooManyCells = casefile.Errorf(casefile.TooLarge,
+	"the spreadsheet is over the limit of 8 million cells or 16,000 columns; remove some columns")
 
 // Table is one sheet, without its blank rows.
 type Table struct {
@@ -36,7 +37,7 @@ type Table struct {
 	Rows   []Row
 }
 
-// Row has no blank cells at its end. Number counts from 1, as the spreadsheet shows it.
+// Row is a line of a sheet, without the blank cells at its end. Number counts from 1, as the spreadsheet shows it.
 type Row struct {
 	Number int
 	Cells  []Cell
@@ -83,16 +84,16 @@ func (r Row) Cell(column int) Cell {
 	return r.Cells[column]
 }
 
-// Blank holds for a cell that shows nothing.
+// Blank reports whether the cell shows nothing.
 func (c Cell) Blank() bool { return strings.TrimSpace(c.Text) == "" }
 
 // Letter returns a column's name: A for 0.
 func Letter(column int) string {
-	name, _ := excelize.ColumnNumberToName(column + 1) // Reading refuses a column that has none.
+	name, _ := excelize.ColumnNumberToName(column + 1) // Parse refuses a sheet so wide that a column has no name.
 	return name
 }
 
-// Extension returns that of a file, in lower case.
+// Extension returns a file's extension, in lower case.
 func Extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
 const saveAs = "open it in Excel or LibreOffice, choose Save As, and pick .xlsx or .csv"

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -15,7 +16,7 @@ import (
 type Page struct {
 	Name   string
 	Widths []float64
-	// Header, if there is one, is frozen and filtered, over Count rows.
+	// Header, if there is one, is frozen and gets a filter. Count is the number of rows that the filter covers.
 	Header []string
 	Count  int
 	Rows   iter.Seq[[]Cell]
@@ -34,7 +35,7 @@ func WriteCSV(w io.Writer, page Page) error {
 	for _, title := range page.Header {
 		fields = append(fields, keptAsText(title))
 	}
-	_ = out.Write(fields) // Error reports any failure.
+	_ = out.Write(fields) // The call of out.Error below reports any failure.
 	for cells := range page.Rows {
 		fields = fields[:0]
 		for _, cell := range cells {
@@ -47,17 +48,19 @@ func WriteCSV(w io.Writer, page Page) error {
 }
 
 var (
-	// A spreadsheet would drop the zeros of these, round them, or read an exponent.
+	// fragileDigits matches digits that a spreadsheet would strip of zeros, round, or read as an exponent.
 	fragileDigits  = regexp.MustCompile(`^(0\d+|\d{12,}|\d+[Ee]\d+)$`)
 	negativeNumber = regexp.MustCompile(`^-\d[\d.,]*$`)
 )
 
+// keptAsText escapes a CSV field that a spreadsheet would otherwise read as a number or run as a formula.
 func keptAsText(text string) string {
-	switch start := strings.TrimLeft(text, " \t\r\n\u00a0\ufeff"); {
-	case start == "":
-	case start[0] >= '0' && start[0] <= '9' && len(text) < 250 && fragileDigits.MatchString(text):
+	start := strings.TrimLeft(text, " \t\r\n\u00a0\ufeff")
+	first, _ := utf8.DecodeRuneInString(start)
+	switch {
+	case first >= '0' && first <= '9' && len(text) < 250 && fragileDigits.MatchString(text):
 		return `="` + text + `"`
-	case strings.ContainsRune("=+-@＝＋－＠", []rune(start[:min(len(start), 4)])[0]) && !negativeNumber.MatchString(text):
+	case strings.ContainsRune("=+-@＝＋－＠", first) && !negativeNumber.MatchString(text):
 		return "'" + text
 	}
 	return text
@@ -75,9 +78,10 @@ func (c Cell) Shown() string {
 	if c.Kind == Text {
 		return c.Text
 	}
-	value, _ := strconv.ParseFloat(c.Text, 64) // Only text is not a number.
+	value, _ := strconv.ParseFloat(c.Text, 64) // Every kind but Text holds a number.
 	text := c.Text
-	switch when, err := excelize.ExcelDateToTime(value, false); {
+	when, err := excelize.ExcelDateToTime(value, false)
+	switch {
 	case c.Kind == Day && err == nil:
 		return when.Format("02/01/2006")
 	case c.Kind == Moment && err == nil:

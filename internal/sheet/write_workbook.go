@@ -15,12 +15,8 @@ import (
 func WriteXLSX(w io.Writer, pages ...Page) error {
 	file := excelize.NewFile()
 	defer file.Close()
-	file.SetZipWriter(func(w io.Writer) excelize.ZipWriter {
-		archive := zip.NewWriter(w)
-		archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.DefaultCompression) })
-		return archive
-	})
-	book := bookWriter{file: file, styles: map[look]int{}}
+	file.SetZipWriter(newZipWriter)
+	book := bookWriter{file: file, styles: map[cellStyle]int{}}
 	if err := file.SetSheetName(file.GetSheetName(0), pages[0].Name); err != nil {
 		return err
 	}
@@ -32,12 +28,21 @@ func WriteXLSX(w io.Writer, pages ...Page) error {
 	return file.Write(w)
 }
 
-type bookWriter struct {
-	file   *excelize.File
-	styles map[look]int
+// newZipWriter compresses with klauspost's deflate, which is faster than the standard library's.
+func newZipWriter(w io.Writer) excelize.ZipWriter {
+	archive := zip.NewWriter(w)
+	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
+		return flate.NewWriter(w, flate.DefaultCompression)
+	})
+	return archive
 }
 
-type look struct {
+type bookWriter struct {
+	file   *excelize.File
+	styles map[cellStyle]int
+}
+
+type cellStyle struct {
 	kind    Kind
 	tone    Tone
 	wrapped bool
@@ -64,11 +69,14 @@ func (b bookWriter) add(page Page) error {
 		for i, title := range page.Header {
 			header[i] = Cell{Text: title, Tone: Heading}
 		}
-		err = errors.Join(err, stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}), b.row(stream, row, header, false))
+		frozen := &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}
+		err = errors.Join(err, stream.SetPanes(frozen))
+		err = errors.Join(err, b.row(stream, row, header, false))
 		row++
 	}
 	for cells := range page.Rows {
-		if err = errors.Join(err, b.row(stream, row, cells, page.Wrapped)); err != nil {
+		err = errors.Join(err, b.row(stream, row, cells, page.Wrapped))
+		if err != nil {
 			break
 		}
 		row++
@@ -82,36 +90,52 @@ func (b bookWriter) row(stream *excelize.StreamWriter, row int, cells []Cell, wr
 		if cell == (Cell{}) {
 			continue
 		}
-		style, err := b.style(look{cell.Kind, cell.Tone, wrapped || cell.Tone == Red || cell.Tone == Yellow})
+		style, err := b.style(cellStyle{kind: cell.Kind, tone: cell.Tone, wrapped: wrapped || cell.Tone == Red || cell.Tone == Yellow})
 		if err != nil {
 			return err
 		}
 		value := excelize.Cell{StyleID: style, Value: cell.Text}
 		if cell.Kind != Text {
-			value.Value, _ = strconv.ParseFloat(cell.Text, 64) // Only text is not a number.
+			value.Value, _ = strconv.ParseFloat(cell.Text, 64) // Every kind but Text holds a number.
 		}
 		values[i] = value
 	}
 	return stream.SetRow("A"+strconv.Itoa(row), values)
 }
 
-func (b bookWriter) style(l look) (id int, err error) {
-	if id, ok := b.styles[l]; ok {
+var numberFormats = [...]string{
+	Text:    "@", // With this format, editing a cell does not turn it into a formula.
+	Number:  "General",
+	Amount:  "#,##0.00",
+	Percent: "0.00%",
+	Day:     "dd/mm/yyyy",
+	Moment:  "dd/mm/yyyy hh:mm",
+}
+
+var toneColours = [...]struct{ fill, font string }{
+	Heading: {"1F3864", "FFFFFF"},
+	Red:     {"FFC7CE", "9C0006"},
+	Yellow:  {"FFEB9C", "7F5200"},
+	Green:   {"C6EFCE", "006100"},
+	Grey:    {"D9D9D9", "000000"},
+}
+
+// style returns the workbook's id for a style, which it adds on first use.
+func (b bookWriter) style(wanted cellStyle) (int, error) {
+	if id, ok := b.styles[wanted]; ok {
 		return id, nil
 	}
-	// Text has the format @, so that editing a cell does not turn it into a formula.
-	format := [...]string{Text: "@", Number: "General", Amount: "#,##0.00", Percent: "0.00%", Day: "dd/mm/yyyy", Moment: "dd/mm/yyyy hh:mm"}[l.kind]
-	style := &excelize.Style{CustomNumFmt: &format, Alignment: &excelize.Alignment{Vertical: "top", WrapText: l.wrapped}}
-	if l.wrapped {
+	format := numberFormats[wanted.kind]
+	style := &excelize.Style{CustomNumFmt: &format, Alignment: &excelize.Alignment{Vertical: "top", WrapText: wanted.wrapped}}
+	if wanted.wrapped {
 		style.Alignment.Horizontal = "left"
 	}
-	if l.tone != Plain {
-		colours := [...][2]string{
-			Heading: {"1F3864", "FFFFFF"}, Red: {"FFC7CE", "9C0006"}, Yellow: {"FFEB9C", "7F5200"}, Green: {"C6EFCE", "006100"}, Grey: {"D9D9D9", "000000"},
-		}[l.tone]
-		style.Fill = excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{colours[0]}}
-		style.Font = &excelize.Font{Family: "Calibri", Size: 11, Color: colours[1], Bold: l.tone == Heading}
+	if wanted.tone != Plain {
+		colours := toneColours[wanted.tone]
+		style.Fill = excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{colours.fill}}
+		style.Font = &excelize.Font{Family: "Calibri", Size: 11, Color: colours.font, Bold: wanted.tone == Heading}
 	}
-	b.styles[l], err = b.file.NewStyle(style)
-	return b.styles[l], err
+	id, err := b.file.NewStyle(style)
+	b.styles[wanted] = id
+	return id, err
 }
