@@ -18,13 +18,14 @@ const (
 	sampleRows = 2000
 )
 
-// column is one that may hold the CNPJs.
+// column is a column of a sheet that may hold the CNPJs.
 type column struct {
 	table *sheet.Table
 	index int
-	// header is the place of the header in the table's rows, or -1, and first that of the first supplier.
+	// header is the index of the header in the table's rows, or -1. first is the index of the first supplier.
 	header, first int
-	valid, alike  int
+	// valid counts the sampled cells that hold a CNPJ. identifiers also counts those that only look like a CNPJ or a CPF.
+	valid, identifiers int
 }
 
 func (c column) title() string {
@@ -45,34 +46,41 @@ func (c column) String() string {
 	return name
 }
 
-var (
-	// identifierLike is a CNPJ or a CPF, however damaged.
-	identifierLike = regexp.MustCompile(`^\W*(\d[.,]\d+[Ee]\+?\d\d|(\d\W{0,2}){9,}|\w\w\.\w{3}\.\w{3}/\w{4}-?\w*)\W*$`)
-)
+// identifierLike matches a CNPJ or a CPF, however damaged.
+var identifierLike = regexp.MustCompile(`^\W*(\d[.,]\d+[Ee]\+?\d\d|(\d\W{0,2}){9,}|\w\w\.\w{3}\.\w{3}/\w{4}-?\w*)\W*$`)
 
-func namesCNPJ(text string) bool {
+// mentionsCNPJ reports whether text has the word CNPJ, as a heading does, and no number after it.
+func mentionsCNPJ(text string) bool {
 	return len(text) < 200 && strings.Contains(brazil.Squeeze(text), "CNPJ") && len(brazil.Digits(text)) < 8
 }
 
 // survey counts what a column holds, and finds its header.
 func survey(table *sheet.Table, index int) column {
 	c := column{table: table, index: index, header: -1}
-	var identifiers []int
+	var identifierRows []int
 	for i, row := range table.Rows[:min(len(table.Rows), sampleRows)] {
 		text := row.Cell(index).Text
 		if len(text) < cpfLength-2 || len(text) > 60 || len(brazil.Digits(text)) < 2 {
 			continue
 		}
-		// One short number in a hundred passes the check once padded, so those prove nothing.
-		if e := newEntry(0, text); e.CNPJ != "" && len(strings.TrimLeft(string(e.CNPJ), "0")) > 10 || e.CNPJ != "" && !e.Repaired {
+		if provesCNPJ(newEntry(0, text)) {
 			c.valid++
 		} else if !identifierLike.MatchString(text) {
 			continue
 		}
-		c.alike, identifiers = c.alike+1, append(identifiers, i)
+		identifierRows = append(identifierRows, i)
 	}
-	c.header, c.first = findHeader(table.Rows, index, append(identifiers, headerRows, headerRows))
+	c.identifiers = len(identifierRows)
+	// Where the column has fewer than two identifiers, the search for its header ends at headerRows.
+	identifierRows = append(identifierRows, headerRows, headerRows)
+	c.header, c.first = findHeader(table.Rows, index, identifierRows[0], identifierRows[1])
 	return c
+}
+
+// provesCNPJ reports whether an entry is evidence that its column holds CNPJs. A short number that had
+// to be padded with zeros is not, because one in a hundred of those passes the check by chance.
+func provesCNPJ(e entry) bool {
+	return e.CNPJ != "" && (!e.Repaired || len(strings.TrimLeft(string(e.CNPJ), "0")) > 10)
 }
 
 func width(rows []sheet.Row) (widest int) {
@@ -83,26 +91,29 @@ func width(rows []sheet.Row) (widest int) {
 }
 
 // findColumn returns the column that the user named, or else the only one that holds CNPJs.
-// others hold CNPJs too.
+// It also returns the other columns that hold CNPJs.
 func findColumn(tables []sheet.Table, sheetName, columnName string) (picked column, others []column, err error) {
 	all, err := surveyAll(tables, sheetName)
 	if err != nil {
 		return column{}, nil, err
 	}
-	found := qualifying(filter(all, func(c column) bool { return !isOurs(c.title()) }))
+	found := cnpjColumns(filter(all, func(c column) bool { return !isOurs(c.title()) }))
 	wanted := found
 	if columnName != "" {
-		if wanted = named(all, columnName); len(wanted) == 0 {
+		wanted = named(all, columnName)
+		if len(wanted) == 0 {
 			return column{}, nil, invalid("there is no column %q; give its heading, its letter or its number", columnName)
-		} else if len(wanted) > 1 {
-			wanted = qualifying(wanted)
+		}
+		if len(wanted) > 1 {
+			wanted = cnpjColumns(wanted)
 		}
 	}
 	if visible := filter(wanted, func(c column) bool { return !c.table.Hidden }); len(visible) > 0 {
 		wanted = visible
 	}
 	picked, err = choose(wanted)
-	return picked, filter(found, func(c column) bool { return c.table != picked.table || c.index != picked.index }), err
+	others = filter(found, func(c column) bool { return c.table != picked.table || c.index != picked.index })
+	return picked, others, err
 }
 
 func surveyAll(tables []sheet.Table, sheetName string) (all []column, err error) {
@@ -125,10 +136,13 @@ func surveyAll(tables []sheet.Table, sheetName string) (all []column, err error)
 	return nil, invalid("the file is empty")
 }
 
+// named returns the columns that have name as their heading, or else as their letter or number.
 func named(all []column, name string) []column {
+	heading := brazil.Squeeze(name)
 	byHeading := filter(all, func(c column) bool {
-		return slices.ContainsFunc(c.table.Rows[:min(len(c.table.Rows), max(c.first, 5))], func(row sheet.Row) bool {
-			return brazil.Squeeze(name) != "" && brazil.Squeeze(row.Cell(c.index).Text) == brazil.Squeeze(name)
+		topRows := c.table.Rows[:min(len(c.table.Rows), max(c.first, 5))]
+		return heading != "" && slices.ContainsFunc(topRows, func(row sheet.Row) bool {
+			return brazil.Squeeze(row.Cell(c.index).Text) == heading
 		})
 	})
 	if len(byHeading) > 0 {
@@ -143,38 +157,48 @@ func filter[T any](items []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }
 
-// qualifying falls back on the heading, so that a column of damaged numbers is reported row by row.
-func qualifying(all []column) []column {
-	found := filter(all, func(c column) bool { return c.valid > 0 && (c.valid*5 >= c.alike || namesCNPJ(c.title())) })
-	damaged := filter(all, func(c column) bool { return c.valid == 0 && c.alike > 0 && namesCNPJ(c.title()) })
-	found = filter(slices.Concat(found, damaged), func(c column) bool {
-		return !slices.ContainsFunc(found, func(other column) bool { return other.supersedes(c) })
+// cnpjColumns returns the columns that hold CNPJs. A column without a valid one can
+// qualify by its heading, so that its damaged numbers are reported row by row.
+func cnpjColumns(all []column) []column {
+	sound := filter(all, func(c column) bool { return c.valid > 0 && (c.valid*5 >= c.identifiers || mentionsCNPJ(c.title())) })
+	damaged := filter(all, func(c column) bool { return c.valid == 0 && c.identifiers > 0 && mentionsCNPJ(c.title()) })
+	found := filter(slices.Concat(sound, damaged), func(c column) bool {
+		return !slices.ContainsFunc(sound, func(other column) bool { return other.supersedes(c) })
 	})
 	if len(found) == 0 {
-		found = filter(all, func(c column) bool { return namesCNPJ(c.title()) })
+		found = filter(all, func(c column) bool { return mentionsCNPJ(c.title()) })
 	}
 	if len(found) == 0 && len(all) == 1 {
-		found = filter(all, func(c column) bool { return c.alike > 0 })
+		found = filter(all, func(c column) bool { return c.identifiers > 0 })
 	}
 	return found
 }
 
-// supersedes holds when the other column has no company of its own: its CNPJs are in a title, or repeat this one's.
+// supersedes reports whether the other column has no company of its own, because
+// its only CNPJ is in a title or because its CNPJs repeat this column's.
 func (c column) supersedes(other column) bool {
 	if c.table != other.table || c.index == other.index || other.valid == 0 {
 		return false
 	}
 	repeats := false
 	for _, row := range c.table.Rows[c.first:] {
-		if theirs := newEntry(0, row.Cell(other.index).Text).CNPJ; theirs != "" {
-			if repeats = true; theirs != newEntry(0, row.Cell(c.index).Text).CNPJ {
-				return false
-			}
+		theirs := newEntry(0, row.Cell(other.index).Text).CNPJ
+		if theirs == "" {
+			continue
 		}
+		if theirs != newEntry(0, row.Cell(c.index).Text).CNPJ {
+			return false
+		}
+		repeats = true
 	}
-	return !repeats && c.valid > 0 && other.valid == 1 || repeats && cmp.Or(c.valid-other.valid, other.index-c.index) > 0
+	if !repeats {
+		return c.valid > 0 && other.valid == 1
+	}
+	// Of two columns with the same CNPJs, the fuller one wins, and then the one on the left.
+	return cmp.Or(c.valid-other.valid, other.index-c.index) > 0
 }
 
+// choose returns the only column in found, or an error that says how to pick one.
 func choose(found []column) (column, error) {
 	switch len(found) {
 	case 0:

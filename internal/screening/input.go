@@ -27,7 +27,7 @@ type input struct {
 	Entries []entry `json:"entries"`
 	// Layout has every column that may hold names, until the records show which do.
 	Layout Layout `json:"layout"`
-	// Trust is that in each of them.
+	// Trust says, for each of those columns, how surely it holds names.
 	Trust  []trust `json:"trust,omitempty"`
 	SHA256 string  `json:"sha256,omitempty"`
 	casefile.Notes
@@ -67,13 +67,14 @@ func fileInput(ctx context.Context, request Request) (*input, error) {
 
 func (in *input) read(tables []sheet.Table, request Request) error {
 	if len(tables) == 1 && tables[0].Name == "" && request.Column == "" {
-		tables[0].Rows = parted(unrolled(tables[0].Rows))
+		tables[0].Rows = splitOffNames(oneCNPJPerRow(tables[0].Rows))
 	}
 	c, others, err := findColumn(tables, request.Sheet, request.Column)
 	if err != nil {
 		return err
 	}
-	if in.rows = c.table.Rows[c.first:]; c.header >= 0 {
+	in.rows = c.table.Rows[c.first:]
+	if c.header >= 0 {
 		in.header = c.table.Rows[c.header]
 	}
 	switch {
@@ -95,7 +96,8 @@ func (in *input) read(tables []sheet.Table, request Request) error {
 		}
 	}
 	for _, other := range others {
-		in.Warn(fmt.Sprintf("A coluna %s também tem CNPJs, que não foram verificados.", joined(" da planilha ", sheet.Letter(other.index), other.table.Name)))
+		name := joined(" da planilha ", sheet.Letter(other.index), other.table.Name)
+		in.Warn(fmt.Sprintf("A coluna %s também tem CNPJs, que não foram verificados.", name))
 	}
 	if c.header >= 0 && !isHeading(in.header.Cell(c.index)) {
 		in.Warn(fmt.Sprintf("A linha %d foi lida como cabeçalho; se for um fornecedor, ele não foi verificado.", in.header.Number))
@@ -111,8 +113,8 @@ func cnpjShaped(word string) bool {
 	return len(word) < 30 && len(brazil.Squeeze(word)) == 14 && len(brazil.Digits(word)) >= 2
 }
 
-// unrolled reads lines of nothing but CNPJs as one list, unless they form two columns.
-func unrolled(rows []sheet.Row) []sheet.Row {
+// oneCNPJPerRow reads lines of nothing but CNPJs as one list, unless they form two columns.
+func oneCNPJPerRow(rows []sheet.Row) []sheet.Row {
 	var list []sheet.Row
 	for _, row := range rows {
 		for _, cell := range row.Cells {
@@ -124,27 +126,29 @@ func unrolled(rows []sheet.Row) []sheet.Row {
 			}
 		}
 	}
-	if len(list) == len(rows) || (len(rows) > 1 && len(list) == 2*len(rows) && width(rows) == 2) {
+	twoColumns := len(rows) > 1 && len(list) == 2*len(rows) && width(rows) == 2
+	if len(list) == len(rows) || twoColumns {
 		return rows
 	}
 	return list
 }
 
-// parted makes two cells of each line of a plain list that has a CNPJ and then a name.
-func parted(rows []sheet.Row) []sheet.Row {
+// splitOffNames makes two cells of each line of a plain list that has a CNPJ and then a name.
+func splitOffNames(rows []sheet.Row) []sheet.Row {
 	if width(rows) > 1 {
 		return rows
 	}
 	for i, row := range rows {
 		number, rest, _ := strings.Cut(strings.TrimSpace(row.Cells[0].Text), " ")
-		if name := strings.TrimLeft(rest, " -–:"); name != "" && cnpjShaped(number) && len(brazil.FindCNPJs(name)) == 0 {
+		name := strings.TrimLeft(rest, " -–:")
+		if name != "" && cnpjShaped(number) && len(brazil.FindCNPJs(name)) == 0 {
 			rows[i].Cells = []sheet.Cell{{Text: number}, {Text: name}}
 		}
 	}
 	return rows
 }
 
-// warnOfHiddenCNPJs points at those that no row stands for: above the header, or inside a cell of several lines.
+// warnOfHiddenCNPJs warns of CNPJs that will not be screened, because they are above the header or inside a cell of several lines.
 func (in *input) warnOfHiddenCNPJs(c column) {
 	for i, row := range c.table.Rows {
 		above := i < c.first && newEntry(0, row.Cell(c.index).Text).CNPJ != ""
@@ -155,7 +159,8 @@ func (in *input) warnOfHiddenCNPJs(c column) {
 		if above {
 			in.Warn(fmt.Sprintf("A linha %d tem um CNPJ, mas fica acima do cabeçalho e foi lida como título.", row.Number))
 		} else if inside && len(in.Warnings) < 5 {
-			in.Warn(fmt.Sprintf("Na linha %d, uma célula de várias linhas tem um CNPJ que não foi verificado; pode haver aspas sobrando no arquivo.", row.Number))
+			in.Warn(fmt.Sprintf("Na linha %d, uma célula de várias linhas tem um CNPJ que não foi verificado; "+
+				"pode haver aspas sobrando no arquivo.", row.Number))
 		}
 	}
 }
