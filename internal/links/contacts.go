@@ -5,95 +5,79 @@ import (
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
 )
 
-// Contact is a phone, e-mail, domain or address in the form in which it is compared.
-type Contact struct{ Kind, Key string }
-
-// Kinds of Contact beyond Phone, Email and Address, which are also kinds of Link.
-const (
-	domain   = "domain"
-	building = "building"
-)
-
-// ContactsOf returns the contacts that identify somebody. Blanks and fillers never do.
-func ContactsOf(phones []string, email string, address brazil.Address) []Contact {
-	var contacts []Contact
-	add := func(kind, key string) {
-		if contact := (Contact{kind, key}); key != "" && !slices.Contains(contacts, contact) {
-			contacts = append(contacts, contact)
-		}
+// KindOf returns the kind of link that sharing the contact makes.
+func KindOf(contact match.Contact) string {
+	switch contact.Kind {
+	case match.Phone:
+		return Phone
+	case match.Email, match.Domain:
+		return Email
 	}
-	for _, phone := range phones {
-		add(Phone, phoneKey(phone))
-	}
-	email = strings.ToLower(strings.TrimSpace(email))
-	if user, host, _ := strings.Cut(email, "@"); user != "" && strings.Contains(host, ".") && !fillerMailbox(user) {
-		add(Email, email)
-		add(domain, brazil.OwnDomain(email))
-	}
-	if place := buildingKey(address); place != "" {
-		add(building, place)
-		if unit := addressWords(address.Complemento, false); unit != "" {
-			add(Address, place+"|"+unit)
-		}
-	}
-	return contacts
+	return Address
 }
 
-func phoneKey(phone string) string {
-	digits := strings.TrimLeft(brazil.Digits(phone), "0")
-	if len(digits) < 10 || len(digits) > 11 || strings.Trim(digits[len(digits)-7:], digits[len(digits)-1:]) == "" {
-		return ""
-	}
-	return digits
-}
-
-func fillerMailbox(user string) bool {
-	return strings.Trim(user, "x0") == "" || slices.Contains([]string{"naotem", "naopossui", "naoinformado", "sememail", "nao", "sem", "email", "teste"}, user)
-}
-
-// Shown describes a contact without giving it away. A sole trader's address is a home.
-func (c Contact) Shown(holder brazil.Company, personal bool) string {
-	switch user, host, _ := strings.Cut(c.Key, "@"); {
-	case c.Kind == Phone:
-		return "(" + c.Key[:2] + ") ****-**" + c.Key[len(c.Key)-2:]
-	case personal && (c.Kind == Email || c.Kind == domain):
+// Describe words one of holder's contacts, with phones and e-mails masked. Set personal when a sole
+// trader has the contact too: their address is a home, so it is hidden along with their domain.
+func Describe(contact match.Contact, holder brazil.Company, personal bool) string {
+	key, address := contact.Key, holder.Endereco
+	switch {
+	case contact.Kind == match.Phone:
+		return "(" + key[:2] + ") ****-**" + key[len(key)-2:]
+	case personal && KindOf(contact) == Email:
 		return "e-mail de empresário individual"
-	case c.Kind == Email:
+	case contact.Kind == match.Email:
+		user, host, _ := strings.Cut(key, "@")
 		return string([]rune(user)[:1]) + "***@" + host
-	case c.Kind == domain:
-		return "domínio " + c.Key
+	case contact.Kind == match.Domain:
+		return "domínio " + key
 	case personal:
-		return "endereço de empresário individual em " + holder.Endereco.Municipio + "/" + holder.Endereco.UF
+		return "endereço de empresário individual em " + address.Municipio + "/" + address.UF
 	}
-	address := holder.Endereco
-	if address.Bairro, address.CEP = "", ""; c.Kind == building {
+	address.Bairro, address.CEP = "", ""
+	if contact.Kind == match.Building {
 		address.Complemento = ""
 	}
 	return address.String()
 }
 
-// LinkKind is the kind of link that sharing the contact makes.
-func (c Contact) LinkKind() string {
-	switch c.Kind {
-	case domain:
-		return Email
-	case building:
-		return Address
+// sharedContacts gives at most one link of each kind. It prefers a whole address to a building,
+// and a whole e-mail to a domain.
+func sharedContacts(a, b Party) []Link {
+	var found []Link
+	for _, kind := range []string{match.Address, match.Building, match.Phone, match.Email, match.Domain} {
+		i := slices.IndexFunc(a.Contacts, func(contact match.Contact) bool {
+			return contact.Kind == kind && slices.Contains(b.Contacts, contact)
+		})
+		if i < 0 {
+			continue
+		}
+		link := contactLink(a.Contacts[i], a, b)
+		if !slices.ContainsFunc(found, func(other Link) bool { return other.Kind == link.Kind }) {
+			found = append(found, link)
+		}
 	}
-	return c.Kind
+	return found
 }
 
-// Exact holds for a whole phone, e-mail or address, and not for a domain or a building.
-func (c Contact) Exact() bool { return c.Kind != domain && c.Kind != building }
-
-func (c Contact) likelyAccountant() bool {
-	return c.LinkKind() == Email && slices.ContainsFunc([]string{"contab", "contador", "fiscal", "assessoria", "escritorio"}, func(word string) bool {
-		return strings.Contains(c.Key, word)
-	})
+func contactLink(contact match.Contact, a, b Party) Link {
+	personal := a.SoleTrader() || b.SoleTrader()
+	link := Link{Kind: KindOf(contact), Strength: Weak, Via: Describe(contact, a.Company, personal)}
+	switch {
+	case contact.Kind == match.Address:
+		link.Strength = Medium
+	case contact.Kind == match.Building:
+		link.Via += " (complemento diferente ou ausente)"
+	case link.Kind == Email && likelyAccountant(contact.Key):
+		link.Via += " (provável contador)"
+	}
+	return link
 }
 
-// HubCompanies is the most that may share a contact before it is a hub, such as an
-// accountant or a co-working space, and links none of them.
-const HubCompanies = 10
+var accountantWords = []string{"contab", "contador", "fiscal", "assessoria", "escritorio"}
+
+func likelyAccountant(email string) bool {
+	return slices.ContainsFunc(accountantWords, func(word string) bool { return strings.Contains(email, word) })
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
 )
 
 // Kinds of Link.
@@ -52,7 +53,7 @@ type Party struct {
 	// Owners are the companies above it, by root.
 	Owners map[string]Owner
 	// Contacts leaves out those that are hubs.
-	Contacts []Contact
+	Contacts []match.Contact
 }
 
 // Among returns the links between all pairs as of day, the strongest first.
@@ -123,29 +124,6 @@ func commonRepresentative(a, b Party) []Link {
 		}
 	}
 	return nil
-}
-
-// sharedContacts gives one link of each kind: a whole address or e-mail before a building or domain.
-func sharedContacts(a, b Party) []Link {
-	var found []Link
-	for _, kind := range []string{Address, building, Phone, Email, domain} {
-		i := slices.IndexFunc(a.Contacts, func(c Contact) bool { return c.Kind == kind && slices.Contains(b.Contacts, c) })
-		if i < 0 || slices.ContainsFunc(found, func(l Link) bool { return l.Kind == a.Contacts[i].LinkKind() }) {
-			continue
-		}
-		contact := a.Contacts[i]
-		link := Link{Kind: contact.LinkKind(), Strength: Weak, Via: contact.Shown(a.Company, a.SoleTrader() || b.SoleTrader())}
-		switch {
-		case kind == Address:
-			link.Strength = Medium
-		case kind == building:
-			link.Via += " (complemento diferente ou ausente)"
-		case contact.likelyAccountant():
-			link.Via += " (provável contador)"
-		}
-		found = append(found, link)
-	}
-	return found
 }
 
 var signNames = map[string]string{CommonRepresentative: "representante", Address: "endereço", Phone: "contato", Email: "contato"}

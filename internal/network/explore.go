@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/links"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/registry"
 )
@@ -122,8 +123,8 @@ func (e *exploration) sideways(ctx context.Context, company brazil.Company) {
 	if e.add(company.CNPJ, establishments, err, true); establishments.Total > branchesKept {
 		e.Warn(fmt.Sprintf("A empresa tem %d estabelecimentos, e só os primeiros aparecem.", establishments.Total))
 	}
-	for _, contact := range links.ContactsOf(company.Telefones, company.Email, company.Endereco) {
-		if sharing, err := e.Registry.Sharing(ctx, contact, links.HubCompanies); sharing.Total <= links.HubCompanies && contact.Exact() {
+	for _, contact := range match.ContactsOf(company.Telefones, company.Email, company.Endereco) {
+		if sharing, err := e.Registry.Sharing(ctx, contact, match.HubCompanies); sharing.Total <= match.HubCompanies && contact.Exact() {
 			e.add(company.CNPJ, sharing, err, false)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/flight"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/links"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/registry"
@@ -111,7 +112,7 @@ func (m *mapping) compare(ctx context.Context, ownerSteps int) {
 	for i, node := range m.Nodes {
 		company := m.records[node.CNPJ].Company
 		company.CNPJ, cnpjs[i] = node.CNPJ, node.CNPJ
-		parties[i] = links.Party{Company: company, Owners: links.OwnersOf(company, m.ofRoot, ownerSteps), Contacts: links.ContactsOf(company.Telefones, company.Email, company.Endereco)}
+		parties[i] = links.Party{Company: company, Owners: links.OwnersOf(company, m.ofRoot, ownerSteps), Contacts: match.ContactsOf(company.Telefones, company.Email, company.Endereco)}
 		if node.Missing {
 			m.gap("record", "O cadastro não foi obtido, e nada além da raiz do CNPJ pôde ser comparado.", node.CNPJ)
 			m.Warn("Faltam cadastros, e para essas empresas a ausência de vínculos não quer dizer nada; veja notCompared.")
@@ -142,7 +143,7 @@ func (m *mapping) noteBlanks(party links.Party) {
 		{"telefones", links.Phone, "Sem telefone válido para comparar."},
 		{"email", links.Email, "Sem e-mail para comparar; algumas fontes o omitem."},
 	} {
-		if !slices.ContainsFunc(party.Contacts, func(c links.Contact) bool { return c.LinkKind() == field.kind }) {
+		if !slices.ContainsFunc(party.Contacts, func(c match.Contact) bool { return links.KindOf(c) == field.kind }) {
 			m.gap(field.name, field.reason, party.CNPJ)
 		}
 	}
@@ -154,8 +155,8 @@ func (m *mapping) noteBlanks(party links.Party) {
 
 // setHubsAside takes the contacts that many companies share out of the comparison.
 func (m *mapping) setHubsAside(ctx context.Context, parties []links.Party) {
-	holders := map[links.Contact][]*links.Party{}
-	var contacts []links.Contact
+	holders := map[match.Contact][]*links.Party{}
+	var contacts []match.Contact
 	for i := range parties {
 		for _, contact := range parties[i].Contacts {
 			if holders[contact] == nil {
@@ -165,7 +166,7 @@ func (m *mapping) setHubsAside(ctx context.Context, parties []links.Party) {
 		}
 	}
 	for _, contact := range contacts {
-		hub, roots, personal := Hub{Kind: contact.LinkKind()}, map[string]bool{}, false
+		hub, roots, personal := Hub{Kind: links.KindOf(contact)}, map[string]bool{}, false
 		for _, holder := range holders[contact] {
 			hub.Companies, roots[holder.CNPJ.Root()], personal = append(hub.Companies, holder.CNPJ), true, personal || holder.SoleTrader()
 		}
@@ -174,14 +175,14 @@ func (m *mapping) setHubsAside(ctx context.Context, parties []links.Party) {
 			continue
 		}
 		sharing, _ := m.Registry.Sharing(ctx, contact, 0) // Without a registry only the nodes are counted.
-		if hub.Count = max(sharing.Total, len(roots)); hub.Count <= links.HubCompanies {
+		if hub.Count = max(sharing.Total, len(roots)); hub.Count <= match.HubCompanies {
 			continue
 		}
 		for _, holder := range holders[contact] {
-			holder.Contacts = slices.DeleteFunc(holder.Contacts, func(c links.Contact) bool { return c == contact })
+			holder.Contacts = slices.DeleteFunc(holder.Contacts, func(c match.Contact) bool { return c == contact })
 		}
 		// A hub's domain or building says nothing more than its e-mail or address.
-		if hub.Via = contact.Shown(holders[contact][0].Company, personal); contact.Exact() || !m.hasHub(hub) {
+		if hub.Via = links.Describe(contact, holders[contact][0].Company, personal); contact.Exact() || !m.hasHub(hub) {
 			m.Hubs = append(m.Hubs, hub)
 		}
 	}

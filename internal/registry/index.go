@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/links"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
 )
 
 // index collects the postings of one partition.
@@ -38,7 +38,7 @@ func (x *index) addName(field byte, name string, doc int64, traits int) {
 func (x *index) addEntity(e entity, firstDoc int64) {
 	head, headOffice := e.head(x.codes), e.headOffice()
 	// A hub is a contact of many companies, so each root counts once.
-	seenContacts := map[links.Contact]bool{}
+	seenContacts := map[match.Contact]bool{}
 	for i, row := range e.establishments {
 		doc, f := firstDoc+int64(i), fieldsOf(row)
 		situation := strings.TrimLeft(f[status], "0")
@@ -57,7 +57,7 @@ func (x *index) addEntity(e entity, firstDoc int64) {
 		address := addressOf(f, x.codes)
 		terms := append(activityTerms(f[mainActivity]), filterTerm("uf", f[state]), filterTerm("status", situation), filterTerm("municipio", brazil.Squeeze(address.Municipio)))
 		if traits == 0 { // Whoever had an address or phone before says nothing of who has it now.
-			for _, contact := range links.ContactsOf(phonesOf(f), f[email], address) {
+			for _, contact := range match.ContactsOf(phonesOf(f), f[email], address) {
 				if !seenContacts[contact] {
 					seenContacts[contact], terms = true, append(terms, contactTerm(contact))
 				}

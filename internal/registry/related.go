@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/links"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
 )
 
 // Related is the first of the establishments that have something in common.
@@ -76,9 +76,9 @@ func (r *Registry) HoldingsAmong(ctx context.Context, partner brazil.Partner, li
 }
 
 // Sharing returns an active establishment of each company that has this contact.
-func (r *Registry) Sharing(ctx context.Context, contact links.Contact, limit int) (Related, error) {
+func (r *Registry) Sharing(ctx context.Context, contact match.Contact, limit int) (Related, error) {
 	return r.related(ctx, []term{contactTerm(contact)}, limit, nil, func(company brazil.Company) bool {
-		return slices.Contains(links.ContactsOf(company.Telefones, company.Email, company.Endereco), contact)
+		return slices.Contains(match.ContactsOf(company.Telefones, company.Email, company.Endereco), contact)
 	})
 }
 

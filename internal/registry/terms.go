@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/links"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
 )
 
 func isNoise(word string) bool {
@@ -44,7 +44,7 @@ func documentKey(document string) string {
 	return brazil.CNPJ(document).Root()
 }
 
-func contactTerm(contact links.Contact) term { return termOf(contactKey, contact.Kind+":"+contact.Key) }
+func contactTerm(contact match.Contact) term { return termOf(contactKey, contact.Kind+":"+contact.Key) }
 
 func filterTerm(name, value string) term { return termOf(filterKey, name+":"+value) }
 

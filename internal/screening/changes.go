@@ -10,7 +10,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/links"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/vetting"
 )
 
@@ -203,7 +203,7 @@ func addressMoved(old, now brazil.Address) bool {
 		(!sameCEP && differs(brazil.Squeeze(old.Municipio), brazil.Squeeze(now.Municipio))) ||
 		differs(streetNumberKey(old.Numero), streetNumberKey(now.Numero)) ||
 		differs(unitKey(old.Complemento), unitKey(now.Complemento)) ||
-		(differs(old.Logradouro, now.Logradouro) && !links.SimilarStreet(old.Logradouro, now.Logradouro))
+		(differs(old.Logradouro, now.Logradouro) && !match.SimilarStreet(old.Logradouro, now.Logradouro))
 }
 
 // streetNumberKey is the same for "S/N", "SN" and "0", which all say that a building has no number.

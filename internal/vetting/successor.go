@@ -9,7 +9,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/links"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
 )
 
 const (
@@ -124,9 +124,9 @@ func (v *Vetter) likeness(ctx context.Context, a, b brazil.Company) string {
 	if class := a.CNAEPrincipal.Codigo; class != "" && strings.HasPrefix(b.CNAEPrincipal.Codigo, class[:4]) {
 		same = append(same, "a mesma classe de atividade")
 	}
-	if links.SameAddress(a.Endereco, b.Endereco) {
-		contacts := links.ContactsOf(nil, "", a.Endereco) // The most exact comes last.
-		if sharing, _ := v.Registry.Sharing(ctx, contacts[len(contacts)-1], 0); sharing.Total <= links.HubCompanies {
+	if match.SameAddress(a.Endereco, b.Endereco) {
+		contacts := match.ContactsOf(nil, "", a.Endereco) // The most exact comes last.
+		if sharing, _ := v.Registry.Sharing(ctx, contacts[len(contacts)-1], 0); sharing.Total <= match.HubCompanies {
 			same = append(same, "o mesmo endereço")
 		}
 	}
