@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/unionfind"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
 )
 
@@ -143,26 +144,24 @@ func convergence(signs []Link) []Link {
 	return []Link{{Kind: Convergence, Strength: Medium, Via: strings.Join(names, " + ")}}
 }
 
-// Groups returns the sets of two or more companies that certain and strong links join.
+// Groups returns the sets of two or more companies that certain and strong links join. Both the
+// groups and their members keep the order of companies.
 func Groups(companies []brazil.CNPJ, all []Link) [][]brazil.CNPJ {
-	leader := map[brazil.CNPJ]brazil.CNPJ{}
-	find := func(cnpj brazil.CNPJ) brazil.CNPJ {
-		for leader[cnpj] != "" {
-			cnpj = leader[cnpj]
-		}
-		return cnpj
-	}
+	var sets unionfind.Sets[brazil.CNPJ]
 	for _, link := range all {
-		if a, b := find(link.A), find(link.B); a != b && (link.Strength == Certain || link.Strength == Strong) {
-			leader[b] = a
+		if link.Strength == Certain || link.Strength == Strong {
+			sets.Join(link.A, link.B)
 		}
 	}
-	groups, position := [][]brazil.CNPJ{}, map[brazil.CNPJ]int{}
+	groups := [][]brazil.CNPJ{}
+	positions := map[brazil.CNPJ]int{}
 	for _, cnpj := range companies {
-		i, ok := position[find(cnpj)]
-		if !ok {
-			i, position[find(cnpj)], groups = len(groups), len(groups), append(groups, nil)
+		leader := sets.Leader(cnpj)
+		if _, started := positions[leader]; !started {
+			positions[leader] = len(groups)
+			groups = append(groups, nil)
 		}
+		i := positions[leader]
 		groups[i] = append(groups[i], cnpj)
 	}
 	return slices.DeleteFunc(groups, func(group []brazil.CNPJ) bool { return len(group) < 2 })

@@ -1,49 +1,62 @@
 package screening
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/unionfind"
 )
 
 // group joins the suppliers that share a partner, or of which one is another's partner.
 // Branches of one company are no group by themselves.
 func (r *Report) group(results map[brazil.CNPJ]*result) {
-	// holders has, by a partner's key, the first root seen to have that partner. A root is its own key.
-	holders, shared, roots := map[string]string{}, map[string]bool{}, unions{}
-	for _, row := range r.Rows {
-		holders[row.CNPJ.Root()] = row.CNPJ.Root()
-	}
-	for _, row := range r.Rows {
-		if row.CNPJ == "" {
-			continue
-		}
-		for _, partner := range results[row.CNPJ].Partners {
-			key := partner[0]
-			if holders[key] = cmp.Or(holders[key], row.CNPJ.Root()); holders[key] != row.CNPJ.Root() {
-				shared[key] = true
-				roots.join(holders[key], row.CNPJ.Root())
-			}
-		}
-	}
-
+	roots, sharedKeys := r.joinRoots(results)
 	numbers := map[string]int{}
 	for i := range r.Rows {
 		row := &r.Rows[i]
-		if _, grouped := roots[row.CNPJ.Root()]; !grouped {
+		root := row.CNPJ.Root()
+		if roots.Alone(root) {
 			continue
 		}
-		leader := roots.leader(row.CNPJ.Root())
+		leader := roots.Leader(root)
 		if numbers[leader] == 0 {
 			r.Groups = append(r.Groups, nil)
 			numbers[leader] = len(r.Groups)
 		}
-		if row.Group = numbers[leader]; row.Status != Duplicate {
+		row.Group = numbers[leader]
+		if row.Status != Duplicate {
 			r.Groups[row.Group-1] = append(r.Groups[row.Group-1], row.CNPJ)
 		}
-		row.shared = sharedNames(results[row.CNPJ].Partners, shared, shared[row.CNPJ.Root()])
+		row.shared = sharedNames(results[row.CNPJ].Partners, sharedKeys, sharedKeys[root])
 	}
+}
+
+// joinRoots returns the sets of CNPJ roots that partners join, and the keys of those partners.
+func (r *Report) joinRoots(results map[brazil.CNPJ]*result) (roots unionfind.Sets[string], sharedKeys map[string]bool) {
+	// firstHolders maps a partner's key to the first root seen with that partner. A corporate partner's
+	// key is its root, so each supplier starts as its own holder, which joins it to those it is a partner of.
+	firstHolders := map[string]string{}
+	for _, row := range r.Rows {
+		firstHolders[row.CNPJ.Root()] = row.CNPJ.Root()
+	}
+	sharedKeys = map[string]bool{}
+	for _, row := range r.Rows {
+		if row.CNPJ == "" {
+			continue
+		}
+		root := row.CNPJ.Root()
+		for _, partner := range results[row.CNPJ].Partners {
+			key := partner[0]
+			switch holder := firstHolders[key]; {
+			case holder == "":
+				firstHolders[key] = root
+			case holder != root:
+				sharedKeys[key] = true
+				roots.Join(holder, root)
+			}
+		}
+	}
+	return roots, sharedKeys
 }
 
 func sharedNames(partners [][2]string, shared map[string]bool, isPartner bool) string {
@@ -61,15 +74,3 @@ func sharedNames(partners [][2]string, shared map[string]bool, isPartner bool) s
 
 // Shared names the partners that put the row in its group.
 func (r Row) Shared() string { return r.shared }
-
-// unions maps each member of a set to another, and its leader to itself.
-type unions map[string]string
-
-func (u unions) leader(member string) string {
-	for u[member] = cmp.Or(u[member], member); u[member] != member; member = u[member] {
-		u[member] = u[u[member]]
-	}
-	return member
-}
-
-func (u unions) join(a, b string) { u[u.leader(b)] = u.leader(a) }
