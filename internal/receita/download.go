@@ -21,21 +21,62 @@ import (
 )
 
 const (
-	// maxSetbacks is how many tries in a row may bring no new byte. The server has spells
-	// in which half of all requests fail.
+	// maxSetbacks is how many tries in a row may bring no new byte of a file.
 	maxSetbacks = 4
 	stallLimit  = time.Minute
+	// outageLimit is how long a request is repeated while it is answered with 5xx. The server
+	// has spells in which half of all requests fail.
+	outageLimit = 30 * time.Second
+	probeLimit  = 5 * time.Second
 )
 
 // Downloader fetches releases, one file at a time: the server refuses parallel connections.
 type Downloader struct {
-	source *httpclient.Source
-	share  string
+	// source makes a few attempts, and retrying goes on through an outage.
+	source, retrying *httpclient.Source
+	share            string
 }
 
 // NewDownloader returns a Downloader of the share with that id.
 func NewDownloader(client *httpclient.Client, share string) Downloader {
-	return Downloader{client.Source("receita", httpclient.Policy{Timeout: stallLimit, Bulk: true, NoBreaker: true}), share}
+	return newDownloader(client, share, outageLimit)
+}
+
+func newDownloader(client *httpclient.Client, share string, retryFor time.Duration) Downloader {
+	policy := httpclient.Policy{Timeout: stallLimit, Bulk: true, NoBreaker: true}
+	source := client.Source("receita", policy)
+	policy.RetryFor = retryFor
+	return Downloader{source: source, retrying: client.Source("receita", policy), share: share}
+}
+
+// send waits out an outage, but not a refusal. Policy.RetryFor alone would repeat both, so it
+// applies only once the server has answered with a 5xx.
+func (d Downloader) send(ctx context.Context, request httpclient.Request) (*httpclient.Response, error) {
+	response, firstErr := d.source.Do(ctx, request)
+	if !isOutage(firstErr) {
+		return response, firstErr
+	}
+	response, err := d.retrying.Do(ctx, request)
+	// A server that has just answered is not refusing this address, even if it now drops a connection.
+	if httpclient.KindOf(err) == httpclient.Unreachable {
+		return nil, firstErr
+	}
+	return response, err
+}
+
+// Probe checks, within a few seconds, that the share lists its months. It explains a refusal and
+// an outage as Download does. Its error is a *casefile.Error, or the context's.
+func (d Downloader) Probe(ctx context.Context) error {
+	limited, cancel := context.WithTimeout(ctx, probeLimit)
+	defer cancel()
+	_, err := d.months(limited, d.source.Do)
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	}
+	return casefile.Errorf(casefile.Unavailable, "%s", explain(serverName, err))
 }
 
 // Downloaded is a complete release in a folder.
@@ -53,7 +94,7 @@ type Downloaded struct {
 func (d Downloader) Download(ctx context.Context, dir string, progress func(done, total int64)) (Downloaded, error) {
 	month, lengths, err := d.newestMonth(ctx)
 	if err != nil {
-		return Downloaded{}, unavailable(ctx, "the Receita's server", err)
+		return Downloaded{}, downloadError(ctx, serverName, err)
 	}
 	if err := os.MkdirAll(dir, 0o750); err != nil {
 		return Downloaded{}, casefile.Errorf(casefile.InvalidInput, "%v", err)
@@ -67,7 +108,7 @@ func (d Downloader) Download(ctx context.Context, dir string, progress func(done
 		file := remoteFile{url: d.address(month, name), path: filepath.Join(dir, name), month: month, length: lengths[name]}
 		if file.check(file.path) != nil {
 			if err := d.fetch(ctx, file, func(have int64) { progress(done+have, result.Bytes) }); err != nil {
-				return Downloaded{}, unavailable(ctx, name, err)
+				return Downloaded{}, downloadError(ctx, name, err)
 			}
 			result.Fetched++
 		}
@@ -75,13 +116,6 @@ func (d Downloader) Download(ctx context.Context, dir string, progress func(done
 		progress(done, result.Bytes)
 	}
 	return result, nil
-}
-
-func unavailable(ctx context.Context, what string, err error) error {
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	return casefile.Errorf(casefile.Unavailable, "%s: %v. Run the command again to go on from here", what, err)
 }
 
 type remoteFile struct {
@@ -139,16 +173,22 @@ func (d Downloader) resume(ctx context.Context, file remoteFile, draft string, p
 	if err := disk.Require(filepath.Dir(draft), file.length-sink.have); err != nil {
 		return err
 	}
-	for furthest, setbacks := sink.have, 0; sink.have < file.length; {
-		request := httpclient.Request{URL: file.url, Header: http.Header{"Accept": {"*/*"}, "Accept-Encoding": {"identity"}}, Stream: sink.receive}
-		request.Prepare = func(header http.Header) {
-			if header.Del("Range"); sink.have > 0 {
-				header.Set("Range", fmt.Sprintf("bytes=%d-", sink.have))
-			}
-		}
-		_, err := d.source.Do(ctx, request)
-		if setbacks++; sink.have > furthest {
+	request := httpclient.Request{
+		URL:     file.url,
+		Header:  http.Header{"Accept": {"*/*"}, "Accept-Encoding": {"identity"}},
+		Prepare: sink.askForRest,
+		Stream:  sink.receive,
+	}
+	furthest, setbacks := sink.have, 0
+	for sink.have < file.length {
+		_, err := d.send(ctx, request)
+		switch {
+		case sink.have > furthest:
 			furthest, setbacks = sink.have, 0
+		case isOutage(err):
+			return err // send has already waited for it to pass.
+		default:
+			setbacks++
 		}
 		if sink.failure != nil || ctx.Err() != nil || setbacks == maxSetbacks {
 			return cmp.Or(sink.failure, err, errors.New("the server sends less than it lists"))
@@ -164,6 +204,14 @@ type sink struct {
 	progress     func(have int64)
 	// failure is the disk's, which trying again would not mend.
 	failure error
+}
+
+// askForRest sets the range of each attempt anew, since the one before may have brought some bytes.
+func (s *sink) askForRest(header http.Header) {
+	header.Del("Range")
+	if s.have > 0 {
+		header.Set("Range", fmt.Sprintf("bytes=%d-", s.have))
+	}
 }
 
 func (s *sink) receive(response *httpclient.Response, body io.Reader) error {

@@ -3,6 +3,7 @@ package receita
 import (
 	"context"
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -24,15 +25,17 @@ func (d Downloader) address(parts ...string) string {
 	return "https://arquivos.receitafederal.gov.br/" + path.Join(append([]string{"public.php/dav/files", d.share}, parts...)...)
 }
 
+type sendFunc func(context.Context, httpclient.Request) (*httpclient.Response, error)
+
 // list returns the names in a folder of the share, with their lengths.
-func (d Downloader) list(ctx context.Context, folder string) (map[string]int64, error) {
+func (d Downloader) list(ctx context.Context, send sendFunc, folder string) (map[string]int64, error) {
 	var reply struct {
 		Entries []struct {
 			Href   string `xml:"href"`
 			Length string `xml:"propstat>prop>getcontentlength"`
 		} `xml:"response"`
 	}
-	_, err := d.source.Do(ctx, httpclient.Request{
+	_, err := send(ctx, httpclient.Request{
 		Method: "PROPFIND", URL: d.address(folder) + "/", Header: http.Header{"Depth": {"1"}, "Accept": {"application/xml"}},
 		Read: func(response *httpclient.Response) error {
 			if response.Status != http.StatusMultiStatus {
@@ -51,16 +54,36 @@ func (d Downloader) list(ctx context.Context, folder string) (map[string]int64, 
 	return lengths, err
 }
 
-// newestMonth goes by the folders' names, since old ones are touched later.
-func (d Downloader) newestMonth(ctx context.Context) (month string, lengths map[string]int64, err error) {
-	root, err := d.list(ctx, "")
+// months returns the share's monthly folders, the oldest first. It goes by their names and not by
+// their dates, because old folders are touched again later.
+func (d Downloader) months(ctx context.Context, send sendFunc) ([]string, error) {
+	root, err := d.list(ctx, send, "")
+	if err != nil {
+		return nil, err
+	}
+	names := slices.Sorted(maps.Keys(root))
+	months := slices.DeleteFunc(names, func(name string) bool { return !monthFolder.MatchString(name) })
+	if len(months) == 0 {
+		return nil, errors.New("its share lists no month")
+	}
+	return months, nil
+}
+
+// newestMonth returns the newest month that has every zip, with the lengths of its files.
+func (d Downloader) newestMonth(ctx context.Context) (string, map[string]int64, error) {
+	months, err := d.months(ctx, d.send)
 	if err != nil {
 		return "", nil, err
 	}
-	months := slices.DeleteFunc(slices.Sorted(maps.Keys(root)), func(name string) bool { return !monthFolder.MatchString(name) })
-	for _, month := range slices.Backward(months[max(0, len(months)-monthsTried):]) {
-		if lengths, err = d.list(ctx, month); err != nil || !slices.ContainsFunc(FileNames(), func(name string) bool { return lengths[name] <= 0 }) {
-			return month, lengths, err
+	recent := months[max(0, len(months)-monthsTried):]
+	for _, month := range slices.Backward(recent) {
+		lengths, err := d.list(ctx, d.send, month)
+		if err != nil {
+			return "", nil, err
+		}
+		missing := func(name string) bool { return lengths[name] <= 0 }
+		if !slices.ContainsFunc(FileNames(), missing) {
+			return month, lengths, nil
 		}
 	}
 	return "", nil, fmt.Errorf("none of its last %d months has all %d files", monthsTried, len(FileNames()))
