@@ -100,7 +100,7 @@ func (c *Chain[Q, V]) ask(ctx context.Context, question Q) (Answer[V], error) {
 
 	outcomes := make(tally, len(c.Providers))
 	for i, provider := range c.Providers {
-		outcomes[i] = outcome{name: provider.Source.Name(), upstream: provider.Upstream}
+		outcomes[i] = outcome{name: provider.Source.Name(), upstream: provider.Upstream, blockedAdvice: provider.BlockedAdvice}
 	}
 	for _, send := range []sender{(*httpclient.Source).Try, (*httpclient.Source).Do} {
 		if answer, ok := c.race(ctx, question, send, outcomes); ok {

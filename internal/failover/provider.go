@@ -22,6 +22,9 @@ type Provider[Q, V any] struct {
 	Source *httpclient.Source
 	// Upstream names the provider whose data this one only forwards.
 	Upstream string
+	// BlockedAdvice, when set, is a sentence that tells the user the way out of a block that may
+	// never lift. It ends the error when this provider is blocked and no other answers.
+	BlockedAdvice string
 	// Ask returns a *Miss when the provider works but has no answer.
 	Ask func(ctx context.Context, send Send, question Q) (Answer[V], error)
 }

@@ -13,9 +13,10 @@ import (
 
 // outcome is why one provider gave no answer; err is nil until it has finished.
 type outcome struct {
-	name     string
-	upstream string
-	err      error
+	name          string
+	upstream      string
+	blockedAdvice string
+	err           error
 }
 
 type tally []outcome
@@ -71,39 +72,74 @@ func (t tally) refusedKeys() []string {
 	return warnings
 }
 
+// verdict is the error for a question that no provider answered.
 func (t tally) verdict(subject, notFoundHint string) error {
+	if t.absent() {
+		return casefile.Errorf(casefile.NotFound, "%s was not found (%s). %s", subject, t.summary(), notFoundHint)
+	}
+	throttles := t.failures(httpclient.Throttled)
+	code := casefile.Unavailable
+	if len(throttles) == len(t) {
+		code = casefile.RateLimited
+	}
+	err := casefile.Errorf(code, "%s could not be checked (%s). %s", subject, t.summary(), t.advice())
+	if blocks := t.failures(httpclient.Blocked); len(blocks) > 0 {
+		err = &blockedError{verdict: err, block: blocks[0]}
+	}
+	if len(throttles) > 0 {
+		soonest := slices.MinFunc(throttles, func(a, b *httpclient.Error) int { return cmp.Compare(a.RetryAfter, b.RetryAfter) })
+		return &Throttled{cause: err, RetryAfter: soonest.RetryAfter}
+	}
+	return err
+}
+
+func (t tally) summary() string {
 	details := make([]string, len(t))
-	throttled := true
 	for i, o := range t {
 		details[i] = o.name + ": no answer"
 		if o.err != nil {
 			details[i] = o.name + ": " + o.err.Error()
 		}
-		throttled = throttled && httpclient.KindOf(o.err) == httpclient.Throttled
 	}
-	summary := strings.Join(details, "; ")
-	if t.absent() {
-		return casefile.Errorf(casefile.NotFound, "%s was not found (%s). %s", subject, summary, notFoundHint)
-	}
-	code, advice := casefile.Unavailable, "try again later"
-	if throttled {
-		code = casefile.RateLimited
-	}
-	if httpclient.KindOf(t[0].err) == httpclient.Offline {
-		advice = "unset DADOSBR_OFFLINE to ask the sources"
-	}
-	err := casefile.Errorf(code, "%s could not be checked (%s). Draw no conclusion from this; %s.", subject, summary, advice)
-	var pauses []time.Duration
+	return strings.Join(details, "; ")
+}
+
+func (t tally) failures(kind httpclient.Kind) []*httpclient.Error {
+	var failures []*httpclient.Error
 	for _, o := range t {
-		if failure, ok := errors.AsType[*httpclient.Error](o.err); ok && failure.Kind == httpclient.Throttled {
-			pauses = append(pauses, failure.RetryAfter)
+		if failure, ok := errors.AsType[*httpclient.Error](o.err); ok && failure.Kind == kind {
+			failures = append(failures, failure)
 		}
 	}
-	if len(pauses) > 0 {
-		return &Throttled{cause: err, RetryAfter: slices.Min(pauses)}
-	}
-	return err
+	return failures
 }
+
+// advice suggests trying again only if some provider's trouble may pass.
+func (t tally) advice() string {
+	if httpclient.KindOf(t[0].err) == httpclient.Offline {
+		return "Draw no conclusion from this; unset DADOSBR_OFFLINE to ask the sources."
+	}
+	var waysOut []string
+	for _, o := range t {
+		if o.blockedAdvice != "" && httpclient.KindOf(o.err) == httpclient.Blocked {
+			waysOut = append(waysOut, o.blockedAdvice)
+		}
+	}
+	opening := "Draw no conclusion from this; try again later."
+	if len(waysOut) == len(t) {
+		opening = "Draw no conclusion from this."
+	}
+	return strings.Join(append([]string{opening}, waysOut...), " ")
+}
+
+// blockedError has the text and the code of a verdict, and lets errors.As find the block behind it.
+type blockedError struct {
+	verdict error
+	block   *httpclient.Error
+}
+
+func (e *blockedError) Error() string   { return e.verdict.Error() }
+func (e *blockedError) Unwrap() []error { return []error{e.verdict, e.block} }
 
 // Throttled wraps a failure that waiting may mend, since a provider only asked for a pause.
 type Throttled struct {

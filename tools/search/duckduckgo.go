@@ -16,12 +16,19 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
 )
 
+// challengeAdvice does not suggest waiting, because DuckDuckGo also blocks by TLS fingerprint,
+// which is the same on every try.
+const challengeAdvice = "DuckDuckGo's challenge may never lift, so use another engine: " +
+	"set TAVILY_API_KEY, BRAVE_API_KEY, PERPLEXITY_API_KEY or DADOSBR_SEARXNG_URL, " +
+	"or set DADOSBR_SEARCH_PROVIDERS=tavily, which needs no key."
+
 func duckDuckGo(client *httpclient.Client) engine {
 	pages := [2]string{"https://html.duckduckgo.com/html/", "https://lite.duckduckgo.com/lite/"}
 	// The page that worked last is asked first, so that a broken one does not eat the budget.
 	var first atomic.Int32
 	return engine{
-		Source: newSource(client, "duckduckgo", httpclient.PerMinute(20)),
+		Source:        newSource(client, "duckduckgo", httpclient.PerMinute(20)),
+		BlockedAdvice: challengeAdvice,
 		Ask: func(ctx context.Context, send failover.Send, q query) (answer, error) {
 			page := first.Load()
 			found, err := askDuckDuckGo(ctx, send, pages[page], q)

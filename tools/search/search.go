@@ -76,7 +76,8 @@ func New(client *httpclient.Client, answers *cache.Cache, options Options) (*Ser
 func (s *Service) Providers() []string { return s.chain.Names() }
 
 // Search returns up to maxResults pages, from 1 to 20. An empty result means that an
-// engine answered and had none; one that is blocked or down gives an error.
+// engine answered and had none; one that is blocked or down gives an error. When no engine
+// answered and one was blocked, the error wraps an *httpclient.Error of Kind Blocked.
 func (s *Service) Search(ctx context.Context, text string, maxResults int) (Result, error) {
 	if maxResults < 1 || maxResults > mostResults {
 		return Result{}, casefile.Errorf(casefile.InvalidInput, "max_results must be from 1 to %d, not %d", mostResults, maxResults)

@@ -2,6 +2,7 @@ package search_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -91,6 +92,42 @@ func TestAChallengeIsBlockedAndNeverWorkedAround(t *testing.T) {
 			WantError(t, err, casefile.Unavailable, "blocked")
 		}
 		WantEqual(t, len(mirror.Requests("")), 3)
+	}
+}
+
+func TestAChallengeTellsTheWayOut(t *testing.T) {
+	s, _ := service(t, OK(challenge), "duckduckgo")
+	// The second search is turned away without a request, and must say the same.
+	for _, query := range []string{"padaria", "mercearia"} {
+		_, err := s.Search(t.Context(), query, 5)
+		WantError(t, err, casefile.Unavailable, "may never lift", "TAVILY_API_KEY", "BRAVE_API_KEY", "DADOSBR_SEARCH_PROVIDERS=tavily")
+		WantNoText(t, err.Error(), "try again later")
+		WantEqual(t, httpclient.KindOf(err), httpclient.Blocked)
+	}
+}
+
+func TestOnlyABlockIsRecognisedAsOne(t *testing.T) {
+	longPause := Reply(429, "{}", "Retry-After", "600")
+	for name, test := range map[string]struct {
+		tavily, duckDuckGo http.HandlerFunc
+		code               casefile.Code
+		blocked, wayOut    bool
+	}{
+		"a challenge after a bad key": {Reply(401, "{}"), OK(challenge), casefile.Unavailable, true, true},
+		"a challenge after a pause":   {longPause, OK(challenge), casefile.Unavailable, true, true},
+		"a spent quota":               {Reply(432, "{}"), OK("<html>"), casefile.Unavailable, true, false},
+		"broken pages":                {OK("{}"), OK("<html>"), casefile.Unavailable, false, false},
+		"pauses":                      {longPause, longPause, casefile.RateLimited, false, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, mirror := service(t, test.duckDuckGo, "tavily", "duckduckgo")
+			mirror.Route("api.tavily.com", test.tavily)
+			_, err := s.Search(t.Context(), "padaria", 5)
+			WantError(t, err, test.code, "try again later")
+			failure, ok := errors.AsType[*httpclient.Error](err)
+			WantEqual(t, ok && failure.Kind == httpclient.Blocked, test.blocked)
+			WantEqual(t, strings.Contains(err.Error(), "DADOSBR_SEARCH_PROVIDERS"), test.wayOut)
+		})
 	}
 }
 
