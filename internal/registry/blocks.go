@@ -1,7 +1,6 @@
 package registry
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"encoding/binary"
@@ -13,8 +12,8 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/packed"
 )
 
-// block returns the last block that starts at or before key, which is empty if none does.
-func block(ctx context.Context, query *sql.Stmt, key int64) (first int64, data []byte, err error) {
+// readBlock returns the last block that starts at or before key. The data is empty if none does.
+func readBlock(ctx context.Context, query *sql.Stmt, key int64) (first int64, data []byte, err error) {
 	if err := ctx.Err(); err != nil {
 		return 0, nil, err
 	}
@@ -26,8 +25,9 @@ func block(ctx context.Context, query *sql.Stmt, key int64) (first int64, data [
 	return first, data, err
 }
 
+// rowBlock reads and unpacks a block of rows, by root key or by doc according to query.
 func (e *edition) rowBlock(ctx context.Context, query *sql.Stmt, key int64) (firstDoc int64, text string, err error) {
-	firstDoc, data, err := block(ctx, query, key)
+	firstDoc, data, err := readBlock(ctx, query, key)
 	if err == nil {
 		data, err = packed.Unpack(data)
 	}
@@ -43,36 +43,46 @@ func (e *edition) rowBlock(ctx context.Context, query *sql.Stmt, key int64) (fir
 func (e *edition) entity(ctx context.Context, root string) (entity, error) {
 	number, _ := rootNumber(root)
 	_, text, err := e.rowBlock(ctx, e.blockByKey, rootKey(number, e.summary.Partitions))
-	start := 0
-	if !strings.HasPrefix(text, root) {
-		if start = strings.Index(text, "\n"+root) + 1; start == 0 {
-			return entity{}, err
-		}
+	if err != nil {
+		return entity{}, err
 	}
-	found, _ := nextEntity(text[start:])
+	if !strings.HasPrefix(text, root) {
+		lineBreak := strings.Index(text, "\n"+root)
+		if lineBreak < 0 {
+			return entity{}, nil
+		}
+		text = text[lineBreak+1:]
+	}
+	found, _ := nextEntity(text)
 	return found, nil
 }
 
 // establishment returns the root that holds doc, and the place of that establishment in it.
 func (e *edition) establishment(ctx context.Context, doc int64) (entity, int, error) {
 	firstDoc, text, err := e.rowBlock(ctx, e.blockByDoc, doc)
-	for place := int(doc - firstDoc); err == nil && text != ""; {
-		var root entity
-		if root, text = nextEntity(text); place < len(root.establishments) {
+	if err != nil {
+		return entity{}, 0, err
+	}
+	place := int(doc - firstDoc)
+	for text != "" {
+		root, rest := nextEntity(text)
+		if place < len(root.establishments) {
 			return root, place, nil
 		}
 		place -= len(root.establishments)
+		text = rest
 	}
-	return entity{}, 0, cmp.Or(err, errors.New("its index names a row that it lacks"))
+	return entity{}, 0, errors.New("its index names a row that it lacks")
 }
 
-// sealed adds a checksum to a block of terms, where damage would otherwise read as no results.
-// Blocks of rows have zstd's.
-func sealed(block []byte) []byte {
+// withChecksum appends a CRC to a block of terms, where damage would otherwise read as no results.
+// Blocks of rows need none, because zstd has its own.
+func withChecksum(block []byte) []byte {
 	return binary.BigEndian.AppendUint32(block, crc32.ChecksumIEEE(block))
 }
 
-func unsealed(data []byte) ([]byte, error) {
+// verifyChecksum checks and removes what withChecksum appended.
+func verifyChecksum(data []byte) ([]byte, error) {
 	end := len(data) - crc32.Size
 	if end < 0 || crc32.ChecksumIEEE(data[:end]) != binary.BigEndian.Uint32(data[end:]) {
 		return nil, errors.New("its index is damaged")
@@ -80,17 +90,20 @@ func unsealed(data []byte) ([]byte, error) {
 	return data[:end], nil
 }
 
-// list returns a term's encoded postings.
+// list returns a term's encoded postings, or nil if the index lacks the term.
 func (e *edition) list(ctx context.Context, wanted term) ([]byte, error) {
-	first, data, err := block(ctx, e.termBlock, int64(wanted)) //nolint:gosec // A term has 48 bits.
+	first, data, err := readBlock(ctx, e.termBlock, int64(wanted)) //nolint:gosec // A term has 48 bits.
 	if first > 0 && err == nil {
-		data, err = unsealed(data)
+		data, err = verifyChecksum(data)
 	}
-	for current := term(first); len(data) > 0 && current <= wanted; { //nolint:gosec // As above.
+	current := term(first) //nolint:gosec // A term has 48 bits.
+	for len(data) > 0 && current <= wanted {
 		step, list, rest := nextList(data)
-		if current, data = current+step, rest; current == wanted {
+		current += step
+		if current == wanted {
 			return list, nil
 		}
+		data = rest
 	}
 	return nil, err
 }
@@ -99,11 +112,13 @@ func (e *edition) list(ctx context.Context, wanted term) ([]byte, error) {
 func (e *edition) scan(ctx context.Context, terms []term, visit func([]posting)) error {
 	lists := make([][]byte, len(terms))
 	for i, t := range terms {
-		var err error
-		if lists[i], err = e.list(ctx, t); err != nil || lists[i] == nil {
+		list, err := e.list(ctx, t)
+		if err != nil || list == nil {
 			return err
 		}
+		lists[i] = list
 	}
+	// The shortest list leads, so that the fewest postings are looked up in the others.
 	slices.SortFunc(lists, func(a, b []byte) int { return len(a) - len(b) })
 	readers := make([]finder, len(lists))
 	for i, list := range lists {
@@ -129,7 +144,8 @@ func (e *edition) matching(ctx context.Context, terms ...term) (found []posting,
 func retain(candidates []posting, in *finder, shift int) []posting {
 	kept := candidates[:0]
 	for _, p := range candidates {
-		if in.seek(p>>shift<<shift)>>shift == p>>shift {
+		wanted := p >> shift
+		if in.seek(wanted<<shift)>>shift == wanted {
 			kept = append(kept, p)
 		}
 	}

@@ -24,35 +24,46 @@ const (
 	scatterWeight, gatherWeight, termsWeight = 0.25, 0.68, 0.07
 )
 
-// build is one import.
+// build is one import, in three stages. scatter deals the rows into partitions that fit in memory,
+// gatherRows packs and indexes each partition, and gatherTerms merges the partitions' indexes.
 type build struct {
-	release        *receita.Release
-	workers        int
-	rows, terms    *spill
+	release     *receita.Release
+	workers     int
+	rows, terms *spill
+	// establishments counts those of each partition, which fixes where its docs start.
 	establishments []atomic.Int64
 	db             *sql.DB
 
-	mu       sync.Mutex
-	summary  Summary
-	codes    codes
-	read     map[string]int
+	mu      sync.Mutex
+	summary Summary
+	codes   codes
+	// rowsRead counts, by zip, the rows that could be read.
+	rowsRead map[string]int
 	done     float64
 	progress func(done, total int64)
 }
 
+// advance reports progress, in bytes of the release. The caller holds mu.
 func (b *build) advance(work float64) {
 	b.done += work
 	b.progress(min(int64(b.done), b.release.TextBytes), b.release.TextBytes)
 }
 
 func buildFile(ctx context.Context, release *receita.Release, path string, progress func(done, total int64)) (Summary, error) {
-	b := &build{release: release, workers: min(runtime.GOMAXPROCS(0), maxWorkers), codes: codes{}, read: map[string]int{}, progress: progress}
+	b := &build{
+		release:  release,
+		workers:  min(runtime.GOMAXPROCS(0), maxWorkers),
+		codes:    codes{},
+		rowsRead: map[string]int{},
+		progress: progress,
+	}
 	err := b.run(ctx, path)
 	return b.summary, err
 }
 
 func (b *build) run(ctx context.Context, path string) (err error) {
-	partitions := int(b.release.TextBytes/int64(partitionBudget/max(b.workers, 2))) + 1
+	partitionBytes := int64(partitionBudget / max(b.workers, 2))
+	partitions := int(b.release.TextBytes/partitionBytes) + 1
 	b.summary = Summary{Format: formatVersion, DataDate: b.release.Date, Unreadable: map[string]int{}, Partitions: partitions}
 	b.establishments = make([]atomic.Int64, partitions)
 	if b.rows, err = newSpill(path+".rows", partitions); err != nil {
@@ -63,8 +74,9 @@ func (b *build) run(ctx context.Context, path string) (err error) {
 		return err
 	}
 	defer b.terms.remove()
-	// No journal: a draft that is not finished is thrown away.
-	if b.db, err = sql.Open("sqlite", store.Address(path, "_pragma=journal_mode(off)&_pragma=synchronous(off)")); err != nil {
+	// The file needs no journal, because a draft that is not finished is thrown away.
+	address := store.Address(path, "_pragma=journal_mode(off)&_pragma=synchronous(off)")
+	if b.db, err = sql.Open("sqlite", address); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, b.db.Close()) }()
@@ -87,7 +99,8 @@ func (b *build) run(ctx context.Context, path string) (err error) {
 }
 
 func (b *build) insert(ctx context.Context, statement string, rows [][]any) error {
-	ctx = context.WithoutCancel(ctx) // A share takes a moment, and watching a context slows each row.
+	// The rows of one call are written in a moment, and watching a context would slow each of them.
+	ctx = context.WithoutCancel(ctx)
 	tx, err := b.db.BeginTx(ctx, nil)
 	if err != nil {
 		return err
@@ -118,5 +131,8 @@ func (b *build) finish(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(b.insert(ctx, "INSERT INTO codes VALUES (?, ?, ?)", labels), b.insert(ctx, "INSERT INTO summary VALUES (?)", [][]any{{string(summary)}}))
+	if err := b.insert(ctx, "INSERT INTO codes VALUES (?, ?, ?)", labels); err != nil {
+		return err
+	}
+	return b.insert(ctx, "INSERT INTO summary VALUES (?)", [][]any{{string(summary)}})
 }

@@ -41,17 +41,30 @@ func openEdition(ctx context.Context, dir, name string) (_ *edition, err error) 
 	if err := e.db.QueryRowContext(ctx, "SELECT json FROM summary").Scan(&summary); err != nil {
 		return nil, err
 	}
-	if err := json.Unmarshal(summary, &e.summary); err != nil || e.summary.Format != formatVersion || e.summary.Partitions < 1 {
+	err = json.Unmarshal(summary, &e.summary)
+	if err != nil || e.summary.Format != formatVersion || e.summary.Partitions < 1 {
 		return nil, fmt.Errorf("it has format %d, and this release reads format %d", e.summary.Format, formatVersion)
 	}
 	if info, err := os.Stat(path); err == nil {
 		e.summary.Bytes = info.Size()
 	}
-	var failures [3]error
-	e.blockByKey, failures[0] = e.db.PrepareContext(ctx, "SELECT first_doc, data FROM row_blocks WHERE first_key <= ? ORDER BY first_key DESC LIMIT 1")
-	e.blockByDoc, failures[1] = e.db.PrepareContext(ctx, "SELECT first_doc, data FROM row_blocks WHERE first_doc <= ? ORDER BY first_doc DESC LIMIT 1")
-	e.termBlock, failures[2] = e.db.PrepareContext(ctx, "SELECT first_term, data FROM term_blocks WHERE first_term <= ? ORDER BY first_term DESC LIMIT 1")
-	return e, errors.Join(append(failures[:], e.loadCodes(ctx))...)
+	return e, errors.Join(e.prepare(ctx), e.loadCodes(ctx))
+}
+
+func (e *edition) prepare(ctx context.Context) (err error) {
+	const (
+		rowsByKey = "SELECT first_doc, data FROM row_blocks WHERE first_key <= ? ORDER BY first_key DESC LIMIT 1"
+		rowsByDoc = "SELECT first_doc, data FROM row_blocks WHERE first_doc <= ? ORDER BY first_doc DESC LIMIT 1"
+		terms     = "SELECT first_term, data FROM term_blocks WHERE first_term <= ? ORDER BY first_term DESC LIMIT 1"
+	)
+	if e.blockByKey, err = e.db.PrepareContext(ctx, rowsByKey); err != nil {
+		return err
+	}
+	if e.blockByDoc, err = e.db.PrepareContext(ctx, rowsByDoc); err != nil {
+		return err
+	}
+	e.termBlock, err = e.db.PrepareContext(ctx, terms)
+	return err
 }
 
 func (e *edition) loadCodes(ctx context.Context) error {

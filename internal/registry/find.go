@@ -40,7 +40,8 @@ type Match struct {
 	Offset int
 }
 
-// spareDocs stand in, on a page, for those that their rows do not confirm.
+// spareDocs is how many more docs are ranked than a page needs, to replace those that turn out
+// not to match when their rows are read.
 const spareDocs = 1000
 
 func (q Query) docsWanted() int { return min(q.Offset, math.MaxInt32/2) + q.Limit + spareDocs }
@@ -63,11 +64,14 @@ func (r *Registry) Find(ctx context.Context, q Query) (Page, error) {
 			}
 			var root entity
 			var place int
-			if root, place, err = e.establishment(ctx, docs[i]); err == nil {
-				if match, ok := q.confirm(root.record(root.establishments[place], e.codes)); ok {
-					match.Offset = i
-					page.Matches = append(page.Matches, match)
-				}
+			root, place, err = e.establishment(ctx, docs[i])
+			if err != nil {
+				break
+			}
+			company := root.record(root.establishments[place], e.codes)
+			if result, ok := q.confirm(company); ok {
+				result.Offset = i
+				page.Matches = append(page.Matches, result)
 			}
 		}
 		return page, err
@@ -86,33 +90,50 @@ func (e *edition) checkCity(ctx context.Context, name string) error {
 	return err
 }
 
+// hasWords reports whether name has every distinctive word of wanted.
 func hasWords(name, wanted string) bool {
 	all, _ := wordsOf(name)
-	_, telling := wordsOf(wanted)
-	return !slices.ContainsFunc(telling, func(word string) bool { return !slices.Contains(all, word) })
+	_, distinctive := wordsOf(wanted)
+	return !slices.ContainsFunc(distinctive, func(word string) bool { return !slices.Contains(all, word) })
 }
 
 // confirm checks a row against the query, since the index holds only hashes.
 func (q Query) confirm(company brazil.Company) (Match, bool) {
-	match := Match{Company: company}
-	if q.byPartner() {
-		match.Partners = slices.DeleteFunc(slices.Clone(company.People()), func(p brazil.Partner) bool {
-			return !hasWords(p.Nome, q.Partner) || (q.Document != "" && documentKey(p.Documento) != documentKey(q.Document))
-		})
-		if len(match.Partners) == 0 {
-			return match, false
+	result := Match{Company: company}
+	for _, partner := range company.People() {
+		if q.byPartner() && q.matchesPartner(partner) {
+			result.Partners = append(result.Partners, partner)
 		}
 	}
-	return match, hasWords(company.RazaoSocial, q.Name) || hasWords(company.NomeFantasia, q.Name)
+	if q.byPartner() && len(result.Partners) == 0 {
+		return result, false
+	}
+	return result, hasWords(company.RazaoSocial, q.Name) || hasWords(company.NomeFantasia, q.Name)
 }
 
-// statusCodes are the release's, without their leading zero.
-var statusCodes = map[string]string{brazil.Nula: "1", brazil.Ativa: "2", brazil.Suspensa: "3", brazil.Inapta: "4", brazil.Baixada: "8"}
+func (q Query) matchesPartner(partner brazil.Partner) bool {
+	if q.Document != "" && documentKey(partner.Documento) != documentKey(q.Document) {
+		return false
+	}
+	return hasWords(partner.Nome, q.Partner)
+}
+
+const activeStatus = "2"
+
+// statusCodes are the release's codes for each status, without their leading zero.
+var statusCodes = map[string]string{
+	brazil.Nula: "1", brazil.Ativa: activeStatus, brazil.Suspensa: "3", brazil.Inapta: "4", brazil.Baixada: "8",
+}
 
 func (q Query) filters() (terms []term) {
-	for _, filter := range [][2]string{{"uf", q.UF}, {"municipio", brazil.Squeeze(q.Municipio)}, {"cnae", q.CNAE}, {"status", statusCodes[q.Status]}} {
-		if filter[1] != "" {
-			terms = append(terms, filterTerm(filter[0], filter[1]))
+	for _, filter := range []struct{ name, value string }{
+		{"uf", q.UF},
+		{"municipio", brazil.Squeeze(q.Municipio)},
+		{"cnae", q.CNAE},
+		{"status", statusCodes[q.Status]},
+	} {
+		if filter.value != "" {
+			terms = append(terms, filterTerm(filter.name, filter.value))
 		}
 	}
 	return terms

@@ -18,7 +18,8 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 )
 
-// formatVersion changes with anything in this file, or in how terms are made.
+// formatVersion must change with the layout that this file defines, and with how terms are made,
+// which includes the keys of package match.
 const formatVersion = 1
 
 const schema = `
@@ -67,19 +68,21 @@ type Summary struct {
 	Bytes      int64 `json:"bytes,omitempty"`
 }
 
-// Origin is that of any answer from the registry.
+// Origin returns the provenance that every answer from the registry carries.
 func (s Summary) Origin() casefile.Provenance {
 	return casefile.Provenance{Source: "registry", FetchedAt: s.ImportedAt, DataDate: string(s.DataDate)}
 }
 
+// named counts the establishments that have a company row.
 func (s Summary) named() int { return s.Establishments - s.Nameless }
 
-// Lacking warns, of any answer, that rows were lost in the import. It is empty if none were.
+// Lacking returns the warning that every answer carries if the import lost rows, and otherwise nil.
 func (s Summary) Lacking() []string {
 	if len(s.Unreadable) == 0 {
 		return nil
 	}
-	return []string{"Some rows of the release could not be imported, so a company or a partner may be missing; see `mcp-dadosbr registry status`."}
+	return []string{"Some rows of the release could not be imported, so a company or a partner may be missing; " +
+		"see `mcp-dadosbr registry status`."}
 }
 
 // Losses report what the import could not use.
@@ -89,7 +92,8 @@ func (s Summary) Losses() []string {
 		warnings = append(warnings, fmt.Sprintf("%d rows of %s could not be read, and are missing.", s.Unreadable[name], name))
 	}
 	if s.Unattached+s.Nameless > 0 {
-		warnings = append(warnings, fmt.Sprintf("%d rows belong to no establishment, and %d establishments have no company row.", s.Unattached, s.Nameless))
+		warnings = append(warnings, fmt.Sprintf("%d rows belong to no establishment, and %d establishments have no company row.",
+			s.Unattached, s.Nameless))
 	}
 	return warnings
 }
@@ -100,8 +104,11 @@ func rootNumber(root string) (int64, bool) {
 	return int64(number), err == nil && len(root) == rootLength
 }
 
+// goldenRatio is the multiplier of Fibonacci hashing, which spreads neighbouring numbers evenly.
+const goldenRatio = 0x9E3779B97F4A7C15
+
 func partitionOf(root int64, partitions int) int {
-	return int((uint64(root) * 0x9E3779B97F4A7C15 >> 33) % uint64(partitions)) //nolint:gosec // Both are small and positive.
+	return int((uint64(root) * goldenRatio >> 33) % uint64(partitions)) //nolint:gosec // Both are small and positive.
 }
 
 // rootKey orders roots as the row blocks do: by partition, then by root.
@@ -130,10 +137,10 @@ func termOf(field byte, value string) term {
 	_, _ = digest.Write([]byte{field}) // A hash never fails.
 	_, _ = digest.Write([]byte(value))
 	sum := digest.Sum64()
-	return term((sum ^ sum>>32) * 0x9E3779B97F4A7C15 >> (64 - termBits))
+	return term((sum ^ sum>>32) * goldenRatio >> (64 - termBits))
 }
 
-// openingTerm is that of a name's first word, whose field is in lower case.
+// openingTerm marks the word that a name starts with. Its field is the name's, in lower case.
 func openingTerm(field byte, word string) term { return termOf(field|0x20, word) }
 
 // A posting is an establishment's number, its doc, followed by a byte of traits. The traits
@@ -143,7 +150,9 @@ type posting uint64
 
 const traitBits = 8
 
-// Traits: the number of words, up to 7; not active; and then "is a branch", or a partner's place.
+// The bits of the traits. The lowest three count the name's words, up to 7, and the next marks an
+// establishment that is not active. In a company's name the fifth marks a branch; in a partner's
+// name the top four hold the partner's place in the list, modulo slots.
 const (
 	wordsMask   = 0b111
 	inactiveBit = 1 << 3
@@ -152,7 +161,9 @@ const (
 	slots       = 16
 )
 
-func postingOf(doc int64, traits int) posting { return posting(doc)<<traitBits | posting(traits) } //nolint:gosec // Both are positive.
+func postingOf(doc int64, traits int) posting {
+	return posting(doc)<<traitBits | posting(traits) //nolint:gosec // Both are positive.
+}
 
 func (p posting) doc() int64  { return int64(p >> traitBits) }
 func (p posting) traits() int { return int(p & 0xff) }

@@ -11,20 +11,25 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
+// shareRows returns the table rows that one share of a spill gives.
+type shareRows func(share int) ([][]any, error)
+
 // inOrder computes each share's rows on all workers, and inserts them in the order of the
 // shares, which keeps SQLite appending.
-func (b *build) inOrder(ctx context.Context, shares int, weight float64, statement string, compute func(share int) ([][]any, error)) error {
+func (b *build) inOrder(ctx context.Context, shares int, weight float64, statement string, compute shareRows) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(b.workers)
-	turn := make(chan struct{})
-	close(turn)
+	// Each share waits for the channel that the one before it closes.
+	lastDone := make(chan struct{})
+	close(lastDone)
 	for share := 0; share < shares && ctx.Err() == nil; share++ {
-		mine, next := turn, make(chan struct{})
-		turn = next
+		previousDone, done := lastDone, make(chan struct{})
+		lastDone = done
 		group.Go(func() error {
-			defer close(next)
+			defer close(done)
 			rows, err := compute(share)
-			if <-mine; err != nil || ctx.Err() != nil {
+			<-previousDone
+			if err != nil || ctx.Err() != nil {
 				return cmp.Or(err, ctx.Err())
 			}
 			b.mu.Lock()
@@ -33,6 +38,7 @@ func (b *build) inOrder(ctx context.Context, shares int, weight float64, stateme
 			return b.insert(ctx, statement, rows)
 		})
 	}
+	// Wait cancels ctx, so a cancellation that cut the loop short has to be read first.
 	stopped := ctx.Err()
 	return cmp.Or(group.Wait(), stopped)
 }
@@ -47,7 +53,8 @@ func (b *build) gatherRows(ctx context.Context) error {
 	for i := range b.establishments {
 		firstDocs[i+1] = firstDocs[i] + b.establishments[i].Load()
 	}
-	return b.inOrder(ctx, b.summary.Partitions, gatherWeight, "INSERT INTO row_blocks VALUES (?, ?, ?)", func(partition int) ([][]any, error) {
+	const statement = "INSERT INTO row_blocks VALUES (?, ?, ?)"
+	return b.inOrder(ctx, b.summary.Partitions, gatherWeight, statement, func(partition int) ([][]any, error) {
 		text, err := b.rows.take(partition)
 		if err != nil {
 			return nil, err
@@ -58,15 +65,18 @@ func (b *build) gatherRows(ctx context.Context) error {
 	})
 }
 
-// sortRows also drops repeated rows, and all but one row of a CNPJ.
+// sortRows sorts stored rows. It drops repeated rows, and keeps one establishment row for each CNPJ.
 func sortRows(text string) string {
 	rows := slices.Sorted(strings.Lines(text))
 	const cnpjPrefix = len("00000000D 0001 00")
-	return strings.Join(slices.CompactFunc(rows, func(a, b string) bool {
+	rows = slices.CompactFunc(rows, func(a, b string) bool {
 		return a == b || (a[rootLength] == establishmentRow && strings.HasPrefix(b, a[:cnpjPrefix]))
-	}), "")
+	})
+	return strings.Join(rows, "")
 }
 
+// pack cuts a partition's sorted rows into blocks, never inside a root, and adds them to x. Its
+// establishments are numbered from doc.
 func (b *build) pack(text string, doc int64, x *index, packer *zstd.Encoder) (blocks [][]any) {
 	var counts Summary
 	var block []byte
@@ -74,17 +84,20 @@ func (b *build) pack(text string, doc int64, x *index, packer *zstd.Encoder) (bl
 	for text != "" {
 		e, rest := nextEntity(text)
 		rows := text[:len(text)-len(rest)]
-		if text = rest; len(e.establishments) == 0 {
+		text = rest
+		if len(e.establishments) == 0 {
 			counts.Unattached += strings.Count(rows, "\n")
 		} else {
 			x.addEntity(e, doc)
-			block, doc = append(block, rows...), doc+int64(len(e.establishments))
+			block = append(block, rows...)
+			doc += int64(len(e.establishments))
 			counts.count(e)
 		}
 		if len(block) >= rowBlockBytes || (text == "" && len(block) > 0) {
 			root, _ := rootNumber(string(block[:rootLength]))
 			blocks = append(blocks, []any{firstDoc, rootKey(root, b.summary.Partitions), packer.EncodeAll(block, nil)})
-			block, firstDoc = block[:0], doc
+			block = block[:0]
+			firstDoc = doc
 		}
 	}
 	b.mu.Lock()
@@ -112,13 +125,16 @@ func (s *Summary) add(other Summary) {
 
 // gatherTerms joins the partitions' lists of each term, and packs them into blocks.
 func (b *build) gatherTerms(ctx context.Context) error {
-	return b.inOrder(ctx, len(b.terms.shares), termsWeight, "INSERT INTO term_blocks VALUES (?, ?)", func(share int) ([][]any, error) {
+	const statement = "INSERT INTO term_blocks VALUES (?, ?)"
+	return b.inOrder(ctx, len(b.terms.shares), termsWeight, statement, func(share int) ([][]any, error) {
 		data, err := b.terms.take(share)
 		return packTerms(data), err
 	})
 }
 
+// packTerms turns one share of the spilled lists into blocks of terms.
 func packTerms(data []byte) (blocks [][]any) {
+	// A piece is one partition's list of a term, and first is its first posting.
 	type piece struct {
 		term  term
 		first uint64
@@ -137,9 +153,13 @@ func packTerms(data []byte) (blocks [][]any) {
 	var first, previous term
 	var joined postings
 	var reader cursor
-	emit := func() { blocks, block = append(blocks, []any{int64(first), sealed(block)}), nil } //nolint:gosec // A term has 48 bits.
+	emit := func() {
+		blocks = append(blocks, []any{int64(first), withChecksum(block)}) //nolint:gosec // A term has 48 bits.
+		block = nil
+	}
 	for i, p := range pieces {
-		for reader.list, reader.current = p.list, 0; len(reader.list) > 0; {
+		reader.list, reader.current = p.list, 0
+		for len(reader.list) > 0 {
 			for _, entry := range reader.batch() {
 				joined.add(entry)
 			}
@@ -154,7 +174,8 @@ func packTerms(data []byte) (blocks [][]any) {
 			first, previous = p.term, p.term
 		}
 		block = appendList(block, p.term-previous, joined.encoded)
-		previous, joined = p.term, postings{encoded: joined.encoded[:0]}
+		previous = p.term
+		joined = postings{encoded: joined.encoded[:0]}
 	}
 	if len(block) > 0 {
 		emit()

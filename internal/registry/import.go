@@ -15,7 +15,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
 )
 
-// diskFactor is the peak of the work files and the new registry, against the zips.
+// diskFactor is how many times the size of the zips the work files and the new registry take at their peak.
 const diskFactor = 4
 
 // Import builds a registry from the zips in dir, beside the current one, and makes it current
@@ -29,10 +29,11 @@ func (r *Registry) Import(ctx context.Context, dir string, force bool, progress 
 	defer release.Close()
 	var current Summary
 	if !force {
-		current, _ = r.Summary(ctx) // Anything may replace none, or one that cannot be read.
+		// A registry that is absent or unreadable has an empty summary, which any release may replace.
+		current, _ = r.Summary(ctx)
 	}
 	if release.Date < current.DataDate {
-		return Summary{}, refusal("is of %s, and the current registry is of %s", release.Date, current.DataDate)
+		return Summary{}, needsForce("is of %s, and the current registry is of %s", release.Date, current.DataDate)
 	}
 
 	work := filepath.Join(r.dir, "work")
@@ -45,7 +46,11 @@ func (r *Registry) Import(ctx context.Context, dir string, force bool, progress 
 	}
 	defer unlock()
 	defer os.RemoveAll(work)
-	if err := errors.Join(os.RemoveAll(work), os.Mkdir(work, 0o700), disk.Require(r.dir, diskFactor*release.ZipBytes)); err != nil {
+	// An import that was killed leaves its work files behind.
+	if err := errors.Join(os.RemoveAll(work), os.Mkdir(work, 0o700)); err != nil {
+		return Summary{}, err
+	}
+	if err := disk.Require(r.dir, diskFactor*release.ZipBytes); err != nil {
 		return Summary{}, err
 	}
 
@@ -55,7 +60,7 @@ func (r *Registry) Import(ctx context.Context, dir string, force bool, progress 
 		return Summary{}, err
 	}
 	if 2*built.named() < current.named() || 2*built.Partners < current.Partners {
-		return Summary{}, refusal("has %d named establishments and %d partners, where the current registry has %d and %d",
+		return Summary{}, needsForce("has %d named establishments and %d partners, where the current registry has %d and %d",
 			built.named(), built.Partners, current.named(), current.Partners)
 	}
 	if err := r.install(draft); err != nil {
@@ -64,7 +69,7 @@ func (r *Registry) Import(ctx context.Context, dir string, force bool, progress 
 	return r.Summary(ctx)
 }
 
-func refusal(format string, args ...any) error {
+func needsForce(format string, args ...any) error {
 	return casefile.Errorf(casefile.InvalidInput, "the release "+format+", so nothing was changed; --force imports it all the same", args...)
 }
 
@@ -78,7 +83,10 @@ func lock(ctx context.Context, path string) (unlock func(), err error) {
 	if err != nil {
 		return nil, errors.Join(errImportRunning, db.Close())
 	}
-	unlock = func() { _, _ = conn.Close(), db.Close() }
+	unlock = func() {
+		_ = conn.Close()
+		_ = db.Close()
+	}
 	if _, err := conn.ExecContext(ctx, "BEGIN EXCLUSIVE"); err != nil {
 		unlock()
 		return nil, errImportRunning
@@ -98,7 +106,8 @@ func (r *Registry) install(draft string) error {
 	if err := errors.Join(file.Sync(), file.Close(), os.Chmod(draft, 0o600)); err != nil {
 		return err
 	}
-	older, generation := r.files(), 0
+	older := r.files()
+	generation := 0
 	if len(older) > 0 {
 		_, _ = fmt.Sscanf(older[len(older)-1], fileName, &generation) // files returns only names of this form.
 	}
@@ -106,7 +115,8 @@ func (r *Registry) install(draft string) error {
 		return err
 	}
 	for _, name := range older {
-		_ = os.Remove(filepath.Join(r.dir, name)) // One that is still open on Windows goes with the next import.
+		// Windows cannot remove a file that is still open. The next import tries again.
+		_ = os.Remove(filepath.Join(r.dir, name))
 	}
 	return nil
 }

@@ -14,57 +14,66 @@ import (
 type index struct {
 	codes codes
 	lists map[term]*postings
-	// pending are one establishment's, which are sorted before they are added.
-	pending []hit
+	// pending holds one establishment's entries until flush sorts them, as each list must only rise.
+	pending []indexEntry
 }
 
-type hit struct {
+type indexEntry struct {
 	term    term
 	posting posting
 }
 
 func (x *index) addName(field byte, name string, doc int64, traits int) {
-	all, telling := wordsOf(name)
-	p := postingOf(doc, traits|min(len(telling), wordsMask))
+	all, distinctive := wordsOf(name)
+	p := postingOf(doc, traits|min(len(distinctive), wordsMask))
 	for _, word := range all {
-		x.pending = append(x.pending, hit{termOf(field, word), p})
+		x.pending = append(x.pending, indexEntry{termOf(field, word), p})
 	}
-	if len(telling) > 0 {
-		x.pending = append(x.pending, hit{openingTerm(field, telling[0]), p})
+	if len(distinctive) > 0 {
+		x.pending = append(x.pending, indexEntry{openingTerm(field, distinctive[0]), p})
 	}
 }
 
 // addEntity indexes a root whose establishments are numbered from firstDoc.
 func (x *index) addEntity(e entity, firstDoc int64) {
-	head, headOffice := e.head(x.codes), e.headOffice()
-	// A hub is a contact of many companies, so each root counts once.
+	head := e.head(x.codes)
+	headOffice := e.headOffice()
+	// Each contact is indexed once for a root, so that its list counts companies and not branches.
 	seenContacts := map[match.Contact]bool{}
 	for i, row := range e.establishments {
-		doc, f := firstDoc+int64(i), fieldsOf(row)
+		doc := firstDoc + int64(i)
+		f := fieldsOf(row)
 		situation := strings.TrimLeft(f[status], "0")
-		traits, branch := 0, 0
-		if situation != "2" {
-			traits = inactiveBit
+		active := situation == activeStatus
+		traits := 0
+		if !active {
+			traits |= inactiveBit
 		}
-		if i != headOffice {
-			branch = branchBit
-		} else {
+		if i == headOffice {
 			x.addPartners(head, doc, traits)
+		} else {
+			traits |= branchBit
 		}
-		x.addName(legalName, head.RazaoSocial, doc, traits|branch)
-		x.addName(tradeName, f[tradeFullName], doc, traits|branch)
+		x.addName(legalName, head.RazaoSocial, doc, traits)
+		x.addName(tradeName, f[tradeFullName], doc, traits)
 
 		address := addressOf(f, x.codes)
-		terms := append(activityTerms(f[mainActivity]), filterTerm("uf", f[state]), filterTerm("status", situation), filterTerm("municipio", brazil.Squeeze(address.Municipio)))
-		if traits == 0 { // Whoever had an address or phone before says nothing of who has it now.
+		terms := append(activityTerms(f[mainActivity]),
+			filterTerm("uf", f[state]),
+			filterTerm("status", situation),
+			filterTerm("municipio", brazil.Squeeze(address.Municipio)),
+		)
+		// A closed establishment's contacts are left out, because they may be someone else's by now.
+		if active {
 			for _, contact := range match.ContactsOf(phonesOf(f), f[email], address) {
 				if !seenContacts[contact] {
-					seenContacts[contact], terms = true, append(terms, contactTerm(contact))
+					seenContacts[contact] = true
+					terms = append(terms, contactTerm(contact))
 				}
 			}
 		}
 		for _, t := range terms {
-			x.pending = append(x.pending, hit{t, postingOf(doc, 0)})
+			x.pending = append(x.pending, indexEntry{t, postingOf(doc, 0)})
 		}
 		x.flush()
 	}
@@ -72,17 +81,19 @@ func (x *index) addEntity(e entity, firstDoc int64) {
 
 func (x *index) addPartners(head brazil.Company, doc int64, traits int) {
 	for place, partner := range head.People() {
-		placed := traits | place%slots<<slotShift
+		placed := traits | (place%slots)<<slotShift
 		x.addName(partnerName, partner.Nome, doc, placed)
 		if key := documentKey(partner.Documento); key != "" {
-			_, telling := wordsOf(partner.Nome)
-			x.pending = append(x.pending, hit{termOf(partnerID, key), postingOf(doc, placed|min(len(telling), wordsMask))})
+			_, distinctive := wordsOf(partner.Nome)
+			// The document gets the same traits as the name, so that a search for both finds one partner.
+			p := postingOf(doc, placed|min(len(distinctive), wordsMask))
+			x.pending = append(x.pending, indexEntry{termOf(partnerID, key), p})
 		}
 	}
 }
 
 func (x *index) flush() {
-	slices.SortFunc(x.pending, func(a, b hit) int { return cmp.Compare(a.posting, b.posting) })
+	slices.SortFunc(x.pending, func(a, b indexEntry) int { return cmp.Compare(a.posting, b.posting) })
 	for _, h := range x.pending {
 		list := x.lists[h.term]
 		if list == nil {
@@ -100,7 +111,9 @@ func (x *index) spillTo(terms *spill) error {
 	sorted := slices.Sorted(maps.Keys(x.lists))
 	for i, t := range sorted {
 		entries = appendList(entries, t, x.lists[t].encoded)
-		if share := shareOf(t, terms); i+1 == len(sorted) || shareOf(sorted[i+1], terms) != share {
+		share := shareOf(t, terms)
+		lastOfShare := i+1 == len(sorted) || shareOf(sorted[i+1], terms) != share
+		if lastOfShare {
 			if err := terms.add(share, entries); err != nil {
 				return err
 			}
@@ -110,5 +123,6 @@ func (x *index) spillTo(terms *spill) error {
 	return nil
 }
 
-// shareOf keeps the order of terms, so that their blocks can be written in order.
+// shareOf gives each share a range of terms, so that their blocks can be written in order. It
+// uses only the top 24 bits, to keep the product small.
 func shareOf(t term, terms *spill) int { return int(t>>24) * len(terms.shares) >> (termBits - 24) }

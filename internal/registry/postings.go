@@ -11,9 +11,11 @@ type postings struct {
 	last    posting
 }
 
+// add appends next, unless it is not above the last entry.
 func (p *postings) add(next posting) {
 	if len(p.encoded) == 0 || next > p.last {
-		p.encoded, p.last = binary.AppendUvarint(p.encoded, uint64(next-p.last)), next
+		p.encoded = binary.AppendUvarint(p.encoded, uint64(next-p.last))
+		p.last = next
 	}
 }
 
@@ -26,15 +28,22 @@ func appendList(data []byte, t term, list []byte) []byte {
 
 // nextList reads one term's entry from a spill, or from a block, where t is the step from the term before.
 func nextList(data []byte) (t term, list, rest []byte) {
-	value, a := binary.Uvarint(data)
-	length, b := binary.Uvarint(data[max(a, 0):])
-	if a <= 0 || b <= 0 || length > uint64(len(data)-a-b) { //nolint:gosec // a and b are within data.
+	value, termSize := binary.Uvarint(data)
+	if termSize <= 0 {
 		return 0, nil, nil
 	}
-	return term(value), data[a+b:][:length], data[a+b:][length:]
+	length, lengthSize := binary.Uvarint(data[termSize:])
+	if lengthSize <= 0 {
+		return 0, nil, nil
+	}
+	data = data[termSize+lengthSize:]
+	if length > uint64(len(data)) {
+		return 0, nil, nil
+	}
+	return term(value), data[:length], data[length:]
 }
 
-// cursor reads an encoded list, a batch at a time: a common word has millions of postings.
+// cursor reads an encoded list, a batch at a time, because a common word has millions of postings.
 type cursor struct {
 	list    []byte
 	current posting
@@ -43,13 +52,17 @@ type cursor struct {
 
 // batch returns the next postings, which the next call overwrites. It is empty at the end.
 func (c *cursor) batch() []posting {
-	list, current, count, at := c.list, c.current, 0, 0
+	list, current := c.list, c.current
+	count, at := 0, 0
 	for ; count < len(c.buffer) && at < len(list); count++ {
-		if at+1 < len(list) && list[at] >= 0x80 && list[at+1] < 0x80 { // Nearly all steps of a long list.
-			current, at = current+(posting(list[at]&0x7f)|posting(list[at+1])<<7), at+2
+		// Nearly all steps of a long list take two bytes, so that case is decoded in line.
+		if at+1 < len(list) && list[at] >= 0x80 && list[at+1] < 0x80 {
+			current += posting(list[at]&0x7f) | posting(list[at+1])<<7
+			at += 2
 		} else {
 			step, size := binary.Uvarint(list[at:])
-			current, at = current+posting(step), at+max(size, 1)
+			current += posting(step)
+			at += max(size, 1)
 		}
 		c.buffer[count] = current
 	}
@@ -72,7 +85,8 @@ func (f *finder) seek(wanted posting) posting {
 				return p
 			}
 		}
-		if f.ahead = f.batch(); len(f.ahead) == 0 {
+		f.ahead = f.batch()
+		if len(f.ahead) == 0 {
 			return math.MaxUint64
 		}
 	}

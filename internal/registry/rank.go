@@ -33,35 +33,41 @@ type nameSearch struct {
 
 // candidates returns the query's docs in order, with their ranks.
 func (e *edition) candidates(ctx context.Context, q Query) ([]scored, error) {
-	var found []scored
-	var err error
-	filters := q.filters()
-	if q.byPartner() {
-		found, err = e.search(ctx, nameSearch{field: partnerName, text: q.Partner, document: q.Document, perRank: math.MaxInt})
+	if q.Name == "" && !q.byPartner() {
+		return e.matching(ctx, q.filters()...)
 	}
-	switch {
-	case err != nil:
-	case q.Name != "":
-		var named []scored
-		if named, err = e.byName(ctx, q); q.byPartner() {
-			named = slices.DeleteFunc(named, func(s scored) bool {
-				_, ok := slices.BinarySearchFunc(found, s.doc(), func(p scored, doc int64) int { return cmp.Compare(p.doc(), doc) })
-				return !ok
-			})
+	found, err := e.byNameAndPartner(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	for _, filter := range q.filters() {
+		list, err := e.list(ctx, filter)
+		if err != nil {
+			return nil, err
 		}
-		found = named
-	case !q.byPartner():
-		found, err = e.matching(ctx, filters...)
-		filters = nil
-	}
-	for i := 0; i < len(filters) && err == nil; i++ {
-		var list []byte
-		list, err = e.list(ctx, filters[i])
 		found = retain(found, &finder{cursor: cursor{list: list}}, traitBits)
 	}
-	return found, err
+	return found, nil
 }
 
+// byNameAndPartner searches for whichever of the two the query has. With both, the name gives the rank.
+func (e *edition) byNameAndPartner(ctx context.Context, q Query) ([]scored, error) {
+	if !q.byPartner() {
+		return e.byName(ctx, q)
+	}
+	withPartner, err := e.search(ctx, nameSearch{field: partnerName, text: q.Partner, document: q.Document, perRank: math.MaxInt})
+	if err != nil || q.Name == "" {
+		return withPartner, err
+	}
+	named, err := e.byName(ctx, q)
+	compareDoc := func(p scored, doc int64) int { return cmp.Compare(p.doc(), doc) }
+	return slices.DeleteFunc(named, func(s scored) bool {
+		_, hasPartner := slices.BinarySearchFunc(withPartner, s.doc(), compareDoc)
+		return !hasPartner
+	}), err
+}
+
+// byName merges the matches of legal and trade names, in order of doc.
 func (e *edition) byName(ctx context.Context, q Query) ([]scored, error) {
 	// With nothing left to rule a name out, only the first of each rank can reach the page.
 	perRank := math.MaxInt
@@ -76,15 +82,18 @@ func (e *edition) byName(ctx context.Context, q Query) ([]scored, error) {
 	merged := make([]scored, 0, len(legal)+len(trade))
 	for len(legal) > 0 && len(trade) > 0 {
 		if legal[0] < trade[0] {
-			merged, legal = append(merged, legal[0]), legal[1:]
+			merged = append(merged, legal[0])
+			legal = legal[1:]
 		} else {
-			merged, trade = append(merged, trade[0]), trade[1:]
+			merged = append(merged, trade[0])
+			trade = trade[1:]
 		}
 	}
-	return append(append(merged, legal...), trade...), err
+	merged = append(merged, legal...)
+	return append(merged, trade...), err
 }
 
-// search returns the names in order of doc.
+// search returns the matching names with their ranks, in order of doc.
 func (e *edition) search(ctx context.Context, s nameSearch) (found []scored, err error) {
 	_, words := wordsOf(s.text)
 	var terms []term
@@ -100,11 +109,13 @@ func (e *edition) search(ctx context.Context, s nameSearch) (found []scored, err
 			return nil, err
 		}
 	}
-	// The rank of each byte of traits, for a name that does not open with the first word and for one that does.
+	// A rank depends only on the traits and on whether the name opens with the first word, so the
+	// scan reads it from one of two tables.
 	var ranks, openingRanks [256]int
 	for traits := range 256 {
-		branch := s.field != partnerName && traits&branchBit != 0 // A partner has its place in that bit.
-		ranks[traits], openingRanks[traits] = rank(traits, len(words), false, branch), rank(traits, len(words), true, branch)
+		branch := s.field != partnerName && traits&branchBit != 0 // A partner's name uses that bit for its place.
+		ranks[traits] = rank(traits, len(words), false, branch)
+		openingRanks[traits] = rank(traits, len(words), true, branch)
 	}
 	var counts [256]int
 	nextOpening := opening.seek(0)
@@ -117,7 +128,8 @@ func (e *edition) search(ctx context.Context, s nameSearch) (found []scored, err
 			if nextOpening == p {
 				value = openingRanks[p.traits()]
 			}
-			if branch := value&rankBranch != 0; counts[value] < s.perRank && (!branch || !s.headOfficesOnly) {
+			unwantedBranch := s.headOfficesOnly && value&rankBranch != 0
+			if counts[value] < s.perRank && !unwantedBranch {
 				counts[value]++
 				found = append(found, postingOf(p.doc(), value))
 			}
@@ -147,7 +159,7 @@ func rank(traits, words int, opens, branch bool) int {
 }
 
 // bestFirst keeps each doc's best rank and returns the first few, and how many there are. It
-// sorts by counting, as a common word has millions.
+// sorts by counting, because a common word has millions of docs.
 func bestFirst(found []scored, wanted int) (docs []int64, total int) {
 	unique := found[:0]
 	for _, s := range found {

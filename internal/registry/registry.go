@@ -34,14 +34,15 @@ type Registry struct {
 	listed  atomic.Pointer[listing]
 }
 
-// listing is the folder's files as of a time of change.
+// listing remembers the folder's files, and holds while the folder's time of change stays the same.
 type listing struct {
 	changed time.Time
 	names   []string
 }
 
-// settled is longer than the tick of any file system's clock, within which a second change would not show.
-const settled = 3 * time.Second
+// settleTime is how old the folder's last change must be for a listing to be remembered. It is longer
+// than the tick of any file system's clock, within which a second change would go unseen.
+const settleTime = 3 * time.Second
 
 // New returns the Registry of a data folder, without touching the disk.
 func New(home string) *Registry { return &Registry{dir: filepath.Join(home, "registry")} }
@@ -55,14 +56,14 @@ func (r *Registry) files() (names []string) {
 	if last := r.listed.Load(); last != nil && last.changed.Equal(folder.ModTime()) {
 		return last.names
 	}
-	lasting := time.Since(folder.ModTime()) > settled
+	settled := time.Since(folder.ModTime()) > settleTime
 	entries, err := os.ReadDir(r.dir)
 	for _, entry := range entries {
 		if fileNamePattern.MatchString(entry.Name()) {
 			names = append(names, entry.Name())
 		}
 	}
-	if err == nil && lasting {
+	if err == nil && settled {
 		r.listed.Store(&listing{folder.ModTime(), slices.Clip(names)})
 	}
 	return names
@@ -87,7 +88,9 @@ func use[T any](ctx context.Context, r *Registry, work func(*edition) (T, error)
 	defer r.mu.RUnlock()
 	if err == nil {
 		var result T
-		if result, err = work(r.current); casefile.CodeOf(err) != casefile.Internal || ctx.Err() != nil {
+		result, err = work(r.current)
+		// An error without a code, unless the caller gave up, can only come from reading the file.
+		if casefile.CodeOf(err) != casefile.Internal || ctx.Err() != nil {
 			return result, err
 		}
 	}
@@ -134,7 +137,9 @@ func (r *Registry) Lookup(ctx context.Context, cnpj brazil.CNPJ) (record casefil
 		root, err := e.entity(ctx, cnpj.Root())
 		for _, row := range root.establishments {
 			if cnpjOf(row) == cnpj {
-				found.Company, digest = root.record(row, e.codes), fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, root.company, root.simples, root.partners, row)))
+				found.Company = root.record(row, e.codes)
+				rows := fmt.Append(nil, root.company, root.simples, root.partners, row)
+				digest = fmt.Sprintf("%x", sha256.Sum256(rows))
 				return found, nil
 			}
 		}

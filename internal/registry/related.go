@@ -8,28 +8,38 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
 )
 
-// Related is the first of the establishments that have something in common.
+// Related holds the establishments that have something in common, up to a limit.
 type Related struct {
 	Companies []brazil.Company
-	// Total counts them all.
+	// Total also counts those beyond the limit.
 	Total int
 }
 
-// related reads only the companies whose root is wanted, or all if that is nil. Total counts the others too.
-func (r *Registry) related(ctx context.Context, terms []term, limit int, wanted func(root string) bool, confirm func(brazil.Company) bool) (Related, error) {
+// relatedQuery asks for the establishments that have all of some terms.
+type relatedQuery struct {
+	terms []term
+	limit int
+	// wanted, if set, picks the roots to return. Total counts the others too.
+	wanted func(root string) bool
+	// confirm checks a record, since the index holds only hashes.
+	confirm func(brazil.Company) bool
+}
+
+func (r *Registry) related(ctx context.Context, q relatedQuery) (Related, error) {
 	return use(ctx, r, func(e *edition) (Related, error) {
-		found, err := e.matching(ctx, terms...)
+		found, err := e.matching(ctx, q.terms...)
 		found = slices.CompactFunc(found, func(a, b posting) bool { return a.doc() == b.doc() })
 		related := Related{Total: len(found)}
-		for _, p := range found[:min(len(found), limit)] {
-			root, place, err := e.wantedEstablishment(ctx, p.doc(), wanted)
+		for _, p := range found[:min(len(found), q.limit)] {
+			root, place, err := e.wantedEstablishment(ctx, p.doc(), q.wanted)
 			if err != nil {
 				return Related{}, err
 			}
 			if len(root.establishments) == 0 {
 				continue
 			}
-			if company := root.record(root.establishments[place], e.codes); confirm(company) {
+			company := root.record(root.establishments[place], e.codes)
+			if q.confirm(company) {
 				related.Companies = append(related.Companies, company)
 			} else {
 				related.Total--
@@ -60,7 +70,8 @@ func (r *Registry) Holdings(ctx context.Context, partner brazil.Partner, limit i
 	return r.HoldingsAmong(ctx, partner, limit, nil)
 }
 
-// HoldingsAmong is Holdings for a caller that wants few roots, and much faster.
+// HoldingsAmong is Holdings for a caller that wants only some roots. It is much faster, because it
+// builds no record of the others.
 func (r *Registry) HoldingsAmong(ctx context.Context, partner brazil.Partner, limit int, wanted func(root string) bool) (Related, error) {
 	if partner.Key() == "" {
 		return Related{}, nil
@@ -70,34 +81,37 @@ func (r *Registry) HoldingsAmong(ctx context.Context, partner brazil.Partner, li
 		_, words := wordsOf(partner.Nome)
 		terms = append(terms, termOf(partnerName, words[0]))
 	}
-	return r.related(ctx, terms, limit, wanted, func(company brazil.Company) bool {
+	hasPartner := func(company brazil.Company) bool {
 		return slices.ContainsFunc(company.People(), func(other brazil.Partner) bool { return other.Key() == partner.Key() })
-	})
+	}
+	return r.related(ctx, relatedQuery{terms: terms, limit: limit, wanted: wanted, confirm: hasPartner})
 }
 
 // Sharing returns an active establishment of each company that has this contact.
 func (r *Registry) Sharing(ctx context.Context, contact match.Contact, limit int) (Related, error) {
-	return r.related(ctx, []term{contactTerm(contact)}, limit, nil, func(company brazil.Company) bool {
+	hasContact := func(company brazil.Company) bool {
 		return slices.Contains(match.ContactsOf(company.Telefones, company.Email, company.Endereco), contact)
-	})
+	}
+	return r.related(ctx, relatedQuery{terms: []term{contactTerm(contact)}, limit: limit, confirm: hasContact})
 }
 
-// Establishments returns those of a root, the head office first.
+// Establishments returns a root's establishments, the head office first.
 func (r *Registry) Establishments(ctx context.Context, root string, limit int) (Related, error) {
 	return use(ctx, r, func(e *edition) (Related, error) {
 		found, err := e.entity(ctx, root)
 		related := Related{Total: len(found.establishments)}
 		for i := range min(related.Total, limit) {
-			related.Companies = append(related.Companies, found.record(found.establishments[(found.headOffice()+i)%related.Total], e.codes))
+			row := found.establishments[(found.headOffice()+i)%related.Total]
+			related.Companies = append(related.Companies, found.record(row, e.codes))
 		}
 		return related, err
 	})
 }
 
-// HeadOffice returns that of the company whose head office is presumed, and the presumed one
-// where the registry cannot tell. It is only usually establishment 0001.
+// HeadOffice returns the head office of presumed's company, which is not always establishment 0001.
+// It returns presumed when the registry is absent, unreadable or lacks the company.
 func (r *Registry) HeadOffice(ctx context.Context, presumed brazil.CNPJ) brazil.CNPJ {
-	found, _ := use(ctx, r, func(e *edition) (entity, error) { return e.entity(ctx, presumed.Root()) }) // A failure finds nothing.
+	found, _ := use(ctx, r, func(e *edition) (entity, error) { return e.entity(ctx, presumed.Root()) })
 	if len(found.establishments) == 0 {
 		return presumed
 	}

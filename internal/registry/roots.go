@@ -8,7 +8,8 @@ import (
 const rootSlots = 1 << 18
 
 // knownRoots remembers the root of each establishment in the blocks read lately, so that a
-// search among few roots need not read them again. It takes its 4 MiB when first asked.
+// search among few roots need not read them again. Its 4 MiB are allocated by the first get,
+// and until then it learns nothing.
 type knownRoots struct {
 	mu    sync.Mutex
 	slots []rootSlot
@@ -29,6 +30,7 @@ func (k *knownRoots) get(doc int64) (root string, known bool) {
 	return string(slot.root[:]), slot.doc == doc && slot.root[0] != 0
 }
 
+// learn remembers the roots of a block whose first establishment is doc.
 func (k *knownRoots) learn(doc int64, block string) {
 	k.mu.Lock()
 	defer k.mu.Unlock()

@@ -10,18 +10,59 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/receita"
 )
 
-// Fields of a stored row, by their place in the release. The root is field 0.
+// The fields of a company row, by their place in the release. In every row, the root is field 0.
 const (
-	companyName, companyNature, companyCapital, companySize = 1, 2, 4, 5
+	companyName    = 1
+	companyNature  = 2
+	companyCapital = 4
+	companySize    = 5
+)
 
-	simplesOption, meiOption = 1, 4
+// The fields of a Simples row.
+const (
+	simplesOption = 1
+	meiOption     = 4
+)
 
-	partnerKind, partnerFullName, partnerDocument, partnerRole, partnerSince = 1, 2, 3, 4, 5
-	agentDocument, agentName, agentRole, partnerAge                          = 7, 8, 9, 10
+// The fields of a partner row. The agent is the partner's legal representative.
+const (
+	partnerKind     = 1
+	partnerFullName = 2
+	partnerDocument = 3
+	partnerRole     = 4
+	partnerSince    = 5
+	agentDocument   = 7
+	agentName       = 8
+	agentRole       = 9
+	partnerAge      = 10
+)
 
-	order, checkDigits, headOrBranch, tradeFullName, status, statusDate, statusReason, foreignCity = 1, 2, 3, 4, 5, 6, 7, 8
-	opened, mainActivity, otherActivities, streetType, street, number, unit, district, postcode    = 10, 11, 12, 13, 14, 15, 16, 17, 18
-	state, municipality, firstPhone, secondPhone, email, special, specialDate                      = 19, 20, 21, 23, 27, 28, 29
+// The fields of an establishment row. A phone takes two: its area code and its number.
+const (
+	order           = 1
+	checkDigits     = 2
+	headOrBranch    = 3
+	tradeFullName   = 4
+	status          = 5
+	statusDate      = 6
+	statusReason    = 7
+	foreignCity     = 8
+	opened          = 10
+	mainActivity    = 11
+	otherActivities = 12
+	streetType      = 13
+	street          = 14
+	number          = 15
+	unit            = 16
+	district        = 17
+	postcode        = 18
+	state           = 19
+	municipality    = 20
+	firstPhone      = 21
+	secondPhone     = 23
+	email           = 27
+	special         = 28
+	specialDate     = 29
 )
 
 // placeholderCapital is what the register holds for a few companies in place of an amount.
@@ -37,7 +78,7 @@ func (c codes) coded(table, code string) brazil.Coded {
 	return brazil.Coded{Codigo: code, Descricao: c.label(table, code)}
 }
 
-// fromLatin1 is not Windows-1252: the release has bytes that it leaves undefined.
+// fromLatin1 decodes ISO 8859-1. Windows-1252 would not do, because the release has bytes that it leaves undefined.
 func fromLatin1(text string) string {
 	for i := range len(text) {
 		if text[i] >= 0x80 {
@@ -59,12 +100,14 @@ type entity struct {
 
 // nextEntity reads the rows of the first root in text.
 func nextEntity(text string) (e entity, rest string) {
-	for root := text[:rootLength]; strings.HasPrefix(text, root); {
+	root := text[:rootLength]
+	for strings.HasPrefix(text, root) {
 		var row string
 		row, text, _ = strings.Cut(text, "\n")
 		switch row[rootLength] {
 		case companyRow:
-			e.company = row // A nameless twin sorts first, so the named row stays.
+			// A root can have a second company row without a name. That one sorts first, so the named one stays.
+			e.company = row
 		case simplesRow:
 			e.simples = row
 		case partnerRow:
@@ -86,18 +129,30 @@ func (e entity) head(c codes) brazil.Company {
 	var company brazil.Company
 	if e.company != "" {
 		f := fieldsOf(e.company)
-		company = brazil.Company{RazaoSocial: f[companyName], NaturezaJuridica: c.coded(receita.Natures, f[companyNature]), Porte: f[companySize], CapitalSocial: brazil.Money(f[companyCapital])}
+		company.RazaoSocial = f[companyName]
+		company.NaturezaJuridica = c.coded(receita.Natures, f[companyNature])
+		company.Porte = f[companySize]
+		company.CapitalSocial = brazil.Money(f[companyCapital])
 	}
 	if e.simples != "" {
 		f := fieldsOf(e.simples)
-		company.OpcaoSimples, company.OpcaoMEI = option(f[simplesOption]), option(f[meiOption])
+		company.OpcaoSimples = option(f[simplesOption])
+		company.OpcaoMEI = option(f[meiOption])
 	}
 	for _, row := range e.partners {
 		f := fieldsOf(row)
 		company.QSA = append(company.QSA, brazil.Partner{
-			Nome: f[partnerFullName], Documento: f[partnerDocument], Tipo: f[partnerKind], Qualificacao: c.label(receita.Roles, f[partnerRole]),
-			DataEntrada: brazil.Date(f[partnerSince]), FaixaEtaria: ageBand(f[partnerAge]),
-			Representante: brazil.Representative{Nome: f[agentName], Documento: f[agentDocument], Qualificacao: c.label(receita.Roles, f[agentRole])},
+			Nome:         f[partnerFullName],
+			Documento:    f[partnerDocument],
+			Tipo:         f[partnerKind],
+			Qualificacao: c.label(receita.Roles, f[partnerRole]),
+			DataEntrada:  brazil.Date(f[partnerSince]),
+			FaixaEtaria:  ageBand(f[partnerAge]),
+			Representante: brazil.Representative{
+				Nome:         f[agentName],
+				Documento:    f[agentDocument],
+				Qualificacao: c.label(receita.Roles, f[agentRole]),
+			},
 		})
 	}
 	return company
@@ -120,8 +175,13 @@ func ageBand(code string) string {
 
 func addressOf(f []string, c codes) brazil.Address {
 	address := brazil.Address{
-		CEP: brazil.CEP(f[postcode]), Logradouro: brazil.Street(f[streetType], f[street]), Numero: f[number], Complemento: f[unit],
-		Bairro: f[district], Municipio: c.label(receita.Municipalities, f[municipality]), UF: f[state],
+		CEP:         brazil.CEP(f[postcode]),
+		Logradouro:  brazil.Street(f[streetType], f[street]),
+		Numero:      f[number],
+		Complemento: f[unit],
+		Bairro:      f[district],
+		Municipio:   c.label(receita.Municipalities, f[municipality]),
+		UF:          f[state],
 	}
 	if address.UF == "EX" && f[foreignCity] != "" {
 		address.Municipio = f[foreignCity]
@@ -135,17 +195,26 @@ func phonesOf(f []string) []string {
 
 // record returns one establishment in the same form as a provider's.
 func (e entity) record(row string, c codes) brazil.Company {
-	company, f := e.head(c), fieldsOf(row)
-	company.CNPJ, company.NomeFantasia, company.MatrizFilial = cnpjOf(row), f[tradeFullName], f[headOrBranch]
-	company.SituacaoCadastral, company.DataSituacaoCadastral = f[status], brazil.Date(f[statusDate])
-	company.MotivoSituacaoCadastral, company.DataInicioAtividade = c.coded(receita.Reasons, f[statusReason]), brazil.Date(f[opened])
-	company.SituacaoEspecial, company.DataSituacaoEspecial = f[special], brazil.Date(f[specialDate])
+	f := fieldsOf(row)
+	company := e.head(c)
+	company.CNPJ = cnpjOf(row)
+	company.NomeFantasia = f[tradeFullName]
+	company.MatrizFilial = f[headOrBranch]
+	company.SituacaoCadastral = f[status]
+	company.DataSituacaoCadastral = brazil.Date(f[statusDate])
+	company.MotivoSituacaoCadastral = c.coded(receita.Reasons, f[statusReason])
+	company.DataInicioAtividade = brazil.Date(f[opened])
+	company.SituacaoEspecial = f[special]
+	company.DataSituacaoEspecial = brazil.Date(f[specialDate])
 	company.CNAEPrincipal = c.coded(receita.Activities, f[mainActivity])
 	for code := range strings.SplitSeq(f[otherActivities], ",") {
 		company.CNAEsSecundarios = append(company.CNAEsSecundarios, c.coded(receita.Activities, code))
 	}
-	company.Endereco, company.Telefones, company.Email = addressOf(f, c), phonesOf(f), f[email]
-	if company = company.Normalized(); company.CapitalSocial == placeholderCapital {
+	company.Endereco = addressOf(f, c)
+	company.Telefones = phonesOf(f)
+	company.Email = f[email]
+	company = company.Normalized()
+	if company.CapitalSocial == placeholderCapital {
 		company.CapitalSocial = ""
 	}
 	return company
@@ -154,5 +223,8 @@ func (e entity) record(row string, c codes) brazil.Company {
 // headOffice returns the place of the first establishment that the register calls the head
 // office, or else of the first of all.
 func (e entity) headOffice() int {
-	return max(0, slices.IndexFunc(e.establishments, func(row string) bool { return strings.SplitN(row, fieldMark, headOrBranch+2)[headOrBranch] == "1" }))
+	place := slices.IndexFunc(e.establishments, func(row string) bool {
+		return strings.SplitN(row, fieldMark, headOrBranch+2)[headOrBranch] == "1"
+	})
+	return max(0, place)
 }

@@ -56,32 +56,44 @@ func (b *build) scatter(ctx context.Context) error {
 	return b.checkReadable()
 }
 
-// rowKinds has no entry for a code table.
-var rowKinds = map[string]byte{receita.Companies: companyRow, receita.Simples: simplesRow, receita.Partners: partnerRow, receita.Establishments: establishmentRow}
+// rowKinds gives the kind of stored row that each table becomes. The code tables become none.
+var rowKinds = map[string]byte{
+	receita.Companies:      companyRow,
+	receita.Simples:        simplesRow,
+	receita.Partners:       partnerRow,
+	receita.Establishments: establishmentRow,
+}
 
 func (b *build) scatterChunk(c chunk) (err error) {
-	kind := rowKinds[c.part.Table]
-	labels, read := map[string]string{}, 0
+	kind, isRows := rowKinds[c.part.Table]
+	labels := map[string]string{}
+	read := 0
 	var row []byte
 	unreadable := receita.Rows(c.part.Table, c.text, func(fields []string) bool {
-		if kind == 0 {
-			labels[strings.TrimLeft(fields[0], "0")] = brazil.CleanText(fromLatin1(fields[1]))
-		} else if root, ok := identify(kind, fields); ok {
-			partition := partitionOf(root, b.summary.Partitions)
-			if row = appendRow(row[:0], kind, fields); kind == establishmentRow {
-				b.establishments[partition].Add(1)
-			}
-			err = cmp.Or(err, b.rows.add(partition, row))
-		} else {
+		if !isRows {
+			code := strings.TrimLeft(fields[0], "0")
+			labels[code] = brazil.CleanText(fromLatin1(fields[1]))
+			read++
+			return true
+		}
+		root, ok := identify(kind, fields)
+		if !ok {
 			return false
 		}
+		partition := partitionOf(root, b.summary.Partitions)
+		if kind == establishmentRow {
+			b.establishments[partition].Add(1)
+		}
+		row = appendRow(row[:0], kind, fields)
+		err = cmp.Or(err, b.rows.add(partition, row))
 		read++
 		return true
 	})
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.read[c.part.Name] += read; unreadable > 0 {
+	b.rowsRead[c.part.Name] += read
+	if unreadable > 0 {
 		b.summary.Unreadable[c.part.Name] += unreadable
 	}
 	if b.codes[c.part.Table] == nil {
@@ -93,26 +105,32 @@ func (b *build) scatterChunk(c chunk) (err error) {
 	return err
 }
 
+// identify returns the number of a row's root, which it puts in upper case, and whether the row's
+// part of a CNPJ is well formed.
 func identify(kind byte, fields []string) (int64, bool) {
 	fields[0] = strings.ToUpper(fields[0])
 	root, ok := rootNumber(fields[0])
 	if kind == establishmentRow {
-		_, plain := rootNumber(fields[order] + fields[checkDigits] + "00")
-		ok = ok && plain && len(fields[order]) == 4
+		// Padded to a root's length, the rest of the CNPJ can be checked for letters and digits in the same way.
+		_, alphanumeric := rootNumber(fields[order] + fields[checkDigits] + "00")
+		ok = ok && alphanumeric && len(fields[order]) == 4
 	}
 	return root, ok
 }
 
-// appendRow is where a CPF is masked, so that none is ever stored or indexed.
+// appendRow writes a row in its stored form. CPFs are masked here, so that none is ever stored or indexed.
 func appendRow(row []byte, kind byte, fields []string) []byte {
-	row = append(append(row, fields[0]...), kind)
+	row = append(row, fields[0]...)
+	row = append(row, kind)
 	for i, field := range fields[1:] {
-		if field = strings.TrimSpace(field); countDigits(field) >= 11 {
+		field = strings.TrimSpace(field)
+		if countDigits(field) >= cpfDigits {
 			field = mask(kind, i+1, field)
 		}
 		row = append(row, fieldMark...)
 		start := len(row)
 		row = append(row, field...)
+		// Control bytes become spaces, so that no field holds a fieldMark or a line break.
 		for j := start; j < len(row); j++ {
 			row[j] = max(row[j], ' ')
 		}
@@ -120,6 +138,9 @@ func appendRow(row []byte, kind byte, fields []string) []byte {
 	return append(row, '\n')
 }
 
+const cpfDigits = 11
+
+// mask hides the CPFs in a field. The capital and the list of activities have many digits, but no CPF.
 func mask(kind byte, place int, field string) string {
 	switch {
 	case kind == companyRow && place == companyCapital, kind == establishmentRow && place == otherActivities:
@@ -141,11 +162,13 @@ func countDigits(text string) (count int) {
 	return count
 }
 
-// checkReadable tells dirt from a layout that has changed.
+// checkReadable tolerates a few bad rows. Many mean that the release's layout has changed.
 func (b *build) checkReadable() error {
 	for _, part := range b.release.Parts {
-		if bad := b.summary.Unreadable[part.Name]; bad > 10 && bad > b.read[part.Name]/100 {
-			return casefile.Errorf(casefile.InvalidInput, "%d of the %d rows of %s cannot be read, so its layout is not the one known", bad, bad+b.read[part.Name], part.Name)
+		bad, good := b.summary.Unreadable[part.Name], b.rowsRead[part.Name]
+		if bad > 10 && bad > good/100 {
+			return casefile.Errorf(casefile.InvalidInput,
+				"%d of the %d rows of %s cannot be read, so its layout is not the one known", bad, bad+good, part.Name)
 		}
 	}
 	for i := range b.establishments {

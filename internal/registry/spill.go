@@ -28,6 +28,7 @@ type share struct {
 	bytes   int
 }
 
+// extent is where one compressed piece of a share lies in the file.
 type extent struct {
 	offset int64
 	length int
@@ -52,8 +53,11 @@ func (s *spill) add(number int, data []byte) error {
 		return nil
 	}
 	packed := s2.Encode(nil, slices.Concat(share.buffer, data))
-	where := extent{offset: s.end.Add(int64(len(packed))) - int64(len(packed)), length: len(packed)}
-	share.buffer, share.extents = share.buffer[:0], append(share.extents, where)
+	// The space is reserved atomically, so that shares can write to the file at the same time.
+	end := s.end.Add(int64(len(packed)))
+	where := extent{offset: end - int64(len(packed)), length: len(packed)}
+	share.extents = append(share.extents, where)
+	share.buffer = share.buffer[:0]
 	_, err := s.file.WriteAt(packed, where.offset)
 	return err
 }
@@ -68,6 +72,7 @@ func (s *spill) take(number int) ([]byte, error) {
 		if _, err := s.file.ReadAt(packed, where.offset); err != nil {
 			return nil, err
 		}
+		// data has room for the whole share, so each piece is decoded in place at its end.
 		piece, err := s2.Decode(data[len(data):cap(data)], packed)
 		if err != nil {
 			return nil, err

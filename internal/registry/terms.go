@@ -18,27 +18,32 @@ func isNoise(word string) bool {
 
 var apostrophes = strings.NewReplacer("'", "", "’", "", "`", "", "´", "")
 
-// wordsOf splits a name, and returns apart the words that tell it from others. People leave
-// out or vary the rest, so those count only in a name that has nothing else.
-func wordsOf(name string) (all, telling []string) {
+// wordsOf returns all the words under which a name is indexed, and the distinctive ones among them.
+// People leave out or vary words such as LTDA, so those are distinctive only in a name that has no others.
+func wordsOf(name string) (all, distinctive []string) {
 	all = strings.Fields(brazil.Fold(apostrophes.Replace(name)))
 	for _, word := range all {
-		if !isNoise(word) && !slices.Contains(telling, word) { // Counted twice, it would let a longer name rank as exact.
-			telling = append(telling, word)
+		// A repeated word counts once, or a query that repeats it would rank a longer name as exact.
+		if !isNoise(word) && !slices.Contains(distinctive, word) {
+			distinctive = append(distinctive, word)
 		}
 	}
-	if len(telling) == 0 {
-		telling = all
+	if len(distinctive) == 0 {
+		distinctive = all
 	}
-	if strings.ContainsAny(name, "'.") { // D'AVILA is also found as D AVILA, and J.B.S. as JBS.
-		all = slices.Concat(all, strings.Fields(brazil.Fold(name)), strings.Fields(brazil.Fold(strings.ReplaceAll(name, ".", ""))))
+	// D'AVILA is also found as D AVILA, and A.B.C. as ABC.
+	if strings.ContainsAny(name, "'.") {
+		splitAtApostrophes := strings.Fields(brazil.Fold(name))
+		withoutDots := strings.Fields(brazil.Fold(strings.ReplaceAll(name, ".", "")))
+		all = slices.Concat(all, splitAtApostrophes, withoutDots)
 	}
-	return all, telling
+	return all, distinctive
 }
 
 // documentKey is a masked CPF or a company's root.
 func documentKey(document string) string {
-	if document = brazil.Document(document); strings.HasPrefix(document, "*") {
+	document = brazil.Document(document)
+	if strings.HasPrefix(document, "*") {
 		return document
 	}
 	return brazil.CNPJ(document).Root()

@@ -23,14 +23,17 @@ type Generator struct {
 	random                *rand.Rand
 	first, last, business []string
 	made                  int
-	recent                []brazil.Company
+	// recent are companies that later ones may be branches of, or share a partner with.
+	recent []brazil.Company
 }
 
 // NewGenerator returns a Generator that makes the same companies for the same seed.
 func NewGenerator(seed uint64) *Generator {
 	return &Generator{
-		random: rand.New(rand.NewPCG(seed, seed)), //nolint:gosec // It has to be repeatable.
-		first:  strings.Fields(firstNames), last: strings.Fields(surnames), business: strings.Fields(trades),
+		random:   rand.New(rand.NewPCG(seed, seed)), //nolint:gosec // It has to be repeatable.
+		first:    strings.Fields(firstNames),
+		last:     strings.Fields(surnames),
+		business: strings.Fields(trades),
 	}
 }
 
@@ -51,6 +54,7 @@ func (g *Generator) word(common []string, vocabulary int) string {
 	return syllables(rank + vocabulary)
 }
 
+// syllables scrambles a number and spells it as a word that can be pronounced.
 func syllables(number int) string {
 	var word []byte
 	for n := number*2654435761%(1<<24) + 1<<14; n > 0; n /= 210 {
@@ -69,7 +73,10 @@ func (g *Generator) brand() string {
 }
 
 func (g *Generator) date() brazil.Date {
-	return brazil.Date(fmt.Sprintf("%d-%02d-%02d", 2025-min(int(12*g.random.ExpFloat64()), 58), 1+g.random.IntN(12), 1+g.random.IntN(28)))
+	age := min(int(12*g.random.ExpFloat64()), 58)
+	month := 1 + g.random.IntN(12)
+	day := 1 + g.random.IntN(28)
+	return brazil.Date(fmt.Sprintf("%d-%02d-%02d", 2025-age, month, day))
 }
 
 func (g *Generator) activity() brazil.Coded {
@@ -80,34 +87,50 @@ func (g *Generator) activity() brazil.Coded {
 // Next returns another establishment.
 func (g *Generator) Next() brazil.Company {
 	g.made++
-	// Multiplying by a prime gives each a root of its own, in no order.
-	c := g.establishment(brazil.UsualHeadOffice(fmt.Sprintf("%08d", g.made*48_271_903%99_999_989)))
+	// Multiplying modulo a prime gives each establishment a root of its own, in no order.
+	root := fmt.Sprintf("%08d", g.made*48_271_903%99_999_989)
+	c := g.establishment(brazil.UsualHeadOffice(root))
 	switch {
 	case len(g.recent) > 0 && g.chance(0.045):
-		c.CNPJ, c.MatrizFilial = g.branchOf(g.recent[g.skewed(len(g.recent))].CNPJ), brazil.Filial
+		head := g.recent[g.skewed(len(g.recent))]
+		c.CNPJ = g.branchOf(head.CNPJ)
+		c.MatrizFilial = brazil.Filial
 	case g.chance(0.69):
-		c.NaturezaJuridica, c.Porte = brazil.Coded{Codigo: "2135", Descricao: "Empresário (Individual)"}, brazil.MicroEmpresa
-		if c.RazaoSocial = g.person(); g.chance(0.5) {
+		c.NaturezaJuridica = brazil.Coded{Codigo: "2135", Descricao: "Empresário (Individual)"}
+		c.Porte = brazil.MicroEmpresa
+		c.RazaoSocial = g.person()
+		if g.chance(0.5) {
 			c.RazaoSocial += fmt.Sprintf(" %011d", g.random.Int64N(1e11))
 		}
 	default:
-		c.NaturezaJuridica, c.Porte = brazil.Coded{Codigo: "2062", Descricao: "Sociedade Empresária Limitada"}, brazil.DemaisPortes
+		c.NaturezaJuridica = brazil.Coded{Codigo: "2062", Descricao: "Sociedade Empresária Limitada"}
+		c.Porte = brazil.DemaisPortes
 		c.RazaoSocial = g.brand() + " " + g.word(g.last, 30_000) + " LTDA"
-		for c.QSA = []brazil.Partner{g.partner()}; g.chance(0.27); {
+		c.QSA = []brazil.Partner{g.partner()}
+		for g.chance(0.27) {
 			c.QSA = append(c.QSA, g.partner())
 		}
-		if len(g.recent) < 20_000 {
-			g.recent = append(g.recent, c)
-		} else {
-			g.recent[1000+g.random.IntN(len(g.recent)-1000)] = c
-		}
+		g.remember(c)
 	}
 	return c
 }
 
+// remember keeps a bounded number of companies. The first thousand are never replaced, so that
+// they gather many branches, as real chains do.
+func (g *Generator) remember(c brazil.Company) {
+	const capacity, permanent = 20_000, 1000
+	if len(g.recent) < capacity {
+		g.recent = append(g.recent, c)
+		return
+	}
+	g.recent[permanent+g.random.IntN(capacity-permanent)] = c
+}
+
 // branchOf numbers a branch by the count made so far, in base 36, so that few ever coincide.
 func (g *Generator) branchOf(head brazil.CNPJ) brazil.CNPJ {
-	order := strings.ToUpper(strconv.FormatInt(int64(36*36*36+g.made%(35*36*36*36)), 36))
+	const lowest = 36 * 36 * 36 // This is the first number with four digits in base 36.
+	number := lowest + g.made%(35*lowest)
+	order := strings.ToUpper(strconv.FormatInt(int64(number), 36))
 	for digits := 0; ; digits++ {
 		if cnpj := brazil.CNPJ(fmt.Sprintf("%s%s%02d", head.Root(), order, digits)); cnpj.Valid() {
 			return cnpj
@@ -116,27 +139,52 @@ func (g *Generator) branchOf(head brazil.CNPJ) brazil.CNPJ {
 }
 
 func (g *Generator) partner() brazil.Partner {
-	partner := brazil.Partner{Nome: g.person(), Documento: fmt.Sprintf("***%06d**", 1+g.random.IntN(999_999)), Tipo: brazil.PessoaFisica, FaixaEtaria: "41 a 50 anos"}
+	partner := brazil.Partner{
+		Nome:        g.person(),
+		Documento:   fmt.Sprintf("***%06d**", 1+g.random.IntN(999_999)),
+		Tipo:        brazil.PessoaFisica,
+		FaixaEtaria: "41 a 50 anos",
+	}
 	if len(g.recent) > 0 && g.chance(0.35) {
 		other := g.recent[g.random.IntN(len(g.recent))]
-		if partner = other.QSA[0]; g.chance(0.07) {
+		partner = other.QSA[0]
+		if g.chance(0.07) {
 			partner = brazil.Partner{Nome: other.RazaoSocial, Documento: other.CNPJ.Root(), Tipo: brazil.PessoaJuridica}
 		}
 	}
-	partner.Qualificacao, partner.DataEntrada = "Sócio-Administrador", g.date()
+	partner.Qualificacao = "Sócio-Administrador"
+	partner.DataEntrada = g.date()
 	return partner
+}
+
+var (
+	// statuses repeats each status by its share of a release.
+	statuses = []string{brazil.Ativa, brazil.Ativa, brazil.Ativa, brazil.Baixada, brazil.Baixada, brazil.Baixada, brazil.Inapta}
+	states   = []string{"SP", "MG", "RJ", "RS", "PR", "BA", "SC", "GO", "PE", "CE"}
+)
+
+func (g *Generator) address(town int) brazil.Address {
+	return brazil.Address{
+		CEP:        brazil.CEP(fmt.Sprintf("%05d%02d0", 1000+town*17+g.random.IntN(200), g.random.IntN(100))),
+		Logradouro: "RUA " + g.person(),
+		Numero:     fmt.Sprint(1 + g.random.IntN(2000)),
+		Bairro:     "JARDIM " + g.word(nil, 20_000),
+		Municipio:  syllables(town),
+		UF:         states[town%len(states)],
+	}
 }
 
 func (g *Generator) establishment(cnpj brazil.CNPJ) brazil.Company {
 	town := g.skewed(5570)
 	c := brazil.Company{
-		CNPJ: cnpj, MatrizFilial: brazil.Matriz, DataInicioAtividade: g.date(), DataSituacaoCadastral: g.date(), CNAEPrincipal: g.activity(),
-		SituacaoCadastral: []string{brazil.Ativa, brazil.Ativa, brazil.Ativa, brazil.Baixada, brazil.Baixada, brazil.Baixada, brazil.Inapta}[g.random.IntN(7)],
-		CapitalSocial:     brazil.Money(fmt.Sprint(1000*g.random.IntN(50), ".00")),
-		Endereco: brazil.Address{
-			CEP: brazil.CEP(fmt.Sprintf("%05d%02d0", 1000+town*17+g.random.IntN(200), g.random.IntN(100))), Logradouro: "RUA " + g.person(),
-			Numero: fmt.Sprint(1 + g.random.IntN(2000)), Bairro: "JARDIM " + g.word(nil, 20_000), Municipio: syllables(town), UF: "SPMGRJRSPRBASCGOPECE"[town%10*2:][:2],
-		},
+		CNPJ:                  cnpj,
+		MatrizFilial:          brazil.Matriz,
+		DataInicioAtividade:   g.date(),
+		DataSituacaoCadastral: g.date(),
+		CNAEPrincipal:         g.activity(),
+		SituacaoCadastral:     statuses[g.random.IntN(len(statuses))],
+		CapitalSocial:         brazil.Money(fmt.Sprint(1000*g.random.IntN(50), ".00")),
+		Endereco:              g.address(town),
 	}
 	if g.chance(0.36) {
 		c.NomeFantasia = g.brand()
