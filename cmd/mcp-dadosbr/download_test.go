@@ -16,9 +16,11 @@ import (
 const share = "arquivos.receitafederal.gov.br/public.php/dav/files/YggdBLfdninEJX9/"
 
 func listing(lengths map[string]int) http.HandlerFunc {
+	const entry = `<d:response><d:href>/x/%s</d:href>` +
+		`<d:propstat><d:prop><d:getcontentlength>%d</d:getcontentlength></d:prop></d:propstat></d:response>`
 	body := `<?xml version="1.0"?><d:multistatus xmlns:d="DAV:">`
 	for name, length := range lengths {
-		body += fmt.Sprintf(`<d:response><d:href>/x/%s</d:href><d:propstat><d:prop><d:getcontentlength>%d</d:getcontentlength></d:prop></d:propstat></d:response>`, name, length)
+		body += fmt.Sprintf(entry, name, length)
 	}
 	return Reply(http.StatusMultiStatus, body+"</d:multistatus>")
 }
@@ -31,8 +33,10 @@ func served(content string) http.HandlerFunc {
 
 // receitaWorld publishes 2026-10 whole, and 2026-11 as it is still arriving.
 func receitaWorld(t *testing.T) (w *world, files map[string]string) {
-	w, files = newWorld(t, "DADOSBR_RECEITA_RATE=0"), map[string]string{}
-	dir, lengths := release(t, "2026-10-10", nil, bakery), map[string]int{}
+	w = newWorld(t, "DADOSBR_RECEITA_RATE=0")
+	dir := release(t, "2026-10-10", nil, bakery)
+	files = map[string]string{}
+	lengths := map[string]int{}
 	for _, name := range receita.FileNames() {
 		files[name] = string(Must(os.ReadFile(filepath.Join(dir, name)))(t))
 		lengths[name] = len(files[name])
@@ -51,7 +55,9 @@ func TestDownloadOutlastsAnUnreliableServer(t *testing.T) {
 		return Reply(200, files[name][:60], "Content-Length", fmt.Sprint(len(files[name])))
 	}
 	for name, first := range map[string]http.HandlerFunc{
-		"Cnaes.zip": cutShort("Cnaes.zip"), "Paises.zip": Reply(500, ""), "Naturezas.zip": OK(strings.Repeat("x", len(files["Naturezas.zip"]))),
+		"Cnaes.zip":     cutShort("Cnaes.zip"),
+		"Paises.zip":    Reply(500, ""),
+		"Naturezas.zip": OK(strings.Repeat("x", len(files["Naturezas.zip"]))),
 	} {
 		w.Route(share+"2026-10/"+name, InTurn(first, served(files[name])))
 	}
@@ -63,7 +69,8 @@ func TestDownloadOutlastsAnUnreliableServer(t *testing.T) {
 	for name, content := range files {
 		WantEqual(t, string(Must(os.ReadFile(filepath.Join(dir, name)))(t)), content)
 	}
-	replace(t, filepath.Join(dir, "Simples.zip"), string(Must(os.ReadFile(filepath.Join(release(t, "2026-09-12", nil), "Simples.zip")))(t)))
+	earlier := Must(os.ReadFile(filepath.Join(release(t, "2026-09-12", nil), "Simples.zip")))(t)
+	replace(t, filepath.Join(dir, "Simples.zip"), string(earlier))
 	w.json(0, "registry", "download", dir).Want(t, "data.fetched", 1)
 	w.json(0, "registry", "import", dir).Want(t, "data.dataDate", "2026-10-10", "data.establishments", 1)
 }

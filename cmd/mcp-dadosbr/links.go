@@ -45,7 +45,7 @@ func (a *app) linksCommand() *cobra.Command {
 	return command
 }
 
-// showGraph is in Portuguese, like all that is written for analysts.
+// showGraph writes in Portuguese, because analysts read it.
 func showGraph(page *terminal.Page, graph network.Graph) {
 	numbers := map[brazil.CNPJ]string{}
 	numbered := func(cnpjs ...brazil.CNPJ) string {
@@ -59,7 +59,9 @@ func showGraph(page *terminal.Page, graph network.Graph) {
 	rows := make([][]string, len(graph.Nodes))
 	for i, node := range graph.Nodes {
 		numbers[node.CNPJ] = fmt.Sprint(i + 1)
-		rows[i] = []string{numbers[node.CNPJ], node.CNPJ.Formatted(), cmp.Or(node.RazaoSocial, "(cadastro não obtido)"), node.SituacaoCadastral, joined(" ", node.Source, node.DataDate)}
+		name := cmp.Or(node.RazaoSocial, "(cadastro não obtido)")
+		origin := joined(" ", node.Source, node.DataDate)
+		rows[i] = []string{numbers[node.CNPJ], node.CNPJ.Formatted(), name, node.SituacaoCadastral, origin}
 	}
 	page.Table(rows)
 
@@ -75,7 +77,8 @@ func showGraph(page *terminal.Page, graph network.Graph) {
 		page.Field("Grupo", numbered(group...))
 	}
 	for _, hub := range graph.Hubs {
-		page.Field("Concentração", fmt.Sprintf("%s, em %d empresas (aqui: %s); %s.", hub.Via, hub.Count, numbered(hub.Companies...), hub.Effect()))
+		text := fmt.Sprintf("%s, em %d empresas (aqui: %s); %s.", hub.Via, hub.Count, numbered(hub.Companies...), hub.Effect())
+		page.Field("Concentração", text)
 	}
 	for _, gap := range graph.NotCompared {
 		page.Field("NÃO COMPARADO", numbered(gap.CNPJs...)+": "+gap.Reason)

@@ -23,28 +23,34 @@ type registryStatus struct {
 
 func (a *app) registryCommand() *cobra.Command {
 	return group("registry", "Keep the Receita Federal's whole release on this machine, for offline lookups and search by name or partner",
-		&cobra.Command{
-			Use:   "download DIR",
-			Short: "Download the newest complete month, about 8 GB; run it again to resume",
-			Args:  cobra.ExactArgs(1),
-			RunE: answering(a, func(ctx context.Context, args []string) (receita.Downloaded, error) {
-				bar := terminal.NewBar(os.Stderr, "Downloading", true)
-				defer bar.Close()
-				return receita.NewDownloader(a.client, a.config.ReceitaShare).Download(ctx, args[0], bar.Set)
-			}, func(page *terminal.Page, d receita.Downloaded) {
-				page.Line("The release of %s is complete: %s, %d fetched now.", d.Month, counted(d.Files, "file"), d.Fetched)
-				page.Unbroken("Next: mcp-dadosbr registry import " + d.Dir)
-			}),
-		},
-		a.registryImportCommand(),
-		&cobra.Command{
-			Use:   "status",
-			Short: "Show the date and size of the registry",
-			Args:  cobra.NoArgs,
-			RunE: answering(a, func(ctx context.Context, _ []string) (registryStatus, error) {
-				return statusOf(a.registry.Summary(ctx))
-			}, showRegistry),
-		})
+		a.registryDownloadCommand(), a.registryImportCommand(), a.registryStatusCommand())
+}
+
+func (a *app) registryDownloadCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "download DIR",
+		Short: "Download the newest complete month, about 8 GB; run it again to resume",
+		Args:  cobra.ExactArgs(1),
+		RunE: answering(a, func(ctx context.Context, args []string) (receita.Downloaded, error) {
+			bar := terminal.NewBar(os.Stderr, "Downloading", true)
+			defer bar.Close()
+			return receita.NewDownloader(a.client, a.config.ReceitaShare).Download(ctx, args[0], bar.Set)
+		}, func(page *terminal.Page, d receita.Downloaded) {
+			page.Line("The release of %s is complete: %s, %d fetched now.", d.Month, counted(d.Files, "file"), d.Fetched)
+			page.Unbroken("Next: mcp-dadosbr registry import " + d.Dir)
+		}),
+	}
+}
+
+func (a *app) registryStatusCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "status",
+		Short: "Show the date and size of the registry",
+		Args:  cobra.NoArgs,
+		RunE: answering(a, func(ctx context.Context, _ []string) (registryStatus, error) {
+			return statusOf(a.registry.Summary(ctx))
+		}, showRegistry),
+	}
 }
 
 func (a *app) registryImportCommand() *cobra.Command {

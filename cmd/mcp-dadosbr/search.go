@@ -44,7 +44,11 @@ var exclusion = regexp.MustCompile(`^-[\pL"(][\pL"]`)
 // protectExclusions keeps a search's -site:x or -word from being read as the flag -s or -w.
 func protectExclusions(args []string) []string {
 	args = slices.Clone(args)
-	for i := slices.Index(args, "search") + 1; i > 0 && i < len(args); i++ {
+	command := slices.Index(args, "search")
+	if command < 0 {
+		return args
+	}
+	for i := command + 1; i < len(args); i++ {
 		if exclusion.MatchString(args[i]) {
 			args[i] = " " + args[i]
 		}

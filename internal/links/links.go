@@ -1,5 +1,5 @@
-// Package links finds the relations between companies, with pure functions. A link is a
-// reason to ask, and only certain and strong ones form groups.
+// Package links finds the relations between companies, with pure functions. A link is a reason
+// to ask questions and proves nothing. Only certain and strong links form groups.
 package links
 
 import (
@@ -53,7 +53,7 @@ type Party struct {
 	brazil.Company
 	// Owners are the companies above it, by root.
 	Owners map[string]Owner
-	// Contacts leaves out those that are hubs.
+	// Contacts are those to compare. The caller leaves out the hubs, which would link everyone.
 	Contacts []match.Contact
 }
 
@@ -80,13 +80,14 @@ func between(a, b Party, day brazil.Date) []Link {
 		return []Link{{Kind: SameEntity, Strength: Certain, Via: "raiz " + a.CNPJ.Formatted()[:10]}}
 	}
 	signs := slices.Concat(commonRepresentative(a, b), sharedContacts(a, b))
-	direct := slices.Concat(ownership(a, b, day), commonPerson(a, b, day))
-	if len(direct) == 0 {
-		direct = personAbove(a, b)
+	control := slices.Concat(ownership(a, b, day), commonPerson(a, b, day))
+	if len(control) == 0 {
+		control = personAbove(a, b)
 	}
-	return slices.Concat(direct, signs, convergence(signs))
+	return slices.Concat(control, signs, convergence(signs))
 }
 
+// commonPerson is strong unless everyone that a and b share entered one of them after day.
 func commonPerson(a, b Party, day brazil.Date) []Link {
 	inB := map[string]brazil.Partner{}
 	for _, person := range b.People() {
@@ -96,14 +97,18 @@ func commonPerson(a, b Party, day brazil.Date) []Link {
 	for _, person := range a.People() {
 		key := brazil.PersonKey(person.Documento, person.Nome)
 		other, shared := inB[key]
-		switch entered := max(person.DataEntrada, other.DataEntrada); {
-		case key == "" || !shared:
+		if key == "" || !shared {
+			continue
+		}
+		name := withDocument(person.Nome, person.Documento)
+		entered := max(person.DataEntrada, other.DataEntrada)
+		switch {
 		case entered > day:
-			later = append(later, withDocument(person.Nome, person.Documento)+", que só entrou em "+entered.Formatted()+", depois da data de referência")
-		case min(person.DataEntrada, other.DataEntrada) == "":
-			byThen = append(byThen, withDocument(person.Nome, person.Documento)+", sem data de entrada conhecida")
+			later = append(later, name+", que só entrou em "+entered.Formatted()+", depois da data de referência")
+		case person.DataEntrada == "" || other.DataEntrada == "":
+			byThen = append(byThen, name+", sem data de entrada conhecida")
 		default:
-			byThen = append(byThen, withDocument(person.Nome, person.Documento))
+			byThen = append(byThen, name)
 		}
 	}
 	switch {
@@ -116,20 +121,25 @@ func commonPerson(a, b Party, day brazil.Date) []Link {
 }
 
 func commonRepresentative(a, b Party) []Link {
-	key := func(p brazil.Partner) string {
-		return brazil.PersonKey(p.Representante.Documento, p.Representante.Nome)
-	}
 	for _, partner := range a.QSA {
-		if own := key(partner); own != "" && slices.ContainsFunc(b.QSA, func(other brazil.Partner) bool { return key(other) == own }) {
-			return []Link{{Kind: CommonRepresentative, Strength: Medium, Via: withDocument(partner.Representante.Nome, partner.Representante.Documento)}}
+		key := representativeKey(partner)
+		sameRepresentative := func(other brazil.Partner) bool { return representativeKey(other) == key }
+		if key != "" && slices.ContainsFunc(b.QSA, sameRepresentative) {
+			via := withDocument(partner.Representante.Nome, partner.Representante.Documento)
+			return []Link{{Kind: CommonRepresentative, Strength: Medium, Via: via}}
 		}
 	}
 	return nil
 }
 
+func representativeKey(partner brazil.Partner) string {
+	return brazil.PersonKey(partner.Representante.Documento, partner.Representante.Nome)
+}
+
 var signNames = map[string]string{CommonRepresentative: "representante", Address: "endereço", Phone: "contato", Email: "contato"}
 
-// convergence counts phone and e-mail as one sign, since an accountant lends both.
+// convergence links two companies that share two or more signs. Phone and e-mail count as one
+// sign, because an accountant lends both.
 func convergence(signs []Link) []Link {
 	var names []string
 	for _, sign := range signs {

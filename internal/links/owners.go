@@ -14,30 +14,41 @@ type Owner struct {
 	Name string
 	// Through are the names of the companies in between.
 	Through []string
-	// Since is the last entry date on the way up, and People are the owner's own partners.
-	Since  brazil.Date
+	// Since is the latest entry date on the way up, from which the whole chain has held.
+	Since brazil.Date
+	// People are the owner's own partners and officers.
 	People []brazil.Partner
 }
 
-// OwnersOf climbs through the corporate partners whose records are known, at most steps up.
+// OwnersOf returns, by root, the companies at most steps above company. known returns the record
+// of a root, or an empty one: an owner without a record is listed, but nothing above it is.
 func OwnersOf(company brazil.Company, known func(root string) brazil.Company, steps int) map[string]Owner {
-	owners := map[string]Owner{}
-	type rung struct {
-		company brazil.Company
+	// chain is a company that was reached, and the way up to it.
+	type chain struct {
+		top     brazil.Company
 		through []string
 		since   brazil.Date
 	}
-	level := []rung{{company: company}}
+	owners := map[string]Owner{}
+	level := []chain{{top: company}}
 	for range steps {
-		var above []rung
+		var above []chain
 		for _, below := range level {
-			for _, partner := range below.company.QSA {
+			for _, partner := range below.top.QSA {
 				cnpj, isCompany := partner.Company()
-				if _, seen := owners[cnpj.Root()]; isCompany && !seen && cnpj.Root() != company.CNPJ.Root() {
-					record, since := known(cnpj.Root()), max(below.since, partner.DataEntrada)
-					owners[cnpj.Root()] = Owner{CNPJ: cmp.Or(record.CNPJ, cnpj), Name: partner.Nome, Through: below.through, Since: since, People: record.QSA}
-					above = append(above, rung{record, append(slices.Clip(below.through), partner.Nome), since})
+				root := cnpj.Root()
+				_, seen := owners[root]
+				if !isCompany || seen || root == company.CNPJ.Root() {
+					continue
 				}
+				record := known(root)
+				since := max(below.since, partner.DataEntrada)
+				owners[root] = Owner{
+					CNPJ: cmp.Or(record.CNPJ, cnpj), Name: partner.Nome,
+					Through: below.through, Since: since, People: record.QSA,
+				}
+				through := append(slices.Clip(below.through), partner.Nome)
+				above = append(above, chain{top: record, through: through, since: since})
 			}
 		}
 		level = above
@@ -45,41 +56,48 @@ func OwnersOf(company brazil.Company, known func(root string) brazil.Company, st
 	return owners
 }
 
-// link is no more than medium when the ownership began after the day that matters.
+// link returns a strong link, or a medium one when the ownership began after day.
 func (o Owner) link(via string, day brazil.Date) Link {
 	if len(o.Through) > 0 {
 		via += ", por meio de " + strings.Join(o.Through, " e ")
 	}
 	if o.Since > day {
-		return Link{Kind: Ownership, Strength: Medium, Via: via + ", mas só desde " + o.Since.Formatted() + ", depois da data de referência"}
+		via += ", mas só desde " + o.Since.Formatted() + ", depois da data de referência"
+		return Link{Kind: Ownership, Strength: Medium, Via: via}
 	}
 	return Link{Kind: Ownership, Strength: Strong, Via: via}
 }
 
+// ownership links a and b when one owns the other or, failing that, through their nearest common owner.
 func ownership(a, b Party, day brazil.Date) []Link {
 	for _, pair := range [][2]Party{{a, b}, {b, a}} {
-		if owner, ok := pair[0].Owners[pair[1].CNPJ.Root()]; ok {
-			return []Link{owner.link(owner.Name+" é sócia de "+cmp.Or(pair[0].RazaoSocial, pair[0].CNPJ.Formatted()), day)}
+		below, above := pair[0], pair[1]
+		if owner, ok := below.Owners[above.CNPJ.Root()]; ok {
+			via := owner.Name + " é sócia de " + cmp.Or(below.RazaoSocial, below.CNPJ.Formatted())
+			return []Link{owner.link(via, day)}
 		}
 	}
 	var common []Owner
 	for root, owner := range a.Owners {
 		if other, ok := b.Owners[root]; ok {
-			owner.Through, owner.Since = slices.Concat(owner.Through, other.Through), max(owner.Since, other.Since)
+			owner.Through = slices.Concat(owner.Through, other.Through)
+			owner.Since = max(owner.Since, other.Since)
 			common = append(common, owner)
 		}
 	}
 	if len(common) == 0 {
 		return nil
 	}
-	nearest := slices.MinFunc(common, func(x, y Owner) int { return cmp.Or(len(x.Through)-len(y.Through), cmp.Compare(x.CNPJ, y.CNPJ)) })
+	nearest := slices.MinFunc(common, func(x, y Owner) int {
+		return cmp.Or(cmp.Compare(len(x.Through), len(y.Through)), cmp.Compare(x.CNPJ, y.CNPJ))
+	})
 	link := nearest.link("ambas têm acima de si "+withDocument(nearest.Name, nearest.CNPJ.Formatted()), day)
 	link.Through = nearest.CNPJ
 	return []Link{link}
 }
 
-// personAbove finds one person behind both through different holdings. It forms no group,
-// since a holding's officers are listed with its owners.
+// personAbove finds the people who are behind both companies through their owners. The link is
+// only medium, because the register lists a holding's hired officers along with its partners.
 func personAbove(a, b Party) []Link {
 	inB := b.peopleAbove()
 	var names []string
@@ -88,10 +106,12 @@ func personAbove(a, b Party) []Link {
 			names = append(names, withDocument(person.Nome, person.Documento))
 		}
 	}
-	if slices.Sort(names); len(names) == 0 {
+	if len(names) == 0 {
 		return nil
 	}
-	return []Link{{Kind: CommonPerson, Strength: Medium, Via: listed(names) + ", por meio de sócias pessoas jurídicas", Indirect: true}}
+	slices.Sort(names)
+	via := listed(names) + ", por meio de sócias pessoas jurídicas"
+	return []Link{{Kind: CommonPerson, Strength: Medium, Via: via, Indirect: true}}
 }
 
 func (p Party) peopleAbove() map[string]brazil.Partner {

@@ -3,9 +3,12 @@ package links
 import "strings"
 
 var explanations = map[string]struct{ name, innocentCause string }{
-	SameEntity:           {"Mesma empresa", "São estabelecimentos da mesma pessoa jurídica, como matriz e filial."},
-	Ownership:            {"Participação societária", "Fundos e holdings estatais; sem os percentuais, o controle não está provado."},
-	CommonPerson:         {"Pessoa em comum", "Administradores profissionais, cooperativas. Nome e seis dígitos do CPF iguais tornam provável, não certo."},
+	SameEntity: {"Mesma empresa", "São estabelecimentos da mesma pessoa jurídica, como matriz e filial."},
+	Ownership:  {"Participação societária", "Fundos e holdings estatais; sem os percentuais, o controle não está provado."},
+	CommonPerson: {
+		"Pessoa em comum",
+		"Administradores profissionais, cooperativas. Nome e seis dígitos do CPF iguais tornam provável, não certo.",
+	},
 	CommonRepresentative: {"Representante em comum", "Advogados que representam muitos sócios estrangeiros."},
 	Address:              {"Endereço", "Coworking, escritório virtual, shopping, contador, inquilinos sucessivos."},
 	Phone:                {"Telefone", "O número do contador, ou uma central telefônica."},
@@ -28,7 +31,7 @@ func StrengthName(strength string) string {
 
 func withDocument(name, document string) string { return name + " (" + document + ")" }
 
-// listed names the first few of many.
+// listed joins up to three names, and says so when there are more.
 func listed(names []string) string {
 	if len(names) > 3 {
 		return strings.Join(names[:3], "; ") + "; e outros"

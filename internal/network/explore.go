@@ -16,22 +16,26 @@ const (
 	// maxNodes is about as many as a picture can show.
 	maxNodes = 60
 	// A partner of more companies than this is a hub, such as a professional director or a fund.
-	hubHoldings  = 25
+	hubHoldings = 25
+	// branchesKept is how many of the first company's establishments become nodes.
 	branchesKept = 5
 )
 
 // exploration walks outward from one company.
 type exploration struct {
 	*mapping
+	// followed has the keys of the partners whose companies were already looked for.
 	followed map[string]bool
-	depth    int
-	next     []brazil.CNPJ
+	// depth is that of the nodes being added, and next are those to go on from.
+	depth int
+	next  []brazil.CNPJ
 }
 
 func (m *mapping) explore(ctx context.Context, start brazil.CNPJ, depth int) {
 	e := &exploration{mapping: m, followed: map[string]bool{}, next: []brazil.CNPJ{start}}
 	if m.local == nil {
-		const reason = "Sem o cadastro local (mcp-dadosbr registry), só se veem as sócias acima da empresa: as empresas de que ela ou seus sócios participam não foram procuradas."
+		const reason = "Sem o cadastro local (mcp-dadosbr registry), só se veem as sócias acima da empresa: " +
+			"as empresas de que ela ou seus sócios participam não foram procuradas."
 		m.gap("downward", reason, start)
 		m.Warn(reason)
 	}
@@ -41,24 +45,31 @@ func (m *mapping) explore(ctx context.Context, start brazil.CNPJ, depth int) {
 		for _, cnpj := range level {
 			e.upward(ctx, m.records[cnpj].Company)
 		}
-		for i := 0; i < len(level) && m.local != nil; i++ {
-			e.downward(ctx, m.records[level[i]].Company)
+		if m.local == nil {
+			continue
+		}
+		for _, cnpj := range level {
+			e.downward(ctx, m.records[cnpj].Company)
 		}
 	}
-	// Contacts come last and lead no further: they are too weak to build a network on.
-	if e.depth = 1; m.local != nil {
+	// Contacts come last and lead no further, because they are too weak to build a network on.
+	if m.local != nil {
+		e.depth = 1
 		e.sideways(ctx, m.records[start].Company)
 	}
 }
 
-// admit reports whether there is room for another node.
+// admit reports whether there is room for another node, and warns when there is not.
 func (e *exploration) admit() bool {
-	if len(e.Nodes) >= maxNodes {
-		e.Warn(fmt.Sprintf("A rede tem mais de %d empresas, e só as mais próximas aparecem; use uma profundidade menor, ou parta de outra empresa.", maxNodes))
+	if len(e.Nodes) < maxNodes {
+		return true
 	}
-	return len(e.Nodes) < maxNodes
+	e.Warn(fmt.Sprintf("A rede tem mais de %d empresas, e só as mais próximas aparecem; "+
+		"use uma profundidade menor, ou parta de outra empresa.", maxNodes))
+	return false
 }
 
+// upward adds the company's corporate partners.
 func (e *exploration) upward(ctx context.Context, company brazil.Company) {
 	var owners []brazil.CNPJ
 	for _, partner := range company.QSA {
@@ -66,7 +77,7 @@ func (e *exploration) upward(ctx context.Context, company brazil.Company) {
 			owners = append(owners, e.Registry.HeadOffice(ctx, cnpj))
 		}
 	}
-	_ = e.lookUp(ctx, owners[:min(len(owners), maxNodes)]) // What failed becomes a missing node.
+	_ = e.lookUp(ctx, owners[:min(len(owners), maxNodes)]) // An owner whose lookup fails becomes a missing node.
 	for _, cnpj := range owners {
 		if !e.hasRoot(cnpj.Root()) && e.admit() {
 			e.addNode(cnpj, e.depth)
@@ -75,7 +86,8 @@ func (e *exploration) upward(ctx context.Context, company brazil.Company) {
 	}
 }
 
-// add makes nodes of registry records. Unless branches is set, a root is added once.
+// add makes nodes of the records that the registry returned, or a gap of its err. Unless branches
+// is set, a root gets one node.
 func (e *exploration) add(from brazil.CNPJ, related registry.Related, err error, branches bool) {
 	if err != nil {
 		e.gap("downward", "O cadastro local não pôde ser lido.", from)
@@ -93,38 +105,52 @@ func (e *exploration) add(from brazil.CNPJ, related registry.Related, err error,
 	}
 }
 
-// downward follows the company, and each of its people, to the companies that they are partners of.
+// downward adds the companies that the company, or one of its people, is a partner of.
 func (e *exploration) downward(ctx context.Context, company brazil.Company) {
+	limit := hubHoldings
+	// The first company's subsidiaries are what was asked for, so it never counts as a hub.
+	if e.depth == 1 {
+		limit = maxNodes
+	}
 	itself := brazil.Partner{Nome: company.RazaoSocial, Documento: company.CNPJ.Root(), Tipo: brazil.PessoaJuridica}
-	for i, partner := range append([]brazil.Partner{itself}, company.People()...) {
-		if _, isCompany := partner.Company(); (isCompany && i > 0) || partner.Key() == "" || e.followed[partner.Key()] {
-			continue
+	e.follow(ctx, company.CNPJ, itself, links.Ownership, limit)
+	for _, partner := range company.People() {
+		// A corporate partner is a node, and is followed from there.
+		if _, isCompany := partner.Company(); !isCompany {
+			e.follow(ctx, company.CNPJ, partner, links.CommonPerson, hubHoldings)
 		}
-		e.followed[partner.Key()] = true
-		limit := hubHoldings
-		if i == 0 && e.depth == 1 { // Its own subsidiaries are what was asked for, however many.
-			limit = maxNodes
-		}
-		holdings, err := e.Registry.Holdings(ctx, partner, limit)
-		if holdings.Total > limit && limit == hubHoldings {
-			kind := links.CommonPerson
-			if i == 0 {
-				kind = links.Ownership
-			}
-			e.Hubs = append(e.Hubs, Hub{Kind: kind, Via: partner.Nome, Count: holdings.Total, Companies: []brazil.CNPJ{company.CNPJ}})
-			continue
-		}
-		e.add(company.CNPJ, holdings, err, false)
 	}
 }
 
+// follow adds up to limit companies of a partner, once. Under the limit hubHoldings, a partner
+// with more becomes a hub of that kind instead.
+func (e *exploration) follow(ctx context.Context, from brazil.CNPJ, partner brazil.Partner, kind string, limit int) {
+	key := partner.Key()
+	if key == "" || e.followed[key] {
+		return
+	}
+	e.followed[key] = true
+	holdings, err := e.Registry.Holdings(ctx, partner, limit)
+	if limit == hubHoldings && holdings.Total > limit {
+		e.Hubs = append(e.Hubs, Hub{Kind: kind, Via: partner.Nome, Count: holdings.Total, Companies: []brazil.CNPJ{from}})
+		return
+	}
+	e.add(from, holdings, err, false)
+}
+
+// sideways adds the company's branches, and the companies that share a whole phone, e-mail or address with it.
 func (e *exploration) sideways(ctx context.Context, company brazil.Company) {
 	establishments, err := e.Registry.Establishments(ctx, company.CNPJ.Root(), branchesKept)
-	if e.add(company.CNPJ, establishments, err, true); establishments.Total > branchesKept {
+	e.add(company.CNPJ, establishments, err, true)
+	if establishments.Total > branchesKept {
 		e.Warn(fmt.Sprintf("A empresa tem %d estabelecimentos, e só os primeiros aparecem.", establishments.Total))
 	}
 	for _, contact := range match.ContactsOf(company.Telefones, company.Email, company.Endereco) {
-		if sharing, err := e.Registry.Sharing(ctx, contact, match.HubCompanies); sharing.Total <= match.HubCompanies && contact.Exact() {
+		if !contact.Exact() {
+			continue
+		}
+		sharing, err := e.Registry.Sharing(ctx, contact, match.HubCompanies)
+		if sharing.Total <= match.HubCompanies {
 			e.add(company.CNPJ, sharing, err, false)
 		}
 	}

@@ -20,6 +20,8 @@ const (
 	maxLimit       = 100
 	maxQueryLength = 400
 	partnersShown  = 3
+	// findReserve is kept free in a reply for all but its results.
+	findReserve = 3000
 )
 
 // FindRequest is the arguments of company_find.
@@ -68,35 +70,62 @@ func (s *Service) Find(ctx context.Context, request FindRequest) (Found, error) 
 		return Found{}, err
 	}
 	found := Found{Results: []Result{}, Provenance: page.Provenance, Notes: page.Notes}
-	evidence := casefile.Evidence{Kind: casefile.KindFind, Source: page.Source, FetchedAt: page.FetchedAt, DataDate: page.DataDate}
-	for _, m := range page.Matches {
-		found.Results = append(found.Results, Result{
-			m.CNPJ, m.RazaoSocial, m.NomeFantasia, m.SituacaoCadastral, m.MatrizFilial, m.Endereco.Municipio, m.Endereco.UF, m.CNAEPrincipal,
-			m.Partners[:min(len(m.Partners), partnersShown)],
-		})
+	for _, establishment := range page.Matches {
+		found.Results = append(found.Results, resultOf(establishment))
 	}
-	if fitting := toolkit.Fit(found.Results, toolkit.MaxReplyBytes-3000); len(fitting) < len(found.Results) {
-		found.Results, page.Next = fitting, page.Matches[len(fitting)].Offset
+	found.Results = toolkit.Fit(found.Results, toolkit.MaxReplyBytes-findReserve)
+	found.Count = len(found.Results)
+	if found.Count < len(page.Matches) {
+		page.Next = page.Matches[found.Count].Offset
 	}
-	if found.Count = len(found.Results); page.Next > 0 {
+	if page.Next > 0 {
 		found.NextCursor = strconv.Itoa(page.Next)
 	}
-	for _, result := range found.Results {
-		evidence.Mentions = append(evidence.Mentions, result.CNPJ)
-	}
 
-	if person := query.Document == "" || strings.HasPrefix(query.Document, "*"); person && found.Count > 0 && (query.Partner == "") != (query.Document == "") {
+	if found.Count > 0 && matchesNamesakes(query) {
 		found.Warn("A name alone, or six CPF digits alone, is shared by many people: these may be different persons. Compare both in qsa.")
 	}
 	if page.Old(brazil.DateOf(s.Now())) {
-		found.Warn(fmt.Sprintf("The registry is of %s, over %d days old; newer companies and partners are missing.", page.DataDate, casefile.OldAfterDays))
+		found.Warn(fmt.Sprintf("The registry is of %s, over %d days old; newer companies and partners are missing.",
+			page.DataDate, casefile.OldAfterDays))
 	}
-	request.Name, request.Partner, request.PartnerDocument = query.Name, query.Partner, query.Document // With any CPF masked.
-	found.Evidence = s.Keeper.Keep(ctx, evidence, struct {
+	// The evidence takes these from the query, where any CPF is masked.
+	request.Name, request.Partner, request.PartnerDocument = query.Name, query.Partner, query.Document
+	found.Evidence = s.keepFound(ctx, request, found)
+	return found, nil
+}
+
+func resultOf(m registry.Match) Result {
+	return Result{
+		CNPJ:              m.CNPJ,
+		RazaoSocial:       m.RazaoSocial,
+		NomeFantasia:      m.NomeFantasia,
+		SituacaoCadastral: m.SituacaoCadastral,
+		MatrizFilial:      m.MatrizFilial,
+		Municipio:         m.Endereco.Municipio,
+		UF:                m.Endereco.UF,
+		CNAEPrincipal:     m.CNAEPrincipal,
+		QSA:               m.Partners[:min(len(m.Partners), partnersShown)],
+	}
+}
+
+// matchesNamesakes reports whether the query gives a partner's name or CPF digits, but not both.
+func matchesNamesakes(query registry.Query) bool {
+	nameAlone := query.Partner != "" && query.Document == ""
+	digitsAlone := query.Partner == "" && strings.HasPrefix(query.Document, "*")
+	return nameAlone || digitsAlone
+}
+
+// keepFound stores a page of results as evidence, and returns its id.
+func (s *Service) keepFound(ctx context.Context, request FindRequest, found Found) string {
+	evidence := casefile.Evidence{Kind: casefile.KindFind, Source: found.Source, FetchedAt: found.FetchedAt, DataDate: found.DataDate}
+	for _, result := range found.Results {
+		evidence.Mentions = append(evidence.Mentions, result.CNPJ)
+	}
+	return s.Keeper.Keep(ctx, evidence, struct {
 		Query   FindRequest `json:"query"`
 		Results []Result    `json:"results"`
 	}{request, found.Results})
-	return found, nil
 }
 
 func (r FindRequest) parse() (q registry.Query, err error) {
@@ -107,13 +136,20 @@ func (r FindRequest) parse() (q registry.Query, err error) {
 		return q, casefile.Errorf(casefile.TooLarge, "the names to search for are over the limit of %d characters", maxQueryLength)
 	}
 	q = registry.Query{
-		Name: brazil.MaskName(r.Name), Partner: brazil.MaskName(r.Partner), Document: brazil.Document(brazil.CleanText(r.PartnerDocument)),
-		Municipio: r.Municipio, CNAE: brazil.Digits(r.CNAE), Status: brazil.Fold(r.Status), Limit: cmp.Or(r.Limit, defaultLimit),
+		Name:      brazil.MaskName(r.Name),
+		Partner:   brazil.MaskName(r.Partner),
+		Document:  brazil.Document(brazil.CleanText(r.PartnerDocument)),
+		Municipio: r.Municipio,
+		CNAE:      brazil.Digits(r.CNAE),
+		Status:    brazil.Fold(r.Status),
+		Limit:     cmp.Or(r.Limit, defaultLimit),
 	}
-	if len(r.PartnerDocument) == 6 { // The six public digits, without their asterisks.
+	// Six characters are a CPF's public digits, typed without their asterisks.
+	if len(r.PartnerDocument) == 6 {
 		q.Document = brazil.Document("***" + r.PartnerDocument + "**")
 	}
-	if len(q.CNAE) == 6 { // Sent as a number, it lost its zero.
+	// A CNAE that was sent as a number has lost its leading zero.
+	if len(q.CNAE) == 6 {
 		q.CNAE = "0" + q.CNAE
 	}
 	if r.UF != "" {
@@ -121,7 +157,8 @@ func (r FindRequest) parse() (q registry.Query, err error) {
 			return invalid("%v", err)
 		}
 	}
-	switch blank := func(text string) bool { return text != "" && brazil.Fold(text) == "" }; {
+	blank := func(text string) bool { return text != "" && brazil.Fold(text) == "" }
+	switch {
 	case blank(r.Name), blank(r.Partner), blank(r.Municipio):
 		return invalid("a name to search for has no letters or digits")
 	case brazil.CNPJ(brazil.Squeeze(r.Name)).Valid():

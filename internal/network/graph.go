@@ -15,7 +15,7 @@ type Graph struct {
 	// Groups are joined by certain and strong links only.
 	Groups [][]brazil.CNPJ `json:"groups"`
 	Hubs   []Hub           `json:"hubs"`
-	// NotCompared are the fields in which no link does not mean none.
+	// NotCompared are the fields that could not be compared, so a link through them may have been missed.
 	NotCompared []Gap       `json:"notCompared"`
 	Date        brazil.Date `json:"date"`
 	NextCursor  string      `json:"nextCursor,omitempty"`
@@ -66,12 +66,13 @@ func (g Graph) Asked(cnpj brazil.CNPJ) bool {
 func (g *Graph) gap(field, reason string, cnpj brazil.CNPJ) {
 	i := slices.IndexFunc(g.NotCompared, func(gap Gap) bool { return gap.Field == field })
 	if i < 0 {
-		i, g.NotCompared = len(g.NotCompared), append(g.NotCompared, Gap{Field: field, Reason: reason})
+		i = len(g.NotCompared)
+		g.NotCompared = append(g.NotCompared, Gap{Field: field, Reason: reason})
 	}
 	if !slices.Contains(g.NotCompared[i].CNPJs, cnpj) {
 		g.NotCompared[i].CNPJs = append(g.NotCompared[i].CNPJs, cnpj)
 	}
 }
 
-// compared holds when several companies were asked about, as opposed to one's network.
-func (g Graph) compared() bool { return len(g.Nodes) > 1 && g.Nodes[1].Depth == 0 }
+// isComparison reports whether several companies were asked about, as opposed to the network of one.
+func (g Graph) isComparison() bool { return len(g.Nodes) > 1 && g.Nodes[1].Depth == 0 }

@@ -21,7 +21,7 @@ const (
 	maxLookups    = 250
 )
 
-// mapping is one call's work.
+// mapping is one call of Links: the graph being built, and the records fetched for it.
 type mapping struct {
 	*Service
 	Graph
@@ -35,7 +35,9 @@ type mapping struct {
 func (m *mapping) lookUp(ctx context.Context, cnpjs []brazil.CNPJ) error {
 	var wanted []brazil.CNPJ
 	for _, cnpj := range cnpjs {
-		if _, known := m.records[cnpj]; !known && !slices.Contains(wanted, cnpj) && len(m.records)+len(wanted) < maxLookups {
+		_, known := m.records[cnpj]
+		hasRoom := len(m.records)+len(wanted) < maxLookups
+		if !known && hasRoom && !slices.Contains(wanted, cnpj) {
 			wanted = append(wanted, cnpj)
 		}
 	}
@@ -71,8 +73,8 @@ func (m *mapping) addNode(cnpj brazil.CNPJ, depth int) {
 	}
 }
 
-// ofRoot returns a known record of the root. All of its establishments have the same partners.
-func (m *mapping) ofRoot(root string) brazil.Company {
+// recordOfRoot returns any known record of the root, since all its establishments have the same partners.
+func (m *mapping) recordOfRoot(root string) brazil.Company {
 	for cnpj, record := range m.records {
 		if cnpj.Root() == root && record.CNPJ != "" {
 			return record.Company
@@ -81,11 +83,12 @@ func (m *mapping) ofRoot(root string) brazil.Company {
 	return brazil.Company{}
 }
 
-// climb fetches the owners whose own partners are within reach, and notes whose it could not.
-func (m *mapping) climb(ctx context.Context, asked []brazil.CNPJ) {
+// fetchOwners looks up the owners of the asked companies level by level. Those of the last level
+// need no record, because the level below names them. An owner that stays unknown is a gap.
+func (m *mapping) fetchOwners(ctx context.Context, asked []brazil.CNPJ) {
 	unknownOwners := func(cnpj brazil.CNPJ, steps int) (unknown []brazil.CNPJ) {
-		for root, owner := range links.OwnersOf(m.records[cnpj].Company, m.ofRoot, steps) {
-			if partnersUnknown(m.ofRoot(root)) {
+		for root, owner := range links.OwnersOf(m.records[cnpj].Company, m.recordOfRoot, steps) {
+			if partnersUnknown(m.recordOfRoot(root)) {
 				unknown = append(unknown, m.Registry.HeadOffice(ctx, owner.CNPJ))
 			}
 		}
@@ -97,22 +100,29 @@ func (m *mapping) climb(ctx context.Context, asked []brazil.CNPJ) {
 			wanted = append(wanted, unknownOwners(cnpj, steps)...)
 		}
 		slices.Sort(wanted)
-		_ = m.lookUp(ctx, wanted) // What failed is named below.
+		_ = m.lookUp(ctx, wanted) // The loop below turns each failure into a gap.
 	}
 	for _, cnpj := range asked {
 		if len(unknownOwners(cnpj, links.MaxOwnerSteps-1)) > 0 {
-			m.gap("ownership", "Não se sabe quem são os sócios de alguma sócia pessoa jurídica, e a cadeia acima dela não foi comparada.", cnpj)
+			const reason = "Não se sabe quem são os sócios de alguma sócia pessoa jurídica, e a cadeia acima dela não foi comparada."
+			m.gap("ownership", reason, cnpj)
 		}
 	}
 }
 
+// compare fills in the links, groups, hubs and gaps among the nodes.
 func (m *mapping) compare(ctx context.Context, ownerSteps int) {
 	parties := make([]links.Party, len(m.Nodes))
 	cnpjs := make([]brazil.CNPJ, len(m.Nodes))
 	for i, node := range m.Nodes {
 		company := m.records[node.CNPJ].Company
-		company.CNPJ, cnpjs[i] = node.CNPJ, node.CNPJ
-		parties[i] = links.Party{Company: company, Owners: links.OwnersOf(company, m.ofRoot, ownerSteps), Contacts: match.ContactsOf(company.Telefones, company.Email, company.Endereco)}
+		company.CNPJ = node.CNPJ // A missing record has none.
+		cnpjs[i] = node.CNPJ
+		parties[i] = links.Party{
+			Company:  company,
+			Owners:   links.OwnersOf(company, m.recordOfRoot, ownerSteps),
+			Contacts: match.ContactsOf(company.Telefones, company.Email, company.Endereco),
+		}
 		if node.Missing {
 			m.gap("record", "O cadastro não foi obtido, e nada além da raiz do CNPJ pôde ser comparado.", node.CNPJ)
 			m.Warn("Faltam cadastros, e para essas empresas a ausência de vínculos não quer dizer nada; veja notCompared.")
@@ -121,11 +131,13 @@ func (m *mapping) compare(ctx context.Context, ownerSteps int) {
 		}
 	}
 	if m.local != nil && m.local.Lacking() != nil {
-		m.gap("registry", "Algumas linhas da base da Receita não puderam ser importadas, e pode faltar alguma empresa ou sócio.", cnpjs[0])
+		const reason = "Algumas linhas da base da Receita não puderam ser importadas, e pode faltar alguma empresa ou sócio."
+		m.gap("registry", reason, cnpjs[0])
 	}
 	m.setHubsAside(ctx, parties)
 	m.Graph.Links = links.Among(parties, m.Date)
-	if ownerSteps == 1 { // Sister companies are already joined through their owner.
+	// In a network the owners are nodes, so a link that goes through one would repeat that owner's links.
+	if ownerSteps == 1 {
 		m.Graph.Links = slices.DeleteFunc(m.Graph.Links, func(link links.Link) bool {
 			return link.Indirect || (link.Through != "" && m.hasRoot(link.Through.Root()))
 		})
@@ -137,6 +149,7 @@ func (m *mapping) hasRoot(root string) bool {
 	return slices.ContainsFunc(m.Nodes, func(n Node) bool { return n.CNPJ.Root() == root })
 }
 
+// noteBlanks adds a gap for each field in which the party has nothing to compare.
 func (m *mapping) noteBlanks(party links.Party) {
 	for _, field := range []struct{ name, kind, reason string }{
 		{"endereco", links.Address, "Sem rua e número para comparar."},
@@ -148,7 +161,9 @@ func (m *mapping) noteBlanks(party links.Party) {
 		}
 	}
 	_, ownerKnown := party.Owner()
-	if partnersUnknown(party.Company) || (party.SoleTrader() && !ownerKnown) || slices.ContainsFunc(party.QSA, func(p brazil.Partner) bool { return p.Key() == "" }) {
+	unidentifiedOwner := party.SoleTrader() && !ownerKnown
+	unidentifiedPartner := slices.ContainsFunc(party.QSA, func(p brazil.Partner) bool { return p.Key() == "" })
+	if partnersUnknown(party.Company) || unidentifiedOwner || unidentifiedPartner {
 		m.gap("qsa", "Faltam os sócios, ou o documento de algum, e só o nome não identifica ninguém.", party.CNPJ)
 	}
 }
@@ -166,27 +181,41 @@ func (m *mapping) setHubsAside(ctx context.Context, parties []links.Party) {
 		}
 	}
 	for _, contact := range contacts {
-		hub, roots, personal := Hub{Kind: links.KindOf(contact)}, map[string]bool{}, false
-		for _, holder := range holders[contact] {
-			hub.Companies, roots[holder.CNPJ.Root()], personal = append(hub.Companies, holder.CNPJ), true, personal || holder.SoleTrader()
-		}
-		// Alone among the nodes it could link nothing, and matters only for not being followed.
-		if len(roots) == 1 && (m.compared() || !contact.Exact() || !m.Asked(hub.Companies[0])) {
-			continue
-		}
-		sharing, _ := m.Registry.Sharing(ctx, contact, 0) // Without a registry only the nodes are counted.
-		if hub.Count = max(sharing.Total, len(roots)); hub.Count <= match.HubCompanies {
+		hub, isHub := m.hubOf(ctx, contact, holders[contact])
+		if !isHub {
 			continue
 		}
 		for _, holder := range holders[contact] {
 			holder.Contacts = slices.DeleteFunc(holder.Contacts, func(c match.Contact) bool { return c == contact })
 		}
-		// A hub's domain or building says nothing more than its e-mail or address.
-		if hub.Via = links.Describe(contact, holders[contact][0].Company, personal); contact.Exact() || !m.hasHub(hub) {
+		// A domain or a building is not listed when a hub of that kind has the same companies, as it adds nothing.
+		if contact.Exact() || !m.hasHub(hub) {
 			m.Hubs = append(m.Hubs, hub)
 		}
 	}
 	slices.SortStableFunc(m.Hubs, func(a, b Hub) int { return cmp.Compare(len(b.Companies), len(a.Companies)) })
+}
+
+// hubOf counts the companies that share a contact, and reports whether they make a hub worth listing.
+func (m *mapping) hubOf(ctx context.Context, contact match.Contact, holders []*links.Party) (Hub, bool) {
+	hub := Hub{Kind: links.KindOf(contact)}
+	roots := map[string]bool{}
+	personal := false
+	for _, holder := range holders {
+		hub.Companies = append(hub.Companies, holder.CNPJ)
+		roots[holder.CNPJ.Root()] = true
+		personal = personal || holder.SoleTrader()
+	}
+	// A contact that one company among the nodes has links nothing. It is listed only where a
+	// network would have followed it, to explain why the others that share it are absent.
+	wouldBeFollowed := !m.isComparison() && contact.Exact() && m.Asked(hub.Companies[0])
+	if len(roots) == 1 && !wouldBeFollowed {
+		return Hub{}, false
+	}
+	sharing, _ := m.Registry.Sharing(ctx, contact, 0) // Without a registry only the nodes are counted.
+	hub.Count = max(sharing.Total, len(roots))
+	hub.Via = links.Describe(contact, holders[0].Company, personal)
+	return hub, hub.Count > match.HubCompanies
 }
 
 func (m *mapping) hasHub(hub Hub) bool {

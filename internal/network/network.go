@@ -22,7 +22,7 @@ const (
 
 // Service is safe for concurrent use.
 type Service struct {
-	// Lookup returns records with a sole trader's contacts, which are compared and never shown.
+	// Lookup must keep a sole trader's contacts in the record. They are compared and never shown.
 	Lookup   func(ctx context.Context, cnpj string) (casefile.CompanyRecord, error)
 	Registry *registry.Registry
 	Keeper   casefile.Keeper
@@ -37,10 +37,14 @@ type LinksRequest struct {
 	Cursor string   `json:"cursor" desc:"A reply's nextCursor, for more links."`
 }
 
-// Links compares the companies, or maps the network of one. A lookup that fails leaves
-// the others compared.
+// Links compares the companies, or maps the network of one. When a lookup fails, the other
+// companies are still compared.
 func (s *Service) Links(ctx context.Context, request LinksRequest) (Graph, error) {
-	m := &mapping{Service: s, records: map[brazil.CNPJ]casefile.CompanyRecord{}, Graph: Graph{Hubs: []Hub{}, NotCompared: []Gap{}}}
+	m := &mapping{
+		Service: s,
+		Graph:   Graph{Hubs: []Hub{}, NotCompared: []Gap{}},
+		records: map[brazil.CNPJ]casefile.CompanyRecord{},
+	}
 	asked, err := m.parse(request)
 	if err != nil {
 		return Graph{}, err
@@ -57,9 +61,13 @@ func (s *Service) Links(ctx context.Context, request LinksRequest) (Graph, error
 
 	ownerSteps := links.MaxOwnerSteps
 	if len(asked) > 1 {
-		m.climb(limited, asked)
-	} else if ownerSteps = 1; failure == nil { // In a network, each step up is a link of its own.
-		m.explore(limited, asked[0], cmp.Or(request.Depth, defaultDepth))
+		m.fetchOwners(limited, asked)
+	} else {
+		// A network shows each owner as a node, so each step up is a link of its own.
+		ownerSteps = 1
+		if failure == nil {
+			m.explore(limited, asked[0], cmp.Or(request.Depth, defaultDepth))
+		}
 	}
 	m.compare(limited, ownerSteps)
 	if err := ctx.Err(); err != nil {
@@ -67,7 +75,8 @@ func (s *Service) Links(ctx context.Context, request LinksRequest) (Graph, error
 	}
 	m.keep(ctx)
 	// With no record at all, an empty list of links would look like an answer.
-	if len(m.Graph.Links) == 0 && !slices.ContainsFunc(m.Nodes, func(n Node) bool { return !n.Missing }) {
+	anyRecord := slices.ContainsFunc(m.Nodes, func(n Node) bool { return !n.Missing })
+	if len(m.Graph.Links) == 0 && !anyRecord {
 		return Graph{}, failure
 	}
 	return m.Graph, nil
@@ -80,7 +89,9 @@ func (m *mapping) parse(request LinksRequest) (asked []brazil.CNPJ, err error) {
 	if len(request.CNPJs) == 0 || request.Depth < 0 || request.Depth > maxDepth {
 		return nil, casefile.Errorf(casefile.InvalidInput, "give from 1 to %d cnpjs, and a depth from 1 to %d", maxCompanies, maxDepth)
 	}
-	if m.Date = brazil.ParseDate(cmp.Or(request.Date, string(brazil.DateOf(m.Now())))); m.Date == "" {
+	today := brazil.DateOf(m.Now())
+	m.Date = brazil.ParseDate(cmp.Or(request.Date, string(today)))
+	if m.Date == "" {
 		return nil, casefile.Errorf(casefile.InvalidInput, "date must be a real day, as YYYY-MM-DD or DD/MM/YYYY")
 	}
 	for i, text := range request.CNPJs {
@@ -92,7 +103,7 @@ func (m *mapping) parse(request LinksRequest) (asked []brazil.CNPJ, err error) {
 			m.Warn("O CNPJ " + cnpj.Formatted() + " foi informado mais de uma vez.")
 		case padded != "":
 			m.Warn("Um CNPJ tinha perdido os zeros à esquerda e foi lido como " + cnpj.Formatted() + ".")
-			fallthrough
+			asked = append(asked, cnpj)
 		default:
 			asked = append(asked, cnpj)
 		}
@@ -100,6 +111,7 @@ func (m *mapping) parse(request LinksRequest) (asked []brazil.CNPJ, err error) {
 	return asked, nil
 }
 
+// keep stores the graph as evidence.
 func (m *mapping) keep(ctx context.Context) {
 	evidence := casefile.Evidence{Kind: casefile.KindLinks, Subject: m.Nodes[0].CNPJ, FetchedAt: m.Now().UTC()}
 	for _, node := range m.Nodes {

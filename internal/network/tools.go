@@ -9,16 +9,20 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/toolkit"
 )
 
-// hubBytes leaves a reply room for its nodes and links.
-const hubBytes = 5000
+const (
+	// hubBytes caps the hubs of a reply, so that they leave room for its nodes and links.
+	hubBytes = 5000
+	// linksReserve is kept free in a reply for its envelope, cursor and last warning.
+	linksReserve = 2000
+)
 
 // LinksTool returns cnpj_links.
 func (s *Service) LinksTool() server.ServerTool {
 	return toolkit.New(toolkit.Spec{
 		Name: "cnpj_links", Title: "Find links between companies", Outside: true,
-		Description: "Find what links Brazilian companies, such as bidders in a tender: ownership, people, address, phone and e-mail. With one CNPJ " +
-			"it maps that company's network. Only certain and strong links form groups, a link alone is not wrongdoing, and a field in " +
-			"notCompared was not checked.",
+		Description: "Find what links Brazilian companies, such as bidders in a tender: ownership, people, address, phone and e-mail. " +
+			"With one CNPJ it maps that company's network. Only certain and strong links form groups, a link alone is not wrongdoing, " +
+			"and a field in notCompared was not checked.",
 	}, func(ctx context.Context, request LinksRequest) (Graph, error) {
 		graph, err := s.Links(ctx, request)
 		if err != nil {
@@ -30,7 +34,8 @@ func (s *Service) LinksTool() server.ServerTool {
 		}
 		all := graph.Links
 		graph.Links = nil
-		graph.Links, graph.NextCursor, err = toolkit.Page(all, request.Cursor, toolkit.MaxReplyBytes-2000-toolkit.Size(graph))
+		room := toolkit.MaxReplyBytes - linksReserve - toolkit.Size(graph)
+		graph.Links, graph.NextCursor, err = toolkit.Page(all, request.Cursor, room)
 		if len(graph.Links) < len(all) {
 			graph.Warn(fmt.Sprintf("links mostra %d de %d, os mais fortes primeiro; groups considera todos.", len(graph.Links), len(all)))
 		}
@@ -42,6 +47,7 @@ func (s *Service) LinksTool() server.ServerTool {
 func (s *Service) FindTool() server.ServerTool {
 	return toolkit.New(toolkit.Spec{
 		Name: "company_find", Title: "Find companies by name or partner",
-		Description: "Find Brazilian companies by legal or trade name, or by a partner's name or document, best first. It needs the local registry.",
+		Description: "Find Brazilian companies by legal or trade name, or by a partner's name or document, best first. " +
+			"It needs the local registry.",
 	}, s.Find)
 }

@@ -107,7 +107,8 @@ func (d Downloader) Download(ctx context.Context, dir string, progress func(done
 	for _, name := range FileNames() {
 		file := remoteFile{url: d.address(month, name), path: filepath.Join(dir, name), month: month, length: lengths[name]}
 		if file.check(file.path) != nil {
-			if err := d.fetch(ctx, file, func(have int64) { progress(done+have, result.Bytes) }); err != nil {
+			report := func(have int64) { progress(done+have, result.Bytes) }
+			if err := d.fetch(ctx, file, report); err != nil {
 				return Downloaded{}, downloadError(ctx, name, err)
 			}
 			result.Fetched++
@@ -118,13 +119,14 @@ func (d Downloader) Download(ctx context.Context, dir string, progress func(done
 	return result, nil
 }
 
+// remoteFile is a zip as the server lists it, and the path where it belongs.
 type remoteFile struct {
 	url, path, month string
 	length           int64
 }
 
-// check compares a local file with the listing, its own CRCs and the month. The server
-// publishes no checksums.
+// check compares a local file with the listed length, the month and its own CRCs, because the
+// server publishes no checksums.
 func (f remoteFile) check(path string) error {
 	if info, err := os.Stat(path); err != nil || info.Size() != f.length {
 		return errors.New("its length is not the one listed")
@@ -134,15 +136,25 @@ func (f remoteFile) check(path string) error {
 		return err
 	}
 	defer archive.Close()
-	for _, member := range archive.File {
-		// A file of an earlier month can have the same length; one being fetched needs no such test.
-		if date := stampOf(member.Name, time.Now()); path == f.path && date != "" && !strings.HasPrefix(string(date), f.month) {
-			return errors.New("it is from another month")
-		}
+	// A zip left from an earlier month can have the same length. A draft cannot be one, as its name has the month.
+	if path == f.path && !f.sameMonth(archive) {
+		return errors.New("it is from another month")
 	}
 	return Part{Name: filepath.Base(f.path), archive: archive}.verify()
 }
 
+func (f remoteFile) sameMonth(archive *zip.ReadCloser) bool {
+	for _, member := range archive.File {
+		date := stampOf(member.Name, time.Now())
+		if date != "" && !strings.HasPrefix(string(date), f.month) {
+			return false
+		}
+	}
+	return true
+}
+
+// fetch downloads a file into a draft, and gives the draft its final name once it is checked.
+// A draft that turns out damaged is fetched once more, from the start.
 func (d Downloader) fetch(ctx context.Context, file remoteFile, progress func(have int64)) (err error) {
 	// The month is in the name, so that bytes of one month are never resumed with another's.
 	draft := file.path + "." + file.month + ".part"
@@ -160,6 +172,7 @@ func (d Downloader) fetch(ctx context.Context, file remoteFile, progress func(ha
 	return fmt.Errorf("it arrived damaged twice: %w", err)
 }
 
+// resume brings the draft up to the listed length, for as long as tries keep bringing bytes.
 func (d Downloader) resume(ctx context.Context, file remoteFile, draft string, progress func(have int64)) error {
 	out, err := os.OpenFile(draft, os.O_CREATE|os.O_WRONLY, 0o600) //nolint:gosec // The user names the folder.
 	if err != nil {
@@ -202,7 +215,7 @@ type sink struct {
 	file         *os.File
 	have, length int64
 	progress     func(have int64)
-	// failure is the disk's, which trying again would not mend.
+	// failure is an error of the disk, which ends the download because trying again would not mend it.
 	failure error
 }
 
@@ -215,9 +228,13 @@ func (s *sink) askForRest(header http.Header) {
 }
 
 func (s *sink) receive(response *httpclient.Response, body io.Reader) error {
-	resumed := response.Status == http.StatusPartialContent && strings.HasPrefix(response.Header.Get("Content-Range"), fmt.Sprintf("bytes %d-", s.have))
-	if !resumed && slices.Contains([]int{http.StatusOK, http.StatusPartialContent, http.StatusRequestedRangeNotSatisfiable}, response.Status) {
-		s.have, s.failure = 0, s.file.Truncate(0)
+	fromDraftEnd := strings.HasPrefix(response.Header.Get("Content-Range"), fmt.Sprintf("bytes %d-", s.have))
+	resumed := response.Status == http.StatusPartialContent && fromDraftEnd
+	// The draft is of no use when the server sends the whole file or another range, or refuses the range.
+	rangeStatuses := []int{http.StatusOK, http.StatusPartialContent, http.StatusRequestedRangeNotSatisfiable}
+	if !resumed && slices.Contains(rangeStatuses, response.Status) {
+		s.have = 0
+		s.failure = s.file.Truncate(0)
 	}
 	if !resumed && response.Status != http.StatusOK {
 		return &httpclient.Error{Kind: httpclient.BadReply, Reason: wire.Refused(response).Error()}

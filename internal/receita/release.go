@@ -92,12 +92,13 @@ func Open(dir string, now time.Time) (*Release, error) {
 			broken = append(broken, name)
 			continue
 		}
-		release.Parts = append(release.Parts, Part{Name: name, Table: strings.TrimRight(strings.TrimSuffix(name, ".zip"), "0123456789"), archive: archive})
+		table := strings.TrimRight(strings.TrimSuffix(name, ".zip"), "0123456789")
+		release.Parts = append(release.Parts, Part{Name: name, Table: table, archive: archive})
 		if len(archive.File) == 0 {
 			broken = append(broken, name)
 		}
 		for _, member := range archive.File {
-			release.ZipBytes += int64(member.CompressedSize64)    //nolint:gosec // A lie here fails the read.
+			release.ZipBytes += int64(member.CompressedSize64)    //nolint:gosec // A false size makes the read fail later.
 			release.TextBytes += int64(member.UncompressedSize64) //nolint:gosec // As above.
 			if date := stampOf(member.Name, now); date != "" {
 				byDate[date] = append(byDate[date], name)
@@ -106,10 +107,11 @@ func Open(dir string, now time.Time) (*Release, error) {
 			}
 		}
 	}
-	if err := refusal(dir, missing, broken, byDate); err != nil {
+	if err := checkWhole(dir, missing, broken, byDate); err != nil {
 		release.Close()
 		return nil, err
 	}
+	// The date is that of the members' names, which by now agree, or else their newest time of change.
 	release.Date = brazil.Date(modified.Format(time.DateOnly))
 	for date := range byDate {
 		release.Date = date
@@ -117,7 +119,8 @@ func Open(dir string, now time.Time) (*Release, error) {
 	return release, nil
 }
 
-func refusal(dir string, missing, broken []string, byDate map[brazil.Date][]string) error {
+// checkWhole names the zips that are missing, broken, or of another date than most.
+func checkWhole(dir string, missing, broken []string, byDate map[brazil.Date][]string) error {
 	if _, err := os.Stat(dir); err != nil || len(missing) == len(FileNames()) {
 		return casefile.Errorf(casefile.InvalidInput, "%s holds no release; get one with `mcp-dadosbr registry download %[1]s`", dir)
 	}
@@ -130,23 +133,27 @@ func refusal(dir string, missing, broken []string, byDate map[brazil.Date][]stri
 	}
 	dates := slices.SortedFunc(maps.Keys(byDate), func(a, b brazil.Date) int { return len(byDate[b]) - len(byDate[a]) })
 	for i := 1; i < len(dates); i++ {
-		problems = append(problems, fmt.Sprintf("from %s, while the rest are from %s: %s", dates[i], dates[0], strings.Join(byDate[dates[i]], ", ")))
+		names := strings.Join(byDate[dates[i]], ", ")
+		problems = append(problems, fmt.Sprintf("from %s, while the rest are from %s: %s", dates[i], dates[0], names))
 	}
 	if len(problems) == 0 {
 		return nil
 	}
-	return casefile.Errorf(casefile.InvalidInput, "the release is not whole, and `registry download` would mend it. Files that are %s", strings.Join(problems, "; "))
+	return casefile.Errorf(casefile.InvalidInput,
+		"the release is not whole, and `registry download` would mend it. Files that are %s", strings.Join(problems, "; "))
 }
 
 // stamp is the extraction date in a member's name: the year's last digit, the month and the day.
 var stamp = regexp.MustCompile(`\.D(\d)(\d{4})(?:\.|$)`)
 
+// stampOf returns the date in a member's name, in the latest year up to now that ends in its digit.
 func stampOf(memberName string, now time.Time) brazil.Date {
 	match := stamp.FindStringSubmatch(memberName)
 	if match == nil {
 		return ""
 	}
-	year := now.Year() - (now.Year()-int(match[1][0]-'0'))%10
+	lastDigit := int(match[1][0] - '0')
+	year := now.Year() - (now.Year()-lastDigit)%10
 	return brazil.ParseDate(fmt.Sprint(year, match[2]))
 }
 

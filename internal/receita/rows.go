@@ -14,8 +14,8 @@ import (
 
 const chunkBytes = 1 << 20
 
-// Chunks unpacks the part and calls visit with pieces of whole rows, which it may keep. That
-// lets all cores share one part: the first holds almost half of a table.
+// Chunks unpacks the part and calls visit with pieces of whole rows, which visit may keep. Pieces
+// let all cores work on one part, which matters because part 0 holds almost half of a table.
 func (p Part) Chunks(visit func([]byte) error) error {
 	return p.members(func(reader io.Reader) error { return p.split(reader, visit) })
 }
@@ -36,7 +36,8 @@ func (p Part) members(read func(io.Reader) error) error {
 			return p.damaged(err)
 		}
 		err = read(reader)
-		if _ = reader.Close(); err != nil {
+		_ = reader.Close() // It was only read.
+		if err != nil {
 			return err
 		}
 	}
@@ -50,7 +51,8 @@ func (p Part) damaged(cause error) error {
 func (p Part) split(reader io.Reader, visit func([]byte) error) error {
 	var rest []byte
 	for {
-		chunk := bytes.NewBuffer(append(make([]byte, 0, len(rest)+chunkBytes+bytes.MinRead), rest...))
+		chunk := bytes.NewBuffer(make([]byte, 0, len(rest)+chunkBytes+bytes.MinRead))
+		chunk.Write(rest)
 		_, err := io.CopyN(chunk, reader, chunkBytes)
 		if errors.Is(err, io.EOF) {
 			return visit(chunk.Bytes())
@@ -69,10 +71,11 @@ func (p Part) split(reader io.Reader, visit func([]byte) error) error {
 	}
 }
 
-// lastRowStart finds a line that opens with a quote and a letter or digit. Inside a field a
-// quote is always doubled, so that can only be a row.
+// lastRowStart finds the last line that opens with a quote and a letter or digit, or returns 0.
+// Such a line can only be a row, because a quote inside a field is always doubled.
 func lastRowStart(text []byte) int {
-	for end := len(text) - 1; ; {
+	end := len(text) - 1
+	for {
 		i := bytes.LastIndex(text[:end], []byte("\n\""))
 		if i < 0 {
 			return 0
@@ -92,16 +95,21 @@ func Rows(table string, chunk []byte, visit func(fields []string) bool) (unreada
 	}
 	for len(chunk) > 0 {
 		reader := csv.NewReader(bytes.NewReader(chunk))
-		reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = ';', columns(table), true
-		for start := int64(0); ; start = reader.InputOffset() {
+		reader.Comma = ';'
+		reader.FieldsPerRecord = columns(table)
+		reader.ReuseRecord = true
+		for {
+			start := reader.InputOffset()
 			fields, err := reader.Read()
 			if errors.Is(err, io.EOF) {
 				return unreadable
 			}
 			if err != nil {
-				// Go on from the next line: a lost quote must not take the following row with it.
-				var line []byte
-				if line, chunk, _ = bytes.Cut(bytes.TrimLeft(chunk[start:], "\r\n"), []byte("\n")); len(bytes.Trim(line, " \r\x1a")) > 0 {
+				// A new reader starts at the next line, so that a lost quote does not swallow the following row.
+				line, rest, _ := bytes.Cut(bytes.TrimLeft(chunk[start:], "\r\n"), []byte("\n"))
+				chunk = rest
+				// A blank line or a DOS end-of-file mark is not a lost row.
+				if len(bytes.Trim(line, " \r\x1a")) > 0 {
 					unreadable++
 				}
 				break

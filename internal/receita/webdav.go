@@ -16,13 +16,15 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
 )
 
-// monthsTried is how far back an incomplete folder is passed over: the files arrive one by one.
+// monthsTried is how many of the newest folders are looked at. The newest may be incomplete,
+// because its files are published one by one.
 const monthsTried = 3
 
 var monthFolder = regexp.MustCompile(`^\d{4}-\d{2}$`)
 
 func (d Downloader) address(parts ...string) string {
-	return "https://arquivos.receitafederal.gov.br/" + path.Join(append([]string{"public.php/dav/files", d.share}, parts...)...)
+	sharePath := path.Join("public.php/dav/files", d.share)
+	return "https://arquivos.receitafederal.gov.br/" + path.Join(sharePath, path.Join(parts...))
 }
 
 type sendFunc func(context.Context, httpclient.Request) (*httpclient.Response, error)
@@ -36,7 +38,9 @@ func (d Downloader) list(ctx context.Context, send sendFunc, folder string) (map
 		} `xml:"response"`
 	}
 	_, err := send(ctx, httpclient.Request{
-		Method: "PROPFIND", URL: d.address(folder) + "/", Header: http.Header{"Depth": {"1"}, "Accept": {"application/xml"}},
+		Method: "PROPFIND",
+		URL:    d.address(folder) + "/",
+		Header: http.Header{"Depth": {"1"}, "Accept": {"application/xml"}},
 		Read: func(response *httpclient.Response) error {
 			if response.Status != http.StatusMultiStatus {
 				return wire.Refused(response)
@@ -49,7 +53,7 @@ func (d Downloader) list(ctx context.Context, send sendFunc, folder string) (map
 	})
 	lengths := map[string]int64{}
 	for _, entry := range reply.Entries {
-		lengths[path.Base(entry.Href)], _ = strconv.ParseInt(entry.Length, 10, 64) // A folder has none.
+		lengths[path.Base(entry.Href)], _ = strconv.ParseInt(entry.Length, 10, 64) // A folder has no length, and gets 0.
 	}
 	return lengths, err
 }

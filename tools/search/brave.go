@@ -16,10 +16,13 @@ func brave(client *httpclient.Client, key string) engine {
 	source := newSource(client, "brave", httpclient.Rate{Requests: 1, Per: time.Second})
 	return apiEngine(source, func(q query) httpclient.Request {
 		parameters := url.Values{
-			"q":     {q.withOperators(map[string]string{"intext": "inbody", "inurl": ""})},
-			"count": {strconv.Itoa(q.limit)}, "country": {"BR"}, "search_lang": {"pt-br"}, "result_filter": {"web"},
-			// Spell checking would rewrite company names.
-			"spellcheck": {"false"}, "text_decorations": {"false"},
+			"q":                {q.withOperators(map[string]string{"intext": "inbody", "inurl": ""})},
+			"count":            {strconv.Itoa(q.limit)},
+			"country":          {"BR"},
+			"search_lang":      {"pt-br"},
+			"result_filter":    {"web"},
+			"text_decorations": {"false"},
+			"spellcheck":       {"false"}, // Spell checking would rewrite company names.
 		}
 		return httpclient.Request{
 			URL:    "https://api.search.brave.com/res/v1/web/search?" + parameters.Encode(),

@@ -32,15 +32,25 @@ func duckDuckGo(client *httpclient.Client) engine {
 		Ask: func(ctx context.Context, send failover.Send, q query) (answer, error) {
 			page := first.Load()
 			found, err := askDuckDuckGo(ctx, send, pages[page], q)
-			// The other page stands in for a broken one. It is no way around a challenge or a 429.
-			if kind := httpclient.KindOf(err); kind == httpclient.Unreachable || kind == httpclient.BadReply || kind == httpclient.TimedOut {
-				if found, err = askDuckDuckGo(ctx, send, pages[1-page], q); err == nil || httpclient.KindOf(err) == httpclient.Throttled {
-					first.Store(1 - page)
-				}
+			if !pageBroken(err) {
+				return found, err
+			}
+			other := 1 - page
+			found, err = askDuckDuckGo(ctx, send, pages[other], q)
+			// A throttled request leaves the other page untried, so the retry starts with it.
+			if err == nil || httpclient.KindOf(err) == httpclient.Throttled {
+				first.Store(other)
 			}
 			return found, err
 		},
 	}
+}
+
+// pageBroken reports whether the other page may stand in. It does not after a challenge or a 429,
+// which are refusals and are never worked around.
+func pageBroken(err error) bool {
+	kind := httpclient.KindOf(err)
+	return kind == httpclient.Unreachable || kind == httpclient.BadReply || kind == httpclient.TimedOut
 }
 
 func askDuckDuckGo(ctx context.Context, send failover.Send, address string, q query) (answer, error) {

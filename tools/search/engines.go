@@ -13,8 +13,9 @@ import (
 )
 
 type (
-	engine = failover.Provider[query, []Hit]
-	answer = failover.Answer[[]Hit]
+	engine      = failover.Provider[query, []Hit]
+	answer      = failover.Answer[[]Hit]
+	replyReader = func(query, *httpclient.Response) (answer, error)
 )
 
 // blockedPause is how long an engine is left alone after a challenge or a spent quota.
@@ -29,9 +30,10 @@ func newEngines(client *httpclient.Client, options Options) ([]engine, error) {
 	}
 	var configured []string
 	for _, o := range optional {
+		needsSetting := o.name != "tavily" // Tavily has a keyless trial.
 		if o.value != "" {
 			configured = append(configured, o.name)
-		} else if o.name != "tavily" && slices.Contains(options.Providers, o.name) { // Tavily has a keyless trial.
+		} else if needsSetting && slices.Contains(options.Providers, o.name) {
 			return nil, fmt.Errorf("%s needs %s", o.name, o.setting)
 		}
 	}
@@ -45,13 +47,13 @@ func newEngines(client *httpclient.Client, options Options) ([]engine, error) {
 	})
 }
 
-// newSource refuses redirects: from a search engine, one leads away from the results.
+// newSource follows no redirects, because a search engine's redirect leads away from its results.
 func newSource(client *httpclient.Client, name string, pace httpclient.Rate) *httpclient.Source {
 	return client.Source(name, httpclient.Policy{Rate: pace, Timeout: 12 * time.Second, NoRedirects: true})
 }
 
 // apiEngine is an engine that takes one request and answers it in JSON.
-func apiEngine(source *httpclient.Source, request func(query) httpclient.Request, read func(query, *httpclient.Response) (answer, error)) engine {
+func apiEngine(source *httpclient.Source, request func(query) httpclient.Request, read replyReader) engine {
 	return engine{Source: source, Ask: func(ctx context.Context, send failover.Send, q query) (answer, error) {
 		return failover.Exchange(ctx, send, request(q), func(response *httpclient.Response) (answer, error) {
 			if response.Status == http.StatusUnauthorized {

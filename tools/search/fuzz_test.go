@@ -37,7 +37,8 @@ func FuzzResultsPage(f *testing.F) {
 		hits, _ := readDuckDuckGo(&httpclient.Response{Status: 200, Body: []byte(page)})
 		found, _ := q.sift(hits)
 		for _, hit := range found.Value {
-			if address, err := url.Parse(hit.URL); err == nil && (!strings.HasPrefix(address.Scheme, "http") || !strings.Contains(strings.ToLower(address.Host), "gov.br")) {
+			address, err := url.Parse(hit.URL)
+			if err == nil && (!strings.HasPrefix(address.Scheme, "http") || !strings.Contains(strings.ToLower(address.Host), "gov.br")) {
 				t.Errorf("%q got through", hit.URL)
 			}
 		}

@@ -22,8 +22,8 @@ func (q query) sift(raw []Hit, warnings ...string) (answer, error) {
 	found := answer{Value: []Hit{}, Warnings: warnings}
 	outside := 0
 	for _, hit := range raw {
-		page, err := url.Parse(strings.TrimSpace(hit.URL))
-		if err != nil || (page.Scheme != "http" && page.Scheme != "https") || page.Host == "" || len(hit.URL) > maxURLLength {
+		page, ok := webPage(hit.URL)
+		if !ok {
 			continue
 		}
 		if !q.allows(page) {
@@ -35,24 +35,36 @@ func (q query) sift(raw []Hit, warnings ...string) (answer, error) {
 			URL:     brazil.MaskURL(hit.URL),
 			Snippet: excerpt(hit.Snippet, maxSnippetLength),
 		}
-		if len(found.Value) < q.limit && !slices.ContainsFunc(found.Value, func(h Hit) bool { return h.URL == clean.URL }) {
+		repeated := slices.ContainsFunc(found.Value, func(h Hit) bool { return h.URL == clean.URL })
+		if len(found.Value) < q.limit && !repeated {
 			found.Value = append(found.Value, clean)
 		}
 	}
-	switch {
-	case len(found.Value) > 0 || len(raw) == 0:
-	case outside == 0:
-		return answer{}, wire.ErrUnknownShape
-	default:
-		found.Warnings = append(found.Warnings, fmt.Sprintf("All %d results broke the site: filter and were dropped. "+
-			"The engine may have ignored it, so this does not show that those sites have nothing.", outside))
+	if len(found.Value) > 0 || len(raw) == 0 {
+		return found, nil
 	}
+	// Results of which none has a usable address mean that the engine's format has changed.
+	if outside == 0 {
+		return answer{}, wire.ErrUnknownShape
+	}
+	found.Warnings = append(found.Warnings, fmt.Sprintf("All %d results broke the site: filter and were dropped. "+
+		"The engine may have ignored it, so this does not show that those sites have nothing.", outside))
 	return found, nil
+}
+
+// webPage parses a result's address, and reports whether it is that of a page worth showing.
+func webPage(address string) (*url.URL, bool) {
+	page, err := url.Parse(strings.TrimSpace(address))
+	if err != nil || len(address) > maxURLLength {
+		return nil, false
+	}
+	return page, (page.Scheme == "http" || page.Scheme == "https") && page.Host != ""
 }
 
 func (q query) allows(page *url.URL) bool {
 	holdsPage := func(s site) bool { return s.holds(page) }
-	return (len(q.sites) == 0 || slices.ContainsFunc(q.sites, holdsPage)) && !slices.ContainsFunc(q.excludedSites, holdsPage)
+	included := len(q.sites) == 0 || slices.ContainsFunc(q.sites, holdsPage)
+	return included && !slices.ContainsFunc(q.excludedSites, holdsPage)
 }
 
 // excerpt masks before it cuts, so that a cut cannot leave most of a CPF showing.
@@ -73,6 +85,7 @@ func (q query) unconfirmed(hits []Hit) string {
 	for _, hit := range hits {
 		shown := brazil.Squeeze(hit.Title + hit.Snippet + hit.URL)
 		missing := slices.DeleteFunc(slices.Clone(exact), func(text string) bool { return strings.Contains(shown, text) })
+		// With OR in the query, a hit that shows any one of the terms is confirmed.
 		if len(missing) > 0 && (len(missing) == len(exact) || !q.hasAlternatives()) {
 			count++
 		}
@@ -80,6 +93,6 @@ func (q query) unconfirmed(hits []Hit) string {
 	if count == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%d of %d results do not show the CNPJ or phrase searched for, and may be about someone else; open a page before relying on it.",
-		count, len(hits))
+	return fmt.Sprintf("%d of %d results do not show the CNPJ or phrase searched for, and may be about someone else; "+
+		"open a page before relying on it.", count, len(hits))
 }

@@ -15,14 +15,15 @@ type perplexityRequest struct {
 func perplexity(client *httpclient.Client, key string) engine {
 	return apiEngine(newSource(client, "perplexity", httpclient.PerMinute(60)), func(q query) httpclient.Request {
 		text, _ := q.plain()
-		// The filter either allows or denies. With both, sift applies the exclusions.
+		// Perplexity takes sites to allow or sites to deny. When the query has both, sift applies the exclusions.
 		filter := siteNames(q.sites)
 		if len(filter) == 0 {
 			for _, name := range siteNames(q.excludedSites) {
 				filter = append(filter, "-"+name)
 			}
 		}
-		request := wire.PostJSON("https://api.perplexity.ai/search", perplexityRequest{Query: text, MaxResults: q.limit, Country: "BR", DomainFilter: filter})
+		body := perplexityRequest{Query: text, MaxResults: q.limit, Country: "BR", DomainFilter: filter}
+		request := wire.PostJSON("https://api.perplexity.ai/search", body)
 		request.Header.Set("Authorization", "Bearer "+key)
 		return request
 	}, readPlainResults)

@@ -50,11 +50,12 @@ func parseQuery(text string) (query, error) {
 	var q query
 	excludedGroup := false
 	for _, match := range token.FindAllStringSubmatch(standardize(text), -1) {
-		next := term{excluded: match[1] == "-", field: strings.ToLower(match[2]), text: strings.TrimSpace(match[3]) + match[4] + match[5]}
-		next.phrase = match[4] == "" && match[5] == ""
-		// -(a OR b) is -a -b.
+		next := termOf(match)
+		// An excluded group is rewritten term by term: -(a OR b) becomes -a -b.
 		if excludedGroup || (next.excluded && next.is("(")) {
-			if excludedGroup, next.excluded = !next.is(")"), true; next.is("(") || next.is(")") || next.is("OR") {
+			excludedGroup = !next.is(")")
+			next.excluded = true
+			if next.is("(") || next.is(")") || next.is("OR") {
 				continue
 			}
 		}
@@ -69,10 +70,23 @@ func parseQuery(text string) (query, error) {
 	return q, nil
 }
 
+// termOf reads the groups of one match of token.
+func termOf(groups []string) term {
+	sign, field, phrase, word, bracket := groups[1], groups[2], groups[3], groups[4], groups[5]
+	return term{
+		text:     strings.TrimSpace(phrase) + word + bracket,
+		phrase:   word == "" && bracket == "",
+		excluded: sign == "-",
+		field:    strings.ToLower(field),
+	}
+}
+
 // standardize leaves one spelling of quotes, of exclusion and of alternative filters.
 func standardize(text string) string {
-	text = strings.ReplaceAll(curlyQuotes.Replace(brazil.CleanText(text)), " NOT site:", " -site:")
-	return orBeforeFilter.ReplaceAllString(strings.ReplaceAll(text, " NOT (", " -("), " $1")
+	text = curlyQuotes.Replace(brazil.CleanText(text))
+	text = strings.ReplaceAll(text, " NOT site:", " -site:")
+	text = strings.ReplaceAll(text, " NOT (", " -(")
+	return orBeforeFilter.ReplaceAllString(text, " $1")
 }
 
 func (q *query) add(t term) error {
@@ -97,7 +111,8 @@ func (q *query) add(t term) error {
 	for i, word := range words {
 		words[i] = strings.Trim(strings.TrimLeft(word, commandMarks), "!")
 	}
-	if t.text = brazil.CleanText(strings.Join(words, " ")); t.text == "|" {
+	t.text = brazil.CleanText(strings.Join(words, " "))
+	if t.text == "|" {
 		t.text = "OR"
 	}
 	if t.text != "" && !t.is("AND") {
@@ -108,6 +123,7 @@ func (q *query) add(t term) error {
 
 func (t term) is(syntax string) bool { return !t.phrase && t.field == "" && t.text == syntax }
 
+// wanted reports whether t is a word or phrase that pages should have.
 func (t term) wanted() bool { return !t.excluded && !t.is("OR") && !t.is("(") && !t.is(")") }
 
 // dropDanglingSyntax removes the ORs and brackets left over where sites were taken out.
@@ -120,6 +136,7 @@ func dropDanglingSyntax(terms []term) []term {
 		}
 		switch {
 		case t.is("OR") && (len(kept) == 0 || endsIn("OR") || endsIn("(")):
+			// An OR with nothing on its left is dropped.
 		case t.is(")") && endsIn("("):
 			kept = kept[:len(kept)-1]
 		default:

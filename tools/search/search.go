@@ -61,7 +61,7 @@ func New(client *httpclient.Client, answers *cache.Cache, options Options) (*Ser
 	if err != nil {
 		return nil, err
 	}
-	// No hedge: searches cost money, so engines are not raced.
+	// The chain has no Hedge, because racing engines would spend paid searches.
 	return &Service{chain: failover.Chain[query, []Hit]{
 		Providers: engines, Cache: answers, TTL: cmp.Or(options.TTL, time.Hour),
 		Describe: func(query) string { return "The web" },
@@ -88,7 +88,8 @@ func (s *Service) Search(ctx context.Context, text string, maxResults int) (Resu
 	}
 	parsed.limit = maxResults
 	// The key is a digest, because a query may hold a CPF.
-	key := fmt.Sprintf("search:%x:%d", sha256.Sum256([]byte(parsed.withOperators(nil))), maxResults)
+	digest := sha256.Sum256([]byte(parsed.withOperators(nil)))
+	key := fmt.Sprintf("search:%x:%d", digest, maxResults)
 	found, err := s.chain.Get(ctx, key, parsed)
 	if err != nil {
 		return Result{}, err
@@ -96,7 +97,8 @@ func (s *Service) Search(ctx context.Context, text string, maxResults int) (Resu
 
 	result := Result{Query: brazil.MaskCPFs(brazil.CleanText(text)), Provenance: found.Provenance()}
 	result.Results = toolkit.Fit(found.Value, toolkit.PageBytes)
-	if result.Count = len(result.Results); result.Count < len(found.Value) {
+	result.Count = len(result.Results)
+	if result.Count < len(found.Value) {
 		result.Warn(fmt.Sprintf("%d more results did not fit in the reply; narrow the query to see them.", len(found.Value)-result.Count))
 	}
 	result.Warn(found.Warnings...)

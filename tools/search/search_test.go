@@ -23,7 +23,10 @@ func service(t *testing.T, handler http.HandlerFunc, engines ...string) (*search
 	t.Helper()
 	mirror := NewMirror(t)
 	mirror.Route("", handler)
-	options := search.Options{Providers: engines, TavilyKey: "t-key", BraveKey: "b-key", PerplexityKey: "p-key", SearXNGURL: "https://searx.example/"}
+	options := search.Options{
+		Providers: engines,
+		TavilyKey: "t-key", BraveKey: "b-key", PerplexityKey: "p-key", SearXNGURL: "https://searx.example/",
+	}
 	return Must(search.New(httpclient.New(mirror.Options("duckduckgo", "brave")), cache.New(cache.Options{}), options))(t), mirror
 }
 
@@ -52,7 +55,8 @@ func TestEachEngineGetsItsOwnForm(t *testing.T) {
 	WantError(t, err, casefile.Unavailable)
 
 	sent := mirror.Requests("")
-	Parse(t, sent[0].Body).Want(t, "query", `"Padaria Exemplo" pdf`, "include_domains", `["gov.br","jus.br"]`, "exclude_domains", `["x.gov.br"]`, "exact_match", true, "max_results", 7)
+	Parse(t, sent[0].Body).Want(t, "query", `"Padaria Exemplo" pdf`, "include_domains", `["gov.br","jus.br"]`,
+		"exclude_domains", `["x.gov.br"]`, "exact_match", true, "max_results", 7)
 	WantEqual(t, sent[1].Query.Get("q")+sent[1].Query.Get("spellcheck")+sent[1].Query.Get("count"), operators+"false7")
 	Parse(t, sent[2].Body).Want(t, "search_domain_filter", `["gov.br","jus.br"]`, "country", "BR")
 	WantEqual(t, sent[3].Query.Get("q")+sent[3].Query.Get("format"), operators+"json")
@@ -70,13 +74,15 @@ func TestSiteIsEnforcedOnResults(t *testing.T) {
 	var fields []string
 	for _, link := range []string{
 		"https://www.gov.br/a", "https://notgov.br/", "https://gov.br.example.com/", "https://example.com/gov.br", "https://gov.br@example.com/",
-		"https://x.gov.br/", "HTTPS://SP.GOV.BR.:443/b", "https://www.gov.br/a", "javascript://gov.br/", "https://tj.jus.br/cgu/1", "https://tj.jus.br/cgux",
+		"https://x.gov.br/", "HTTPS://SP.GOV.BR.:443/b", "https://www.gov.br/a", "javascript://gov.br/",
+		"https://tj.jus.br/cgu/1", "https://tj.jus.br/cgux",
 	} {
 		fields = append(fields, "CPF 123.456.789-09", link, "text")
 	}
 	s, _ := service(t, OK(DuckDuckGo(fields...)), "duckduckgo")
 	Parse(t, JSON(Must(s.Search(t.Context(), "x site:gov.br OR site:jus.br/cgu -site:x.gov.br", 20))(t))).Want(t,
-		"results.*.url", `["https://www.gov.br/a","HTTPS://SP.GOV.BR.:443/b","https://tj.jus.br/cgu/1"]`, "count", 3, "results.0.title", "CPF ***456789**")
+		"results.*.url", `["https://www.gov.br/a","HTTPS://SP.GOV.BR.:443/b","https://tj.jus.br/cgu/1"]`,
+		"count", 3, "results.0.title", "CPF ***456789**")
 	WantText(t, JSON(Must(s.Search(t.Context(), "x site:leg.br", 5))(t)), `"results":[]`, "may have ignored")
 	WantText(t, JSON(Must(s.Search(t.Context(), Bakery+` "text"`, 2))(t)), "2 of 2 results do not show the CNPJ")
 }
@@ -170,7 +176,10 @@ func TestABrokenPageOrARefusedKeyIsPassedOver(t *testing.T) {
 
 func TestBadQueriesAskNoEngine(t *testing.T) {
 	s, mirror := service(t, OK(DuckDuckGo()), "duckduckgo")
-	for query, cause := range map[string]string{" ": "nothing", `"" OR -x`: "nothing", "x site:": "needs a domain", "x site:a@b": "needs a domain", "x site:jusbrasil": "needs a domain", "x filetype:p/d": "extension"} {
+	for query, cause := range map[string]string{
+		" ": "nothing", `"" OR -x`: "nothing", "x filetype:p/d": "extension",
+		"x site:": "needs a domain", "x site:a@b": "needs a domain", "x site:jusbrasil": "needs a domain",
+	} {
 		_, err := s.Search(t.Context(), query, 5)
 		WantError(t, err, casefile.InvalidInput, cause)
 	}
@@ -188,7 +197,8 @@ func TestRecordings(t *testing.T) {
 		{"duckduckgo", "duckduckgo-html/results-direct-links.html", "rust", "https://rust-lang.org/", 10},
 		{"duckduckgo", "duckduckgo-html/results-redirect-links-with-ad.html", "keyboard", "https://www.", 10},
 		{"duckduckgo", "duckduckgo-lite/results.html", "tauri", "https://", 10},
-		{"duckduckgo", "duckduckgo-lite/results-site-or.html", "site:nasa.gov OR site:spacex.com OR site:wikipedia.org", "https://science.nasa.gov/", 10},
+		{"duckduckgo", "duckduckgo-lite/results-site-or.html",
+			"site:nasa.gov OR site:spacex.com OR site:wikipedia.org", "https://science.nasa.gov/", 10},
 		{"tavily", "tavily/search-include-domains.json", "site:arxiv.org", "https://arxiv.org/abs/2507.13043", 5},
 		{"brave", "brave/web-python.json", "python", "https://www.python.org", 20},
 		{"searxng", "searxng/python.json", "python", "https://www.python.org/", 20},

@@ -14,7 +14,8 @@ import (
 
 func searXNG(client *httpclient.Client, base string) engine {
 	return apiEngine(newSource(client, "searxng", httpclient.PerMinute(60)), func(q query) httpclient.Request {
-		parameters := url.Values{"q": {q.withOperators(map[string]string{"inbody": "intext"})}, "format": {"json"}, "language": {"pt-BR"}}
+		text := q.withOperators(map[string]string{"inbody": "intext"})
+		parameters := url.Values{"q": {text}, "format": {"json"}, "language": {"pt-BR"}}
 		return httpclient.Request{URL: strings.TrimRight(base, "/") + "/search?" + parameters.Encode()}
 	}, readSearXNG)
 }
@@ -37,5 +38,6 @@ func readSearXNG(q query, response *httpclient.Response) (answer, error) {
 	case len(reply.Results) == 0:
 		return answer{}, errors.New("the engines behind it did not answer")
 	}
-	return q.sift(hitsOf(reply.Results), fmt.Sprintf("%d of the engines behind SearXNG did not answer, so results may be missing.", len(reply.Unresponsive)))
+	warning := fmt.Sprintf("%d of the engines behind SearXNG did not answer, so results may be missing.", len(reply.Unresponsive))
+	return q.sift(hitsOf(reply.Results), warning)
 }

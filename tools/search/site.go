@@ -23,11 +23,14 @@ func parseSite(text string) (site, error) {
 	}
 	host, path, _ := strings.Cut(address, "/")
 	host = asciiHost(strings.TrimLeft(host, "*."))
+	// A host without a dot must be a real top-level domain, such as br.
 	_, topLevel := publicsuffix.PublicSuffix(host)
-	if !hostName.MatchString(host) || (!topLevel && !strings.Contains(host, ".")) || strings.Contains(path, " ") {
+	isDomain := hostName.MatchString(host) && (topLevel || strings.Contains(host, "."))
+	if !isDomain || strings.Contains(path, " ") {
 		return site{}, casefile.Errorf(casefile.InvalidInput, "site: needs a domain such as gov.br, not %q", text)
 	}
-	if path = strings.TrimRight(path, "/*"); path != "" {
+	path = strings.TrimRight(path, "/*")
+	if path != "" {
 		path = "/" + path
 	}
 	return site{host: host, path: path}, nil
