@@ -21,12 +21,15 @@ func validCPF(digits string) bool {
 func maskCPF(digits string) string { return "***" + digits[3:9] + "**" }
 
 var (
-	cpfShape      = regexp.MustCompile(`^((?:000)?\d{3} ?[.,-]? ?\d{3} ?[.,-]? ?\d{3} ?[\p{Pd}./]? ?\d{2})(?:\D|$)`)
+	cpfShape = regexp.MustCompile(`^((?:000)?\d{3} ?[.,-]? ?\d{3} ?[.,-]? ?\d{3} ?[\p{Pd}./]? ?\d{2})(?:\D|$)`)
+	// paddedCPF is what a column formatted for CNPJs makes of a CPF: 00.052.998/2247-25.
+	paddedCPF     = regexp.MustCompile(`^(00 ?\.? ?0\d{2} ?\.? ?\d{3} ?[./]? ?\d{4} ?[\p{Pd}./]? ?\d{2})(?:\D|$)`)
 	punctuatedCPF = regexp.MustCompile(`^\d{3}\.\d{3}\.\d{3}[-–]\d{2}$`)
 )
 
 // MaskCPFs reduces every CPF in text to its public digits, as ***123456**. A CPF is
-// eleven digits whose check digits agree, or anything punctuated exactly like one.
+// eleven digits whose check digits agree, even when padded with zeros to the length of a
+// CNPJ, or anything punctuated exactly like one.
 func MaskCPFs(text string) string {
 	if len(Digits(text)) < cpfLength {
 		return text
@@ -36,14 +39,18 @@ func MaskCPFs(text string) string {
 	for _, run := range digitRun.FindAllStringIndex(text, -1) {
 		start := run[0]
 		match := cpfShape.FindStringSubmatch(text[start:])
+		if match == nil {
+			match = paddedCPF.FindStringSubmatch(text[start:])
+		}
 		if start < copied || match == nil {
 			continue
 		}
 		end := start + len(match[1])
-		endsCNPJ := end >= cnpjLength && CNPJ(text[end-cnpjLength:end]).Valid()
 		digits := Digits(match[1])
-		if digits = digits[len(digits)-cpfLength:]; !endsCNPJ && (validCPF(digits) || punctuatedCPF.MatchString(match[1])) {
-			masked.WriteString(text[copied:start] + maskCPF(digits))
+		isCNPJ := CNPJ(digits).Valid() || (end >= cnpjLength && CNPJ(text[end-cnpjLength:end]).Valid())
+		cpf := digits[len(digits)-cpfLength:]
+		if !isCNPJ && (validCPF(cpf) || punctuatedCPF.MatchString(match[1])) {
+			masked.WriteString(text[copied:start] + maskCPF(cpf))
 			copied = end
 		}
 	}

@@ -92,6 +92,12 @@ func (c *Cache) Fetch(ctx context.Context, key string, ttl time.Duration, load f
 	})
 }
 
+// Peek returns the value stored under key, fresh or expired, and loads nothing.
+func (c *Cache) Peek(ctx context.Context, key string) (Entry, bool) {
+	entry, ok := c.newest(ctx, key)
+	return entry, ok && c.youngerThan(entry, Retention)
+}
+
 // youngerThan distrusts an entry from the future, which a wrong clock leaves behind.
 func (c *Cache) youngerThan(entry Entry, limit time.Duration) bool {
 	age := c.options.Now().Sub(entry.StoredAt)

@@ -29,6 +29,8 @@ type Dossier struct {
 	GeneratedAt time.Time `json:"generatedAt"`
 	Evidence    string    `json:"evidence,omitempty"`
 	Notes
+	// Gaps is empty exactly when the dossier is complete.
+	Gaps []Gap `json:"gaps"`
 }
 
 // Flag is a reason to ask a question, not a finding of wrongdoing.
@@ -44,6 +46,11 @@ type Flag struct {
 	Check string `json:"check,omitempty"`
 	// Related is the other company that the flag is about, if there is one.
 	Related brazil.CNPJ `json:"related,omitempty"`
+	// ID is the same for the same fact about the same party, on any day and in any wording.
+	ID string `json:"id,omitempty"`
+	// Party is whom the flag is about, and Path has the CNPJs from the dossier's company to them.
+	Party Party         `json:"party,omitzero"`
+	Path  []brazil.CNPJ `json:"path,omitempty"`
 }
 
 // Values of Flag.Severity and of Certainty.

@@ -12,9 +12,11 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/caller"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/config"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/datasets"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/evidence"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/leads"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/lists"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/metrics"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/network"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/redact"
@@ -23,7 +25,6 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sessions"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/vetting"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/cep"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/cnpj"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/search"
@@ -59,8 +60,8 @@ type app struct {
 	library   *sessions.Library
 	registry  *registry.Registry
 	locker    *evidence.Locker
-	shelf     *lists.Shelf
-	vetter    *vetting.Vetter
+	lists     *datasets.ListStore
+	vetter    *dossier.Vetter
 	network   *network.Service
 	screener  *screening.Service
 	guide     leads.Guide
@@ -81,7 +82,7 @@ func (a *app) start(command *cobra.Command) error {
 }
 
 func (a *app) configure(flags map[string]string, environ []string, envFile string) (err error) {
-	a.config, err = config.Load(flags, environ, envFile)
+	a.config, err = config.Load(flags, environ, envFile, catalog.Publishers())
 	a.redactor = redact.New(a.config.Secrets...)
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/cep"
 )
@@ -46,7 +47,7 @@ func (a *app) cepCommand() *cobra.Command {
 
 func showAddress(page *terminal.Page, result cep.Result) {
 	page.Heading("CEP %s", result.CEP.Formatted())
-	page.Field("Street", joined(", ", result.Logradouro, result.Complemento))
+	page.Field("Street", texts.Join(", ", result.Logradouro, result.Complemento))
 	page.Field("District", result.Bairro)
 	page.Field("City", result.Municipio+"/"+result.UF)
 	page.Field("IBGE code", result.IBGE)
@@ -57,7 +58,7 @@ func showMatches(page *terminal.Page, matches cep.Matches) {
 	page.Heading("%s", counted(matches.Count, "result"))
 	rows := make([][]string, len(matches.Results))
 	for i, address := range matches.Results {
-		rows[i] = []string{address.CEP.Formatted(), joined(", ", address.Logradouro, address.Complemento), address.Bairro, address.Municipio}
+		rows[i] = []string{address.CEP.Formatted(), texts.Join(", ", address.Logradouro, address.Complemento), address.Bairro, address.Municipio}
 	}
 	page.Table(rows)
 	showOrigin(page, matches.Provenance, matches.Notes)

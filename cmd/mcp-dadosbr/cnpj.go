@@ -3,12 +3,12 @@ package main
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/cnpj"
 )
@@ -30,10 +30,10 @@ func (a *app) cnpjCommand() *cobra.Command {
 
 func showCompany(page *terminal.Page, c brazil.Company) {
 	page.Heading("%s", c.RazaoSocial)
-	page.Field("CNPJ", joined(", ", c.CNPJ.Formatted(), c.MatrizFilial))
+	page.Field("CNPJ", texts.Join(", ", c.CNPJ.Formatted(), c.MatrizFilial))
 	page.Field("Trade name", c.NomeFantasia)
-	page.Field("Status", joined(" since ", cmp.Or(c.SituacaoCadastral, "unknown"), string(c.DataSituacaoCadastral)), codedText(c.MotivoSituacaoCadastral))
-	page.Field("Special situation", joined(" since ", c.SituacaoEspecial, string(c.DataSituacaoEspecial)))
+	page.Field("Status", texts.Join(" since ", cmp.Or(c.SituacaoCadastral, "unknown"), string(c.DataSituacaoCadastral)), codedText(c.MotivoSituacaoCadastral))
+	page.Field("Special situation", texts.Join(" since ", c.SituacaoEspecial, string(c.DataSituacaoEspecial)))
 	page.Field("Opened", string(c.DataInicioAtividade))
 	page.Field("Legal nature", codedText(c.NaturezaJuridica))
 	page.Field("Size", c.Porte)
@@ -63,12 +63,7 @@ func showCompany(page *terminal.Page, c brazil.Company) {
 	page.Table(rows)
 }
 
-func codedText(entry brazil.Coded) string { return joined(" ", entry.Codigo, entry.Descricao) }
-
-// joined joins the parts that are not empty.
-func joined(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
-}
+func codedText(entry brazil.Coded) string { return texts.Join(" ", entry.Codigo, entry.Descricao) }
 
 func yesOrNo(value *bool) string {
 	switch {

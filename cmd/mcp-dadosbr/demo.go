@@ -73,7 +73,7 @@ func (a *app) startDemo(command *cobra.Command) (err error) {
 	if _, err := a.registry.Import(command.Context(), a.scratch, false, func(int64, int64) {}); err != nil {
 		return err
 	}
-	_, err = a.shelf.Import(command.Context(), listFiles, false)
+	_, err = a.lists.Import(command.Context(), listFiles, false)
 	return err
 }
 

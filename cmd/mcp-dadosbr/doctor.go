@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -14,8 +13,9 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/cache"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/config"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/receita"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/vetting"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/cep"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/cnpj"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/search"
@@ -26,6 +26,8 @@ const (
 	probeCNPJ = "33000167000101"
 	probeCEP  = "01001000"
 )
+
+const registryJob = "registry download"
 
 type diagnosis struct {
 	Version string `json:"version"`
@@ -87,8 +89,9 @@ func (a *app) diagnose(ctx context.Context) (diagnosis, error) {
 	}
 	for _, p := range result.Sources {
 		if !working[p.Job] {
-			// A dossier stays honest without one of its checks, so that is no reason to fail.
-			result.Healthy = result.Healthy && slices.Contains(vetting.AllChecks(), p.Job)
+			// A dossier stays honest without one of its checks, and the registry is optional, so neither is a reason to fail.
+			optional := catalog.Find(p.Job) != nil || p.Job == registryJob
+			result.Healthy = result.Healthy && optional
 			result.Warn(fmt.Sprintf("Nothing works for %s.", p.Job))
 		}
 	}
@@ -154,6 +157,7 @@ func (a *app) probes() []probe {
 	for _, check := range a.vetter.Probes(probeCNPJ) {
 		probes = append(probes, probe{Job: check.Check, Source: check.Source, try: check.Try})
 	}
+	probes = append(probes, probe{Job: registryJob, Source: "receita", try: receita.NewDownloader(a.client, a.config.ReceitaShare).Probe})
 	if a.library.Archive != nil {
 		probes = append(probes, probe{Job: "chain", Source: "evm", try: func(ctx context.Context) error {
 			if problem := a.library.Status(ctx).Error; problem != "" {

@@ -166,7 +166,7 @@ func TestTheOtherListsRaiseTheirFlags(t *testing.T) {
 	w.Publish("cnep", Sanctions("cnep", Sanction{Document: Bakery, Category: "Multa", Start: "01/01/2024"}))
 	w.Publish("cepim", CEPIM(Bakery))
 	w.Publish("acordos-leniencia", Leniency(Bakery))
-	w.Route(MTE, OK(Employers(bakeryBranch, "05/04/2024 a 10/05/2024, 09/04/2025")))
+	w.Route(MTE, OK(Windows1252(Employers(bakeryBranch, "05/04/2024 a 10/05/2024, 09/04/2025"))))
 	w.Route(CVM, OK(Issuers(Bakery, "ATIVO", "FALIDA")))
 	w.Route(Certificate, TCU(true, "CNEP", "CONSTAM_REGISTROS", "Multa (Sem informação) - Prefeitura"))
 	dossier := w.vet(Bakery, "--checks", "default,leniency").Want(t, "flags.*.rule", `["anticorruption_penalty","forced_labour","barred_nonprofit","special_situation"]`)

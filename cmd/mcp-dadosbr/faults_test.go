@@ -27,13 +27,13 @@ func askedFor(r *http.Request) brazil.CNPJ {
 	return brazil.CNPJ(brazil.Squeeze(path.Base(strings.ReplaceAll(r.URL.EscapedPath(), "%2F", ""))))
 }
 
-// source answers about a company as one service would.
-type source func(brazil.CNPJ) http.HandlerFunc
+// faultySource answers about a company as one service would.
+type faultySource func(brazil.CNPJ) http.HandlerFunc
 
-func (s source) honest(w http.ResponseWriter, r *http.Request) { s(askedFor(r))(w, r) }
+func (s faultySource) honest(w http.ResponseWriter, r *http.Request) { s(askedFor(r))(w, r) }
 
 // unreliable fails three requests in ten. Which ones depends on the seed, the address and the attempt.
-func (s source) unreliable(round int) http.HandlerFunc {
+func (s faultySource) unreliable(round int) http.HandlerFunc {
 	var mu sync.Mutex
 	attempts := map[string]uint64{}
 	reset := func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
@@ -65,7 +65,7 @@ func faultyWorld(t *testing.T, round int, companies []brazil.CNPJ) (w *world, on
 	}
 	w.CleanGovernment()
 	minhaReceita := func(cnpj brazil.CNPJ) http.HandlerFunc { return OK(MinhaReceita(string(cnpj), nameOf(cnpj))) }
-	providers := []source{
+	providers := []faultySource{
 		func(cnpj brazil.CNPJ) http.HandlerFunc { return OK(OpenCNPJ(Company(cnpj, nameOf(cnpj)), "")) }, minhaReceita,
 		func(cnpj brazil.CNPJ) http.HandlerFunc {
 			return OK(JSON(Args{"taxId": cnpj, "status": Args{"id": 2}, "company": Args{"name": nameOf(cnpj)}}))
@@ -77,7 +77,7 @@ func faultyWorld(t *testing.T, round int, companies []brazil.CNPJ) (w *world, on
 		}
 	}
 	w.Route("minhareceita.org/updated", OK(`{"message":"2026-12"}`))
-	w.Route(Certificate, source(func(cnpj brazil.CNPJ) http.HandlerFunc {
+	w.Route(Certificate, faultySource(func(cnpj brazil.CNPJ) http.HandlerFunc {
 		return func(rw http.ResponseWriter, r *http.Request) {
 			if r.URL.Path = "/" + string(cnpj); debarred(cnpj) && cnpj != Bakery {
 				TCU(true, "CNIA", "CONSTAM_REGISTROS", "Processo 1")(rw, r)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/network"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
 )
@@ -40,9 +41,9 @@ func showFound(page *terminal.Page, found network.Found) {
 	page.Heading("%s", counted(found.Count, "result"))
 	var rows [][]string
 	for _, r := range found.Results {
-		row := []string{r.CNPJ.Formatted(), joined(" / ", r.RazaoSocial, r.NomeFantasia), r.SituacaoCadastral, joined("/", r.Municipio, r.UF)}
+		row := []string{r.CNPJ.Formatted(), texts.Join(" / ", r.RazaoSocial, r.NomeFantasia), r.SituacaoCadastral, texts.Join("/", r.Municipio, r.UF)}
 		for _, partner := range r.QSA {
-			row = append(row, joined(" ", partner.Nome, partner.Documento))
+			row = append(row, texts.Join(" ", partner.Nome, partner.Documento))
 		}
 		rows = append(rows, row)
 	}

@@ -10,14 +10,17 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/leads"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/report"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/vetting"
 )
 
 func (a *app) investigateCommand() *cobra.Command {
-	var request vetting.Request
+	var request dossier.Request
 	var reportFile string
 	command := &cobra.Command{
 		Use:     "investigate CNPJ",
@@ -27,22 +30,22 @@ func (a *app) investigateCommand() *cobra.Command {
 		Args:    cobra.MinimumNArgs(1),
 		RunE: answering(a, func(ctx context.Context, args []string) (casefile.Dossier, error) {
 			request.CNPJ = strings.Join(args, " ")
-			dossier, err := a.vetter.Vet(ctx, request)
+			vetted, err := a.vetter.Vet(ctx, request)
 			if err != nil || reportFile == "" {
-				return dossier, err
+				return vetted, err
 			}
-			file, err := a.guide.DossierFile(ctx, dossier)
+			file, err := a.guide.DossierFile(ctx, vetted)
 			if err != nil {
-				return dossier, err
+				return vetted, err
 			}
-			return dossier, a.writeFile(reportFile, func(w io.Writer) error { return a.writeReport(w, file) })
-		}, func(page *terminal.Page, dossier casefile.Dossier) {
-			showDossier(page, dossier)
+			return vetted, a.writeFile(reportFile, func(w io.Writer) error { return a.writeReport(w, file) })
+		}, func(page *terminal.Page, vetted casefile.Dossier) {
+			showDossier(page, vetted)
 			showReportFile(page, reportFile)
 		}),
 	}
 	flags := command.Flags()
-	flags.StringSliceVar(&request.Checks, "checks", nil, "run only these: default, all, or any of "+strings.Join(vetting.AllChecks(), ", "))
+	flags.StringSliceVar(&request.Checks, "checks", nil, "run only these: default, all, or any of "+strings.Join(source.IDs(catalog.All()), ", "))
 	flags.StringVar(&request.Date, "date", "", "the `day` that matters, as YYYY-MM-DD or DD/MM/YYYY (default today)")
 	flags.StringVar(&request.ContractValue, "contract-value", "", "the contract's `amount` in reais, to compare with the share capital")
 	flags.StringVar(&reportFile, "report", "", "also write an HTML report to this `file`")
@@ -54,34 +57,34 @@ func (a *app) writeReport(w io.Writer, file leads.File) error {
 }
 
 // showDossier is in Portuguese, like all that is written for analysts.
-func showDossier(page *terminal.Page, dossier casefile.Dossier) {
-	company := dossier.Company
-	page.Heading("%s", joined("  ", company.RazaoSocial, company.CNPJ.Formatted()))
+func showDossier(page *terminal.Page, vetted casefile.Dossier) {
+	company := vetted.Company
+	page.Heading("%s", texts.Join("  ", company.RazaoSocial, company.CNPJ.Formatted()))
 	page.Field("Situação", company.SituacaoCadastral)
-	page.Field("Fonte do cadastro", joined(", dados de ", company.Source, brazil.Date(company.DataDate).Formatted()))
-	page.Field("Data de referência", dossier.Date.Formatted())
+	page.Field("Fonte do cadastro", texts.Join(", dados de ", company.Source, brazil.Date(company.DataDate).Formatted()))
+	page.Field("Data de referência", vetted.Date.Formatted())
 
 	page.Heading("Alertas")
-	showFlags(page, dossier)
+	showFlags(page, vetted)
 
 	page.Heading("Verificações")
-	for _, check := range vetting.Brief(dossier).Checks {
+	for _, check := range dossier.Brief(vetted).Checks {
 		showCheck(page, check)
 	}
 	page.Heading("Não coberto")
-	page.Line("  %s.", strings.Join(dossier.NotCovered, ". "))
-	showNotices(page, dossier.Warnings)
+	page.Line("  %s.", strings.Join(vetted.NotCovered, ". "))
+	showNotices(page, vetted.Warnings)
 }
 
-func showFlags(page *terminal.Page, dossier casefile.Dossier) {
-	for _, flag := range dossier.Flags {
+func showFlags(page *terminal.Page, vetted casefile.Dossier) {
+	for _, flag := range vetted.Flags {
 		color := map[string]terminal.Color{casefile.High: terminal.Red, casefile.Medium: terminal.Yellow}[flag.Severity]
-		page.Colored(color, "  [%s] %s (%s, %s)", vetting.Label(flag.Severity), vetting.Label(flag.Rule), flag.Rule, vetting.Label(flag.Certainty))
+		page.Colored(color, "  [%s] %s (%s, %s)", dossier.Label(flag.Severity), dossier.Label(flag.Rule), flag.Rule, dossier.Label(flag.Certainty))
 		page.Line("    %s", flag.Text)
 	}
-	if len(dossier.Flags) == 0 && dossier.Complete {
+	if len(vetted.Flags) == 0 && vetted.Complete {
 		page.Line("  Nenhum, nas verificações abaixo.")
-	} else if !dossier.Complete {
+	} else if !vetted.Complete {
 		page.Colored(terminal.Yellow, "  INCOMPLETO: pode haver alertas no que não foi verificado.")
 	}
 }
@@ -103,13 +106,13 @@ func showReportFile(page *terminal.Page, path string) {
 }
 
 func showCheck(page *terminal.Page, check casefile.Check) {
-	status := vetting.Label(check.Status)
+	status := dossier.Label(check.Status)
 	if check.Open() {
 		status = strings.ToUpper(status)
 	}
-	page.Field(status, joined(", dados de ", vetting.Title(check.Check), brazil.Date(check.DataDate).Formatted()), check.Reason)
+	page.Field(status, texts.Join(", dados de ", dossier.Title(check.Check), brazil.Date(check.DataDate).Formatted()), check.Reason)
 	for _, record := range check.Records {
-		page.Field("", "- "+vetting.DescribeRecord(record))
+		page.Field("", "- "+dossier.DescribeRecord(record))
 	}
 	if check.NextCursor != "" && check.Count != nil {
 		page.Field("", "- Há mais registros; use --json ou --report.")

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/links"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/network"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
@@ -60,7 +61,7 @@ func showGraph(page *terminal.Page, graph network.Graph) {
 	for i, node := range graph.Nodes {
 		numbers[node.CNPJ] = fmt.Sprint(i + 1)
 		name := cmp.Or(node.RazaoSocial, "(cadastro não obtido)")
-		origin := joined(" ", node.Source, node.DataDate)
+		origin := texts.Join(" ", node.Source, node.DataDate)
 		rows[i] = []string{numbers[node.CNPJ], node.CNPJ.Formatted(), name, node.SituacaoCadastral, origin}
 	}
 	page.Table(rows)

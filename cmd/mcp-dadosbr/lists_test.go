@@ -32,24 +32,30 @@ func TestABadFileNeverReplacesAGoodList(t *testing.T) {
 	w := vettingWorld(t)
 	w.Publish("ceis", good)
 	w.json(0, "lists", "update", "ceis")
+	WantText(t, w.text(2, "lists", "import", WriteFile(t, "20200101_CEIS.zip", Zip("a.csv", good)[:100])), "zip is damaged")
 	for cause, content := range map[string]string{
 		"empty": "", "web page": "\n<!DOCTYPE html><html>", "header is not that of": "A;B\n1;2\n", "no rows": header, "cut short": good[:len(good)-15],
-		"zip is damaged": Zip("a.csv", good)[:100], "rounded": strings.ReplaceAll(good, Bakery, "1,12223E+13"), "unreadable dates": strings.ReplaceAll(good, "01/01/", "1/31/"),
+		"rounded": strings.ReplaceAll(good, Bakery, "1,12223E+13"), "unreadable dates": strings.ReplaceAll(good, "01/01/", "1/31/"),
 	} {
 		WantText(t, w.text(2, "lists", "import", WriteFile(t, "20200101_CEIS.csv", content)), cause)
-		w.Route(CGU+"ceis/", OK(content))
+		w.Route(CGU+"ceis/", OK(Windows1252(content)))
 		WantText(t, w.text(1, "lists", "update", "ceis"), cause)
 	}
-	w.Publish("ceis", Sanctions("ceis"))
-	WantText(t, w.text(1, "lists", "update", "ceis"), "1 rows against 121")
+	w.Route(CGU+"ceis/", OK(Zip("a.csv", Windows1252(good))[:100]))
+	WantText(t, w.text(1, "lists", "update", "ceis"), "zip is damaged")
 	w.Publish("ceis", Sanctions("cnep"))
 	WantText(t, w.text(1, "lists", "update", "ceis"), "sent cnep instead")
 
-	w.sql("UPDATE lists SET fetched_at = fetched_at - 90000000")
-	dossier := w.vet(Bakery, "--checks", "ceis").Want(t, "checks.0.count", 120, "checks.0.stale", true)
+	w.setFetched(time.Now().Add(-25 * time.Hour))
+	dossier := w.vet(Bakery, "--checks", "ceis").Want(t, "complete", true, "checks.0.count", 120, "checks.0.stale", true)
 	WantText(t, dossier.At("warnings").String(), "desatualizada")
-	w.Publish("ceis", Sanctions("ceis", slices.Repeat([]Sanction{bakerySanction}, 100)...))
-	w.vet(Bakery, "--checks", "ceis").Want(t, "checks.0.count", 100, "checks.0.stale", "", "warnings", "")
+	w.Publish("ceis", Sanctions("ceis", slices.Repeat([]Sanction{bakerySanction}, 117)...))
+	w.vet(Bakery, "--checks", "ceis").Want(t, "checks.0.count", 117, "checks.0.stale", "", "warnings", "")
+}
+
+// setFetched makes every stored edition look as if it had been downloaded at that time.
+func (w *world) setFetched(when time.Time) {
+	w.sql("UPDATE editions SET description = json_set(description, '$.fetchedAt', '" + when.UTC().Format(time.RFC3339) + "')")
 }
 
 func TestImportingAMuchShorterListTakesForce(t *testing.T) {

@@ -16,7 +16,6 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/caller"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/headstart"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/toolkit"
 )
@@ -35,7 +34,6 @@ var errReported = errors.New("failed")
 func main() { os.Exit(run()) }
 
 func run() int {
-	headstart.EndSoon()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 

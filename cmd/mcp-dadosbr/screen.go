@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/headstart"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/screening"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sheet"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
@@ -26,7 +26,6 @@ func (a *app) screenCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			request.File = args[0]
-			headstart.End()
 			// Collecting less often saves a fifth of the time, for as long as there is memory to spare.
 			debug.SetGCPercent(250)
 			debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), 350<<20))
@@ -58,7 +57,7 @@ func showScreening(page *terminal.Page, report screening.Report) {
 		if number == "" {
 			number = row.Input
 		}
-		page.Colored(colors[tone], "%s", joined("  ", fmt.Sprintf("Linha %d", row.Row), number, row.RazaoSocial, "["+outcome+"]"))
+		page.Colored(colors[tone], "%s", texts.Join("  ", fmt.Sprintf("Linha %d", row.Row), number, row.RazaoSocial, "["+outcome+"]"))
 		page.Field("Alertas", row.DescribeFlags())
 		page.Field("Mudanças", strings.Split(screening.DescribeChanges(row.Changes), " | ")...)
 		if row.Group > 0 {

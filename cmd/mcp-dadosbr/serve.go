@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/caller"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/config"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/server"
@@ -79,7 +80,7 @@ func (a *app) newServer() (*server.Server, error) {
 		return nil, err
 	}
 	options := server.Options{
-		Version: buildVersion(), Instructions: joined(" ", a.notice, instructions), Tools: tools,
+		Version: buildVersion(), Instructions: texts.Join(" ", a.notice, instructions), Tools: tools,
 		Templates: []mcpserver.ServerResourceTemplate{a.locker.Template()}, Redactor: a.redactor, Logger: a.logger,
 	}
 	if a.metrics != nil {

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/server"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sessions"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
@@ -16,7 +17,7 @@ func (a *app) selectedTools() ([]server.Tool, error) {
 	}
 	for i, tool := range tools {
 		a.offered = append(a.offered, tool.Tool.Name)
-		tools[i].Tool.Description = joined(" ", tool.Tool.Description, a.notice)
+		tools[i].Tool.Description = texts.Join(" ", tool.Tool.Description, a.notice)
 	}
 	return tools, nil
 }

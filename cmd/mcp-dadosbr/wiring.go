@@ -11,16 +11,18 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/chain"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/config"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/datasets"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/evidence"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/leads"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/lists"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/metrics"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/network"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/registry"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/screening"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sessions"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/vetting"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/cep"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/cnpj"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/search"
@@ -65,8 +67,11 @@ func (a *app) wire() (err error) {
 		return badSetting("DADOSBR_SEARCH_PROVIDERS", err)
 	}
 	a.wireVetting()
-	// A screening keeps its result as evidence, and not each of its thousands of records.
-	unkept, err := cnpj.New(a.client, a.cache, a.cnpjOptions())
+	// A screening keeps its result as evidence, and not each of its thousands of records. Nor does
+	// it send them out in place of an old registry.
+	inBulk := a.cnpjOptions()
+	inBulk.KeepToOldRegistry = true
+	unkept, err := cnpj.New(a.client, a.cache, inBulk)
 	if err != nil {
 		return err
 	}
@@ -75,12 +80,22 @@ func (a *app) wire() (err error) {
 }
 
 func (a *app) wireVetting() {
-	a.shelf = lists.NewShelf(a.client, a.store, time.Now)
-	a.guide = leads.Guide{Store: a.store, Now: time.Now, HasRegistry: a.registry.Exists, Offers: func(tool string) bool { return slices.Contains(a.offered, tool) }}
+	a.lists = datasets.New(datasets.Options{
+		Lists: catalog.Lists(), Client: a.client, Store: a.store, Home: a.config.Home, Logger: a.logger, Now: time.Now,
+	})
+	offers := func(tool string) bool { return slices.Contains(a.offered, tool) }
+	a.guide = leads.Guide{Store: a.store, Now: time.Now, HasRegistry: a.registry.Exists, Offers: offers}
 	a.network = &network.Service{Lookup: a.companies.LookupWithContacts, Registry: a.registry, Keeper: a.locker, Now: time.Now}
-	a.vetter = vetting.New(vetting.Services{
-		Lookup: a.companies.Lookup, Search: a.searchRecords, Shelf: a.shelf, Registry: a.registry, Keeper: a.locker, Client: a.client, Cache: a.cache,
-		TTL: a.config.CacheTTL, TransparenciaKey: a.config.TransparenciaKey, Now: time.Now,
+	a.vetter = dossier.New(dossier.Services{
+		Services:  source.Services{Client: a.client, Search: a.searchRecords, TransparenciaKey: a.config.TransparenciaKey},
+		Lookup:    a.companies.Lookup,
+		Providers: a.companies.Providers(),
+		Lists:     a.lists,
+		Registry:  a.registry,
+		Keeper:    a.locker,
+		Cache:     a.cache,
+		TTL:       a.config.CacheTTL,
+		Now:       time.Now,
 	})
 }
 

@@ -67,14 +67,14 @@ type Setting struct {
 	Origin string `json:"origin"`
 }
 
-// Sources are the outside services that DADOSBR_<SOURCE>_URL and _RATE can name.
-func Sources() []string {
+// lookupServices are those outside the catalogue that DADOSBR_<SOURCE>_URL and _RATE can name.
+func lookupServices() []string {
 	return strings.Fields(`opencnpj minhareceita cnpja brasilapi receitaws cnpjws opencep viacep
-		tavily brave perplexity searxng duckduckgo tcu cgu mte cvm transparencia pncp queridodiario djen rdap receita`)
+		tavily brave perplexity searxng duckduckgo receita`)
 }
 
 // read declares every setting, in the order that doctor shows them.
-func (r *reader) read() Config {
+func (r *reader) read(publishers []string) Config {
 	c := Config{
 		Home:     r.home(),
 		Toolsets: r.list("DADOSBR_TOOLSETS", "core,investigate"),
@@ -113,7 +113,7 @@ func (r *reader) read() Config {
 		MaxHistory:    r.number("MAX_HISTORY_SIZE", "1000", 1),
 		Recall:        r.recall(),
 	}
-	for _, source := range Sources() {
+	for _, source := range append(lookupServices(), publishers...) {
 		prefix := "DADOSBR_" + strings.ToUpper(source)
 		if base := r.base(prefix + "_URL"); base != nil && source == "searxng" {
 			c.SearXNGURL = base.String() // It has no default host to replace.

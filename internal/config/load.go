@@ -29,7 +29,8 @@ type layer struct {
 
 // Load reads the settings. flags, by variable name, beat environ, which beats envFile or,
 // without one, the .env in the data folder. Nothing is read from the working directory.
-func Load(flags map[string]string, environ []string, envFile string) (Config, error) {
+// Each of the catalogue's publishers gets the settings of an outside service.
+func Load(flags map[string]string, environ []string, envFile string, publishers []string) (Config, error) {
 	environment := map[string]string{}
 	for _, entry := range environ {
 		name, value, _ := strings.Cut(entry, "=")
@@ -51,7 +52,7 @@ func Load(flags map[string]string, environ []string, envFile string) (Config, er
 		}
 	}
 
-	config := r.read()
+	config := r.read(publishers)
 	r.warnOfUnknown()
 	config.Settings, config.Secrets, config.Warnings = r.settings, r.secrets, r.warnings
 	if len(r.failures) > 0 {

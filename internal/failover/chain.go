@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
@@ -90,6 +91,15 @@ func (c *Chain[Q, V]) Get(ctx context.Context, key string, question Q) (Result[V
 	}
 	c.Keep(ctx, question, &result)
 	return result, nil
+}
+
+// Cached returns the answer that the cache has under key, fresh or expired, and asks no provider.
+// It leaves out one from a provider that is no longer in the chain.
+func (c *Chain[Q, V]) Cached(ctx context.Context, key string) (Result[V], bool) {
+	entry, ok := c.Cache.Peek(ctx, key)
+	result := Result[V]{FetchedAt: entry.StoredAt.UTC()}
+	ok = ok && json.Unmarshal(entry.Value, &result.Answer) == nil
+	return result, ok && slices.Contains(c.Names(), result.Source)
 }
 
 // ask goes once through all providers without waiting for any, and only then goes back

@@ -49,9 +49,10 @@ func (g Guide) SessionFile(ctx context.Context, session casefile.Session, though
 		return File{}, err
 	}
 	file := File{Subjects: append(subjects, unvetted...), Session: session, Thoughts: thoughts}
-	// The comparison that covers the most of the companies, in the order they were named.
+	// The report shows the comparison that covers the most of the companies, in the order in which they were named.
 	for count := min(len(named), maxNamed); count > 0 && file.Graph == nil; count-- {
-		if file.Graph, err = evidence.comparison(ctx, named[:count]); err != nil {
+		file.Graph, err = evidence.comparison(ctx, named[:count])
+		if err != nil {
 			return File{}, err
 		}
 	}
@@ -99,7 +100,8 @@ func (g Guide) collect(ctx context.Context, file *File, cited []string) error {
 			return err
 		}
 		if found {
-			file.Evidence, ids = append(file.Evidence, evidence), append(ids, evidence.Parts...)
+			file.Evidence = append(file.Evidence, evidence)
+			ids = append(ids, evidence.Parts...)
 		} else {
 			file.Missing = append(file.Missing, ids[0])
 		}

@@ -48,13 +48,15 @@ func (g Guide) Advise(ctx context.Context, inquiry casefile.Inquiry) (*casefile.
 }
 
 func (g Guide) advise(ctx context.Context, inquiry casefile.Inquiry, notes *casefile.Notes) (investigation casefile.Investigation, err error) {
-	if investigation.UnknownEvidence, err = g.unknown(ctx, inquiry.Latest.Citations()); err != nil {
+	investigation.UnknownEvidence, err = g.unknown(ctx, inquiry.Latest.Citations())
+	if err != nil {
 		return investigation, err
 	}
 	if len(investigation.UnknownEvidence) > 0 {
 		notes.Warn("No tool has returned this evidence, so it supports nothing: " + strings.Join(investigation.UnknownEvidence, ", ") + ".")
 	}
-	if investigation.Unverified, err = g.unverified(ctx, inquiry.Named); err != nil {
+	investigation.Unverified, err = g.unverified(ctx, inquiry.Named)
+	if err != nil {
 		return investigation, err
 	}
 

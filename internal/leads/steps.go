@@ -8,7 +8,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/vetting"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 )
 
 // nextSteps proposes each call once, and a failed check once more, so following them ends.
@@ -34,7 +34,8 @@ func (g Guide) nextSteps(ctx context.Context, evidence reader, subjects, unvette
 				return nil, err
 			}
 			if !searched {
-				searches = append(searches, step("cnpj_search", casefile.StepArguments{Query: vetting.WebQuery(s.Company)}, "Look for the story behind its "+rule+" flag."))
+				arguments := casefile.StepArguments{Query: catalog.WebQuery(s.Company)}
+				searches = append(searches, step("cnpj_search", arguments, "Look for the story behind its "+rule+" flag."))
 			}
 		}
 	}
@@ -46,11 +47,12 @@ func (g Guide) nextSteps(ctx context.Context, evidence reader, subjects, unvette
 	if err != nil {
 		return nil, err
 	}
-	steps := slices.DeleteFunc(slices.Concat(lookups, vettings, partners, retries, relations, searches), func(s casefile.NextStep) bool { return !g.Offers(s.Tool) })
+	steps := slices.Concat(lookups, vettings, partners, retries, relations, searches)
+	steps = slices.DeleteFunc(steps, func(s casefile.NextStep) bool { return !g.Offers(s.Tool) })
 	return append([]casefile.NextStep{}, steps[:min(len(steps), maxNextSteps)]...), nil
 }
 
-// step's rationale never quotes a source, whose text must not read as our advice.
+// step returns a call to propose. Its rationale never quotes a source, whose text must not read as our advice.
 func step(tool string, arguments casefile.StepArguments, rationale string) casefile.NextStep {
 	return casefile.NextStep{Tool: tool, Arguments: arguments, Rationale: rationale}
 }
@@ -80,8 +82,9 @@ func retry(s Subject) []casefile.NextStep {
 		return nil
 	}
 	arguments := casefile.StepArguments{CNPJ: s.Company.CNPJ, Checks: open, Date: s.otherDay()}
-	// The record cannot be asked for by name; it comes with any dossier, and the lists need it.
-	if askable := slices.DeleteFunc(slices.Clone(open), func(check string) bool { return !vetting.Askable(check) }); len(askable) < len(open) {
+	// A fact such as the record cannot be asked for by name. It comes with the default checks, which need it.
+	askable := slices.DeleteFunc(slices.Clone(open), func(check string) bool { return catalog.Find(check) == nil })
+	if len(askable) < len(open) {
 		arguments.Checks = append([]string{"default"}, askable...)
 	}
 	return []casefile.NextStep{step("cnpj_intelligence", arguments, "These are still not checked: "+strings.Join(open, ", ")+".")}

@@ -12,8 +12,10 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/caller"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/vetting"
 )
 
 const (
@@ -62,26 +64,21 @@ func (r reader) subject(ctx context.Context, cnpj brazil.CNPJ) (Subject, error) 
 	if err != nil {
 		return s, err
 	}
-	byDay := map[brazil.Date]*casefile.Dossier{}
+	byDay := map[brazil.Date]dossier.Filed{}
 	for _, evidence := range slices.Backward(dossiers) {
-		var dossier casefile.Dossier
-		if err := json.Unmarshal(evidence.Answer, &dossier); err != nil {
+		filed, err := dossier.ReadFiled(evidence)
+		if err != nil {
 			return s, err
 		}
-		dossier.Evidence = evidence.ID
-		for _, check := range dossier.Checks {
-			if s.failures[check.Check]++; !check.Open() {
-				delete(s.failures, check.Check)
-			}
+		s.note(filed.Dossier)
+		if earlier, sameDay := byDay[filed.Date]; sameDay {
+			filed = dossier.Merge(earlier, filed)
 		}
-		s.Dossier = new(vetting.Merge(byDay[dossier.Date], dossier))
-		byDay[dossier.Date], s.Company = s.Dossier, s.Dossier.Company.Company
-		for _, flag := range dossier.Flags {
-			s.raisedIn[flag.Rule] = append(s.raisedIn[flag.Rule], evidence.ID)
-		}
+		byDay[filed.Date] = filed
+		s.Dossier, s.Company = &filed.Dossier, filed.Company.Company
 	}
 	for _, day := range slices.Sorted(maps.Keys(byDay)) {
-		s.Dossier = new(vetting.WithOtherDay(*s.Dossier, *byDay[day]))
+		s.Dossier = new(dossier.WithOtherDay(*s.Dossier, byDay[day].Dossier))
 	}
 	if s.Company.RazaoSocial != "" {
 		return s, nil
@@ -91,6 +88,20 @@ func (r reader) subject(ctx context.Context, cnpj brazil.CNPJ) (Subject, error) 
 		err = json.Unmarshal(records[0].Answer, &s.Company)
 	}
 	return s, err
+}
+
+// note counts a dossier's failed checks, and remembers the rules that it raised.
+func (s Subject) note(vetted casefile.Dossier) {
+	for _, check := range vetted.Checks {
+		if check.Open() {
+			s.failures[check.Check]++
+		} else {
+			delete(s.failures, check.Check)
+		}
+	}
+	for _, flag := range vetted.Flags {
+		s.raisedIn[flag.Rule] = append(s.raisedIn[flag.Rule], vetted.Evidence)
+	}
 }
 
 // subjects returns the named companies and then the corporate partners that have been
@@ -116,7 +127,8 @@ func (r reader) subjects(ctx context.Context, named []brazil.CNPJ, most int) (su
 			if err != nil {
 				return nil, nil, err
 			}
-			if s.PartnerOf, s.depth = partner.PartnerOf, partner.depth; s.Dossier != nil {
+			s.PartnerOf, s.depth = partner.PartnerOf, partner.depth
+			if s.Dossier != nil {
 				subjects = append(subjects, s)
 			} else {
 				unvetted = append(unvetted, partner)
@@ -156,10 +168,11 @@ func (s Subject) flags() []casefile.Flag {
 // progress sorts the record, the default checks and any others that were run into done and open.
 func (s Subject) progress() (checked, open []string) {
 	done := map[string]bool{casefile.KindCompany: s.Company.RazaoSocial != ""}
-	names := append([]string{casefile.KindCompany}, vetting.DefaultChecks()...)
+	names := append([]string{casefile.KindCompany}, source.IDs(catalog.Defaults())...)
 	if s.Dossier != nil {
 		for _, check := range s.Dossier.Checks {
-			if done[check.Check] = !check.Open(); !slices.Contains(names, check.Check) {
+			done[check.Check] = !check.Open()
+			if !slices.Contains(names, check.Check) {
 				names = append(names, check.Check)
 			}
 		}

@@ -5,36 +5,39 @@ import (
 	"fmt"
 	"html/template"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/links"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/vetting"
 )
 
 // wording is the template's functions.
 func wording() template.FuncMap {
 	return template.FuncMap{
-		"label": vetting.Label, "title": kindTitle, "details": func(details casefile.Details) string { return terminal.Outline(details) },
-		"neverCovered": vetting.NeverCovered, "skipped": func(item string) bool { return !slices.Contains(vetting.NeverCovered(), item) },
-		"plain":         terminal.Sanitize,
+		"label":        dossier.Label,
+		"title":        kindTitle,
+		"record":       dossier.DescribeRecord,
+		"neverCovered": dossier.NeverCovered,
+		"skipped":      func(item string) bool { return !slices.Contains(dossier.NeverCovered(), item) },
+		"rounded":      source.CapitalMayBeRounded,
+
 		"picture":       draw,
 		"linkName":      func(kind string) string { name, _ := links.Explain(kind); return name },
 		"innocentCause": func(kind string) string { _, cause := links.Explain(kind); return cause },
 		"strength":      links.StrengthName,
-		"record":        vetting.DescribeRecord, "instant": instant,
+
+		"details":  func(details casefile.Details) string { return terminal.Outline(details) },
+		"plain":    terminal.Sanitize,
+		"instant":  instant,
 		"day":      func(date string) string { return brazil.Date(date).Formatted() },
 		"document": func(document string) string { return brazil.CNPJ(document).Formatted() },
 		"name":     func(company brazil.Company) string { return cmp.Or(company.RazaoSocial, "Empresa sem cadastro obtido") },
-		"join": func(parts ...string) string {
-			return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
-		},
-		"rounded": func(record casefile.CompanyRecord) bool {
-			return slices.ContainsFunc(record.Warnings, func(warning string) bool { return strings.HasPrefix(warning, "capital_social") })
-		},
+		"join":     func(parts ...string) string { return texts.Join(" · ", parts...) },
 	}
 }
 
@@ -44,7 +47,7 @@ var otherTitles = map[string]string{
 	casefile.KindLinks: "Vínculos", casefile.KindFind: "Busca no cadastro", casefile.KindScreening: "Triagem",
 }
 
-func kindTitle(kind string) string { return cmp.Or(vetting.Title(kind), otherTitles[kind], kind) }
+func kindTitle(kind string) string { return cmp.Or(dossier.Title(kind), otherTitles[kind], kind) }
 
 // instant is in Brasília time, as the dates beside it are.
 func instant(t time.Time) string {

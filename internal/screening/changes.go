@@ -10,8 +10,9 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/vetting"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 )
 
 // differ collects the changes between the known record and a new one.
@@ -87,7 +88,7 @@ func showActivity(c brazil.Coded) string {
 	if c.Codigo == "" {
 		return ""
 	}
-	return joined(" ", c.Codigo, c.Descricao)
+	return texts.Join(" ", c.Codigo, c.Descricao)
 }
 
 func showActivities(all []brazil.Coded) string {
@@ -138,16 +139,11 @@ func (k *known) mergeSpecial(d *differ, now *casefile.CompanyRecord) {
 	}
 }
 
-// roundsCapital reports whether a source keeps amounts as 32-bit floats. A custom source may be a copy of one that does.
-func roundsCapital(source string) bool {
-	return source == "minhareceita" || source == "brasilapi" || source == "custom"
-}
-
 // mergeCapital compares the capital, allowing for sources that round it or write zero when they do not know it.
 func (k *known) mergeCapital(d *differ, now *casefile.CompanyRecord) {
 	given := now.CapitalSocial
 	otherSource := now.Source != k.CapitalFrom
-	oldRounded, newRounded := roundsCapital(k.CapitalFrom), roundsCapital(now.Source)
+	oldRounded, newRounded := source.RoundsCapital(k.CapitalFrom), source.RoundsCapital(now.Source)
 	if otherSource && k.Record.CapitalSocial == "0.00" {
 		k.Record.CapitalSocial = ""
 	}
@@ -238,7 +234,7 @@ func samePartner(a, b brazil.Partner) bool {
 	case isCompany:
 		return companyA.Root() == companyB.Root()
 	}
-	return a.Documento == b.Documento && (vetting.Resembles(a.Nome, b.Nome) || a.Nome == "" || b.Nome == "")
+	return a.Documento == b.Documento && (match.Resembles(a.Nome, b.Nome) || a.Nome == "" || b.Nome == "")
 }
 
 // mergePartners adds a change for each partner who came or went. An empty list means that the partners are unknown.
@@ -251,7 +247,7 @@ func mergePartners(d *differ, old []brazil.Partner, now *[]brazil.Partner) {
 		*now = old
 	}
 	describe := func(p brazil.Partner) string {
-		return joined(", ", p.Nome, brazil.CNPJ(p.Documento).Formatted(), p.Qualificacao)
+		return texts.Join(", ", p.Nome, brazil.CNPJ(p.Documento).Formatted(), p.Qualificacao)
 	}
 	for i, partner := range *now {
 		at := slices.IndexFunc(old, func(p brazil.Partner) bool { return samePartner(p, partner) })

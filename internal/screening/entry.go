@@ -61,22 +61,27 @@ func newEntry(row int, typed string) entry {
 	default:
 		e.CNPJ, e.Repaired = cnpj, warning != ""
 	}
-	if masked := shortCPF(text); masked != "" && e.CNPJ == "" {
-		e.Input, e.Problem = masked, fmt.Sprintf("Parece um CPF (%s) sem os zeros à esquerda, não um CNPJ.", masked)
-	} else if masked != "" {
-		e.Problem = fmt.Sprintf("Número ambíguo: com zeros à esquerda, é um CPF válido (%s) e também o CNPJ válido %s. Se for a empresa, escreva os 14 caracteres.", masked, cnpj.Formatted())
+	switch masked := misshapenCPF(text); {
+	case masked == "":
+	case e.CNPJ == "":
+		e.Input = masked
+		e.Problem = fmt.Sprintf("Parece um CPF (%s) com zeros à esquerda a mais ou a menos, não um CNPJ.", masked)
+	case len(text) < cpfLength:
+		e.Problem = fmt.Sprintf("Número ambíguo: com zeros à esquerda, é um CPF válido (%s) e também o CNPJ válido %s. "+
+			"Se for a empresa, escreva os 14 caracteres.", masked, cnpj.Formatted())
 		e.Input, e.CNPJ, e.Repaired = masked, "", false
 	}
 	return e
 }
 
-// shortCPF masks a CPF that lost a zero or two, and gives "" for anything else.
-func shortCPF(text string) string {
-	if len(text) < cpfLength-2 || len(text) >= cpfLength || brazil.Digits(text) != text {
+// misshapenCPF masks a CPF that lost or gained a leading zero or two, and gives "" for anything else.
+func misshapenCPF(text string) string {
+	if surplus := len(text) - cpfLength; surplus == 0 || surplus < -2 || surplus > 2 || brazil.Digits(text) != text {
 		return ""
 	}
-	if padded := fmt.Sprintf("%011s", text); brazil.MaskCPFs(padded) != padded {
-		return brazil.MaskCPFs(padded)
+	cpf := fmt.Sprintf("%0*s", cpfLength, strings.TrimLeft(text, "0"))
+	if masked := brazil.MaskCPFs(cpf); masked != cpf && len(cpf) == cpfLength {
+		return masked
 	}
 	return ""
 }
@@ -84,7 +89,7 @@ func shortCPF(text string) string {
 // shown is a cell as a reply may hold it.
 func shown(typed string) string {
 	text := brazil.CleanText(brazil.Shorten(typed, 400))
-	if whole := wholeNumber(text); len(whole) == cpfLength {
+	if whole := wholeNumber(text); len(whole) == cpfLength || brazil.MaskCPFs(whole) != whole {
 		text = whole
 	}
 	return brazil.Shorten(brazil.MaskName(text), 120)

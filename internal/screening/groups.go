@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/unionfind"
 )
 
@@ -69,7 +70,7 @@ func sharedNames(partners [][2]string, shared map[string]bool, isPartner bool) s
 	if isPartner {
 		names = append(names, "é sócia de outra empresa da lista")
 	}
-	return joined("; ", names...)
+	return texts.Join("; ", names...)
 }
 
 // Shared names the partners that put the row in its group.

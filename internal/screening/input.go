@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sheet"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/textfile"
 )
@@ -96,7 +97,7 @@ func (in *input) read(tables []sheet.Table, request Request) error {
 		}
 	}
 	for _, other := range others {
-		name := joined(" da planilha ", sheet.Letter(other.index), other.table.Name)
+		name := texts.Join(" da planilha ", sheet.Letter(other.index), other.table.Name)
 		in.Warn(fmt.Sprintf("A coluna %s também tem CNPJs, que não foram verificados.", name))
 	}
 	if c.header >= 0 && !isHeading(in.header.Cell(c.index)) {

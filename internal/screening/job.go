@@ -1,6 +1,7 @@
 package screening
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,10 +14,11 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/caller"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sheet"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/vetting"
 )
 
 // Request is the arguments of cnpj_screen.
@@ -50,8 +52,6 @@ type job struct {
 	Results  []*result `json:"results"`
 	Reported int       `json:"reported"`
 	casefile.Notes
-
-	preloaded vetting.Preloaded
 }
 
 var listExtensions = []string{".xlsx", ".xlsm", ".csv", ".tsv", ".txt", ".xls"}
@@ -65,14 +65,16 @@ func ListName(typed string) string {
 	return name
 }
 
-func (s *Service) newJob(ctx context.Context, request Request) (j *job, err error) {
-	j = &job{List: ListName(request.List), Number: 1}
-	if j.Checks, err = vetting.BatchChecks(request.Checks); err != nil {
+func (s *Service) newJob(ctx context.Context, request Request) (*job, error) {
+	checks, err := dossier.ScreeningChecks(request.Checks)
+	if err != nil {
 		return nil, err
 	}
 	if err := checkOutput(request); err != nil {
 		return nil, err
 	}
+	j := &job{Request: request, List: ListName(request.List), Checks: checks, Number: 1}
+	j.Request.CNPJs = nil
 	switch {
 	case len(j.List) > 200:
 		return nil, invalid("the list's name is over 200 characters")
@@ -81,26 +83,29 @@ func (s *Service) newJob(ctx context.Context, request Request) (j *job, err erro
 	case request.File == "":
 		j.Input, err = listInput(request.CNPJs)
 	default:
-		j.preloaded = s.Vetter.Preload(ctx, j.Checks)
-		if j.Input, err = fileInput(ctx, request); j.List == "" {
-			j.List = ListName(filepath.Base(request.File))
-		}
+		j.Input, err = fileInput(ctx, request)
+		j.List = cmp.Or(j.List, ListName(filepath.Base(request.File)))
 	}
-	if request.CNPJs = nil; err != nil {
+	if err != nil {
 		return nil, err
 	}
-	j.Request = request
+	return j, s.followPreviousRun(ctx, j)
+}
+
+// followPreviousRun numbers a job after the last finished run of its list, if it has a list.
+func (s *Service) followPreviousRun(ctx context.Context, j *job) error {
 	if j.List == "" {
-		return j, nil
+		return nil
 	}
 	if s.Store.Volatile() != nil {
 		j.Warn("O armazenamento não pode ser usado: esta triagem não foi comparada com as anteriores, e não será salva.")
 		j.List = ""
-		return j, nil //nolint:nilerr // The warning tells.
+		return nil //nolint:nilerr // The warning tells.
 	}
 	previous, err := s.Store.Screening(ctx, caller.From(ctx).Owner, j.List)
-	j.Number, j.PreviousRun, j.PreviousEditions = previous.Runs+1, previous.FinishedAt, previous.Editions
-	return j, err
+	j.Number = previous.Runs + 1
+	j.PreviousRun, j.PreviousEditions = previous.FinishedAt, previous.Editions
+	return err
 }
 
 // suppliers returns the valid CNPJs, each once, in order.
@@ -114,12 +119,21 @@ func (j *job) suppliers() (cnpjs []brazil.CNPJ) {
 	return cnpjs
 }
 
-func (j *job) noteLists(used []vetting.ListUsed, notCovered []string) {
-	j.Lists, j.NotCovered = nil, notCovered
-	for _, list := range used {
-		e := list.Edition
-		j.Lists = append(j.Lists, List{Check: list.Check, DataDate: e.DataDate, FetchedAt: e.FetchedAt, SHA256: e.SHA256, Reason: list.Reason})
-		j.Warn(list.Warning, prefixed(vetting.Title(list.Check)+": ", list.Reason))
+// noteLists records the edition of each list that the batch searches, and warns of their gaps.
+func (j *job) noteLists(batch *dossier.Batch) {
+	j.Lists, j.NotCovered = nil, batch.NotCovered()
+	for _, check := range j.Checks {
+		list := batch.List(check)
+		if list == nil {
+			continue
+		}
+		var reason string
+		for _, gap := range list.Gaps {
+			reason = texts.Join(" ", reason, gap.Text)
+		}
+		edition := list.Edition
+		j.Lists = append(j.Lists, List{Check: check, DataDate: edition.DataDate, FetchedAt: edition.FetchedAt, SHA256: edition.SHA256, Reason: reason})
+		j.Warn(cmp.Or(texts.Prefixed(dossier.Title(check)+": ", reason), list.Warning))
 	}
 }
 

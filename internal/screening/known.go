@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/vetting"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 )
 
 // known is all that a list's runs have learnt about a supplier. It is stored as JSON, to which
@@ -42,6 +45,7 @@ type asked struct {
 
 // standing is the sanctions in force on one edition of a list, by identity.
 type standing struct {
+	// DataDate is the day up to which that edition was known to be current.
 	DataDate string              `json:"dataDate,omitempty"`
 	InForce  map[string]sanction `json:"inForce,omitempty"`
 }
@@ -67,7 +71,8 @@ func (k *known) predates(record casefile.CompanyRecord) bool {
 	case order < 0, record.Stale && record.FetchedAt.Before(old.FetchedAt):
 		return true
 	}
-	// Some providers date a record by when they loaded it, so another's later date proves little.
+	// Some providers date a record by the day on which they loaded it, so between two providers
+	// the date of the status tells more.
 	return record.Source != old.Source && compareDates(string(record.DataSituacaoCadastral), string(old.DataSituacaoCadastral)) < 0
 }
 
@@ -92,31 +97,58 @@ func (k *known) learnRecord(record casefile.CompanyRecord, run int) []Change {
 	return changes
 }
 
-// learnSanctions takes in the checks that ran in full on data no older than the known.
-func (k *known) learnSanctions(checks []casefile.Check) (changes []Change) {
-	for _, check := range checks {
-		records, ok := vetting.Standing(check)
-		old, seen := k.Sanctions[check.Check]
-		if !ok || check.DataDate < old.DataDate {
-			continue
-		}
-		now := standing{DataDate: check.DataDate, InForce: map[string]sanction{}}
-		for _, r := range records {
-			origin := cmp.Or(strings.TrimLeft(brazil.Digits(r.Process), "0"), brazil.Squeeze(r.Authority))
-			identity := strings.Join([]string{r.List, string(r.Start), origin, brazil.Squeeze(r.Type)}, "|")
-			if twin, listed := now.InForce[identity]; listed && cmp.Or(twin.End, "9999") >= cmp.Or(r.End, "9999") {
-				continue
-			}
-			now.InForce[identity] = sanction{End: r.End, Text: brazil.Shorten(joined("; ", cmp.Or(r.Type, r.Text, r.Status, "Registro"), vetting.Period(r), r.Authority, prefixed("processo ", r.Process)), 300)}
-		}
-		if k.Sanctions == nil {
-			k.Sanctions = map[string]standing{}
-		}
-		if k.Sanctions[check.Check] = now; seen {
-			changes = slices.Concat(changes, sanctionChanges(check.Check, old.InForce, now.InForce))
+// learnSanctions takes in what the sources of adverse records say, and returns how that changed.
+func (k *known) learnSanctions(vetted *dossier.Result, today brazil.Date) (changes []Change) {
+	for _, check := range vetted.Checks {
+		if from := catalog.Find(check.Check); from != nil && from.Holds != source.Neutral {
+			changes = append(changes, k.learnFrom(check.Check, vetted.Outcome(check.Check), today)...)
 		}
 	}
 	return changes
+}
+
+func (k *known) learnFrom(check string, outcome source.Outcome, today brazil.Date) []Change {
+	whole := len(outcome.Gaps) == 0
+	if !whole && outcome.AsOf == "" {
+		return nil
+	}
+	before, seen := k.Sanctions[check]
+	now := standing{DataDate: cmp.Or(string(outcome.AsOf), outcome.Origin.DataDate), InForce: sanctionsIn(outcome.Records)}
+	// A date in the future comes of a wrong clock, and must not shut out all the data until then.
+	if now.DataDate < before.DataDate && before.DataDate <= string(today.AddDays(1)) {
+		return nil
+	}
+	// A list with a gap can show that a sanction came, but not that one went.
+	if !whole {
+		maps.Copy(now.InForce, before.InForce)
+	}
+	if k.Sanctions == nil {
+		k.Sanctions = map[string]standing{}
+	}
+	k.Sanctions[check] = now
+	if !seen {
+		return nil
+	}
+	return sanctionChanges(check, before.InForce, now.InForce)
+}
+
+// sanctionsIn returns the records that stand, by identity. Of two with one identity, the longer is kept.
+func sanctionsIn(records []casefile.Record) map[string]sanction {
+	const never = "9999"
+	inForce := map[string]sanction{}
+	for _, r := range records {
+		if r.InForce != nil && !*r.InForce {
+			continue
+		}
+		identity := source.Identity(r)
+		if twin, listed := inForce[identity]; listed && cmp.Or(twin.End, never) >= cmp.Or(r.End, never) {
+			continue
+		}
+		kind := cmp.Or(r.Type, r.Text, r.Status, "Registro")
+		text := texts.Join("; ", kind, rules.DescribePeriod(r.Start, r.End), r.Authority, texts.Prefixed("processo ", r.Process))
+		inForce[identity] = sanction{End: r.End, Text: brazil.Shorten(text, 300)}
+	}
+	return inForce
 }
 
 func sanctionChanges(check string, before, after map[string]sanction) (changes []Change) {
@@ -142,15 +174,4 @@ func (k *known) note(changes []Change, run int, today brazil.Date) {
 		k.Changes = nil
 	}
 	k.Changes, k.ChangedIn, k.ChangedOn = append(k.Changes, changes...), run, today
-}
-
-func joined(separator string, parts ...string) string {
-	return strings.Join(filter(parts, func(part string) bool { return part != "" }), separator)
-}
-
-func prefixed(prefix, text string) string {
-	if text == "" {
-		return ""
-	}
-	return prefix + text
 }

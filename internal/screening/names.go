@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sheet"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/vetting"
 )
 
 // trust is how surely a column holds the suppliers' names, before any record is seen.
@@ -54,12 +54,14 @@ func (in *input) nameColumns(c column, asked string) (indexes []int, err error) 
 	slices.SortStableFunc(found, func(a, b column) int { return cmp.Compare(trustIn(b), trustIn(a)) })
 	least := unheaded
 	if asked != "" {
-		if found, least = named(all, asked), chosen; len(found) == 0 {
+		found, least = named(all, asked), chosen
+		if len(found) == 0 {
 			return nil, invalid("there is no name column %q; give its heading, its letter or its number", asked)
 		}
 	}
 	for _, other := range found[:min(len(found), maxNameColumns)] {
-		indexes, in.Trust = append(indexes, other.index), append(in.Trust, max(trustIn(other), least))
+		indexes = append(indexes, other.index)
+		in.Trust = append(in.Trust, max(trustIn(other), least))
 		in.Layout.NameColumns = append(in.Layout.NameColumns, sheet.Letter(other.index))
 	}
 	return indexes, nil
@@ -86,7 +88,8 @@ func (in *input) confirmedNames(results map[brazil.CNPJ]*result) []int {
 		agree, compared := 0, 0
 		for _, e := range in.Entries[:min(len(in.Entries), sampleRows)] {
 			if r := results[e.CNPJ]; trust != chosen && r != nil && r.RazaoSocial != "" && e.Names[place] != "" {
-				if compared++; vetting.Resembles(e.Names[place], r.RazaoSocial, r.NomeFantasia) {
+				compared++
+				if match.Resembles(e.Names[place], r.RazaoSocial, r.NomeFantasia) {
 					agree++
 				}
 			}

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sheet"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/textfile"
 )
@@ -39,7 +40,8 @@ func checkOutput(request Request) error {
 }
 
 func (j *job) writeOutput(report *Report, replace bool) error {
-	if report.Out = j.Request.Out; report.Out == "" {
+	report.Out = j.Request.Out
+	if report.Out == "" {
 		return nil
 	}
 	publish := textfile.Create
@@ -78,8 +80,8 @@ var ourColumns = []ourColumn{
 	{"CNPJ verificado", 20, func(r Row) sheet.Cell { return text(r.CNPJ.Formatted()) }},
 	{"Razão social na Receita", 40, func(r Row) sheet.Cell { return text(r.RazaoSocial) }},
 	{"Situação na Receita", 21, func(r Row) sheet.Cell { return text(r.SituacaoCadastral) }},
-	{"Grupo por sócio em comum", 34, func(r Row) sheet.Cell { return text(prefixed(fmt.Sprintf("Grupo %d: ", r.Group), r.shared)) }},
-	{"Fonte e data do cadastro", 26, func(r Row) sheet.Cell { return text(joined(", ", r.Source, brazil.Date(r.DataDate).Formatted())) }},
+	{"Grupo por sócio em comum", 34, func(r Row) sheet.Cell { return text(texts.Prefixed(fmt.Sprintf("Grupo %d: ", r.Group), r.shared)) }},
+	{"Fonte e data do cadastro", 26, func(r Row) sheet.Cell { return text(texts.Join(", ", r.Source, brazil.Date(r.DataDate).Formatted())) }},
 	{"Mudanças de triagem anterior", 40, func(r Row) sheet.Cell { return text(r.earlier) }},
 	{"Detalhes dos alertas", 100, func(r Row) sheet.Cell { return text(r.details()) }},
 }
@@ -101,7 +103,8 @@ func (in *input) page(report *Report) sheet.Page {
 		for _, row := range in.rows[:min(len(in.rows), 200)] {
 			widest = max(widest, utf8.RuneCountInString(row.Cell(index).Shown()))
 		}
-		kept, page.Header = append(kept, index), append(page.Header, cmp.Or(title, "Coluna "+sheet.Letter(index)))
+		kept = append(kept, index)
+		page.Header = append(page.Header, cmp.Or(title, "Coluna "+sheet.Letter(index)))
 		page.Widths = append(page.Widths, float64(min(max(widest, 10)+3, 42)))
 	}
 	for _, c := range ourColumns {

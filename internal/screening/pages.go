@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/caller"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sheet"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/toolkit"
@@ -33,35 +34,12 @@ const (
 // paged returns the first page of the rows that need attention and of the groups, having kept
 // every page as evidence. The last one has the report's own cursor.
 func (s *Service) paged(ctx context.Context, report Report, digest string) (Report, error) {
-	rows, groups := filter(report.Rows, Row.NeedsAttention), report.Groups
-	for i := range rows {
-		rows[i].shorten()
-	}
-	for i, group := range groups {
-		if groups[i] = group[:min(len(group), maxGroupSize)]; len(group) > maxGroupSize {
-			report.Warn(fmt.Sprintf("Dos grupos com mais de %d empresas vêm só as primeiras; o arquivo de saída (out) traz todas.", maxGroupSize))
-		}
-	}
-	var pages []Report
-	for page := report; len(pages) == 0 || len(rows)+len(groups) > 0; {
-		page.Rows, page.Groups = []Row{}, [][]brazil.CNPJ{}
-		budget := toolkit.PageBytes - toolkit.Size(page)
-		if len(rows) > 0 {
-			page.Rows = rows[:max(len(toolkit.Fit(rows, budget)), 1)]
-		}
-		if rows = rows[len(page.Rows):]; len(rows) == 0 && len(groups) > 0 {
-			page.Groups = groups[:max(len(toolkit.Fit(groups, budget-toolkit.Size(page.Rows))), 1-len(page.Rows))]
-		}
-		groups, pages = groups[len(page.Groups):], append(pages, page)
-		if len(rows)+len(groups) > 0 {
-			pages[len(pages)-1].Warn(fmt.Sprintf("Há mais %d linha(s) que pedem atenção e %d grupo(s); continue com nextCursor.", len(rows), len(groups)))
-		}
-		page.Lists, page.NotCovered = nil, nil
-	}
-
+	pages := paginate(report)
+	// Each page names the next by its evidence id, so they are kept from the last to the first.
 	for i := len(pages) - 1; i >= 0; i-- {
 		if i < len(pages)-1 {
-			if pages[i].NextCursor = pages[i+1].Evidence; pages[i].NextCursor == "" {
+			pages[i].NextCursor = pages[i+1].Evidence
+			if pages[i].NextCursor == "" {
 				return Report{}, casefile.Errorf(casefile.Unavailable, "the result needs several pages, which cannot be stored; use `mcp-dadosbr screen`")
 			}
 		}
@@ -74,11 +52,47 @@ func (s *Service) paged(ctx context.Context, report Report, digest string) (Repo
 	return pages[0], nil
 }
 
+// paginate cuts a report into pages that fit a reply: the rows that need attention, and then the groups.
+func paginate(report Report) (pages []Report) {
+	rows, groups := filter(report.Rows, Row.NeedsAttention), report.Groups
+	for i := range rows {
+		rows[i].shorten()
+	}
+	for i, group := range groups {
+		if len(group) > maxGroupSize {
+			groups[i] = group[:maxGroupSize]
+			report.Warn(fmt.Sprintf("Dos grupos com mais de %d empresas vêm só as primeiras; o arquivo de saída (out) traz todas.", maxGroupSize))
+		}
+	}
+	for {
+		page := report
+		page.Rows, page.Groups = []Row{}, [][]brazil.CNPJ{}
+		budget := toolkit.PageBytes - toolkit.Size(page)
+		// A page takes at least one row or group, so that paging ends.
+		if len(rows) > 0 {
+			page.Rows = rows[:max(len(toolkit.Fit(rows, budget)), 1)]
+			rows = rows[len(page.Rows):]
+		}
+		if len(rows) == 0 && len(groups) > 0 {
+			fitting := toolkit.Fit(groups, budget-toolkit.Size(page.Rows))
+			page.Groups = groups[:max(len(fitting), 1-len(page.Rows))]
+			groups = groups[len(page.Groups):]
+		}
+		if len(rows)+len(groups) == 0 {
+			return append(pages, page)
+		}
+		page.Warn(fmt.Sprintf("Há mais %d linha(s) que pedem atenção e %d grupo(s); continue com nextCursor.", len(rows), len(groups)))
+		pages = append(pages, page)
+		report.Lists, report.NotCovered = nil, nil
+	}
+}
+
 func (r *Row) shorten() {
 	if len(r.Changes) > maxChanges {
-		r.Reason = joined(" ", r.Reason, fmt.Sprintf("Há mais %d mudança(s); o arquivo de saída (out) traz todas.", len(r.Changes)-maxChanges))
+		r.Reason = texts.Join(" ", r.Reason, fmt.Sprintf("Há mais %d mudança(s); o arquivo de saída (out) traz todas.", len(r.Changes)-maxChanges))
 	}
-	r.Changes, r.Findings = r.Changes[:min(len(r.Changes), maxChanges)], slices.Clone(r.Findings[:min(len(r.Findings), maxFindings)])
+	r.Changes = r.Changes[:min(len(r.Changes), maxChanges)]
+	r.Findings = slices.Clone(r.Findings[:min(len(r.Findings), maxFindings)])
 	for i := range r.Findings {
 		r.Findings[i].Text = brazil.Shorten(r.Findings[i].Text, maxFindingText)
 	}

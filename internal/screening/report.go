@@ -8,7 +8,9 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/vetting"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 )
 
 // report returns the rows up to the first that has no result yet.
@@ -41,11 +43,12 @@ func (j *job) report(now time.Time) Report {
 		report.add(row)
 	}
 	report.Pending = len(j.Input.Entries) - len(report.Rows)
-	if report.Counts.NotChecked += report.Pending; report.Pending == 0 {
+	report.Counts.NotChecked += report.Pending
+	if report.Pending == 0 {
 		report.group(results)
 	}
 	report.Complete = report.Complete && report.Pending == 0
-	report.Warn(slices.Concat(j.gaps(report), j.Input.Warnings, j.Warnings, j.ages(brazil.DateOf(now)))...)
+	report.Warn(slices.Concat(j.limits(report), j.Input.Warnings, j.Warnings, j.ages(brazil.DateOf(now)))...)
 	return report
 }
 
@@ -56,7 +59,7 @@ func pick[T any](items []T, places []int) (picked []T) {
 	return picked
 }
 
-// newRow gives a duplicate the flags of its first row, so that it does not look clean.
+// newRow gives a duplicate the flags and gaps of its first row, so that it does not look clean.
 func newRow(e entry, r *result, firstRow int, names []string) Row {
 	row := Row{Row: e.Row, Input: e.Input, CNPJ: e.CNPJ, Repaired: e.Repaired, Flags: []string{}, Changes: []Change{}}
 	if e.CNPJ == "" {
@@ -64,7 +67,9 @@ func newRow(e entry, r *result, firstRow int, names []string) Row {
 		return row
 	}
 	row.Identity, row.Findings = r.Identity, r.Findings
-	if mismatch := vetting.NameMismatch(names, r.RazaoSocial, r.NomeFantasia); mismatch != nil {
+	row.Partial, row.Gaps, row.Warnings = r.Partial, r.Gaps, r.Warnings
+	company := brazil.Company{CNPJ: e.CNPJ, RazaoSocial: r.RazaoSocial, NomeFantasia: r.NomeFantasia}
+	if mismatch := rules.NameFlags(company, names); mismatch != nil {
 		row.Findings = slices.Concat(findings(mismatch), r.Findings)
 	}
 	for _, finding := range row.Findings {
@@ -73,13 +78,16 @@ func newRow(e entry, r *result, firstRow int, names []string) Row {
 		}
 	}
 	if firstRow > 0 {
-		row.Status, row.DuplicateOf, row.Reason = Duplicate, firstRow, fmt.Sprintf("Repete a linha %d.", firstRow)
+		row.Status, row.DuplicateOf = Duplicate, firstRow
+		row.Reason = fmt.Sprintf("Repete a linha %d.", firstRow)
 	} else {
-		row.Status, row.Reason, row.Partial, row.New, row.Found, row.earlier = r.Status, r.Reason, r.Partial, r.New, r.Found, r.Earlier
+		row.Status, row.Reason = r.Status, r.Reason
+		row.New, row.Found = r.New, r.Found
+		row.earlier, row.notices = r.Earlier, r.Notices
 		row.Changes = append(row.Changes, r.Changes...)
 	}
 	if e.Repaired {
-		row.Reason = joined(" ", "O CNPJ tinha perdido os zeros à esquerda e foi lido como "+e.CNPJ.Formatted()+".", row.Reason)
+		row.Reason = texts.Join(" ", "O CNPJ tinha perdido os zeros à esquerda e foi lido como "+e.CNPJ.Formatted()+".", row.Reason)
 	}
 	return row
 }
@@ -88,7 +96,8 @@ func (r *Report) add(row Row) {
 	r.Rows = append(r.Rows, row)
 	switch row.Status {
 	case Duplicate:
-		if r.Counts.Duplicate++; row.NeedsAttention() {
+		r.Counts.Duplicate++
+		if row.NeedsAttention() {
 			r.Flagged++
 		}
 		return
@@ -104,8 +113,8 @@ func (r *Report) add(row Row) {
 	r.Complete = r.Complete && row.Status == Screened && !row.Partial
 }
 
-// gaps warns of what the report does not cover.
-func (j *job) gaps(report Report) (warnings []string) {
+// limits warns of what the report does not cover.
+func (j *job) limits(report Report) (warnings []string) {
 	if report.Pending > 0 {
 		warnings = append(warnings, fmt.Sprintf("Faltam %d linha(s), contadas como não verificadas; continue com nextCursor.", report.Pending))
 	} else if !report.Complete {
@@ -148,7 +157,7 @@ func (j *job) ages(today brazil.Date) (warnings []string) {
 	var same []string
 	for _, list := range j.Lists {
 		if list.SHA256 != "" && list.SHA256 == j.PreviousEditions[list.Check] {
-			same = append(same, vetting.Title(list.Check))
+			same = append(same, dossier.Title(list.Check))
 		}
 	}
 	if len(same) > 0 {

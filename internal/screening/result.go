@@ -1,11 +1,14 @@
 package screening
 
 import (
-	"slices"
 	"strings"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/vetting"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 )
 
 // result is the outcome for one supplier, on however many rows it stands.
@@ -24,14 +27,31 @@ type result struct {
 	// NotNewer is set when the record is no newer than that of the last run.
 	NotNewer  bool `json:"notNewer,omitempty"`
 	Throttled bool `json:"throttled,omitempty"`
+
+	Gaps []casefile.Gap `json:"gaps,omitempty"`
+	// Warnings end with the Notices, which are about this company.
+	Warnings []string `json:"warnings,omitempty"`
+	Notices  []string `json:"notices,omitempty"`
 }
 
-func newResult(record casefile.CompanyRecord, flags []casefile.Flag, checks []casefile.Check, k *known, j *job) *result {
+func newResult(record casefile.CompanyRecord, vetted *dossier.Result, k *known, j *job) *result {
 	r := &result{
-		// The registry's texts are parts of a large block, which they would keep in memory.
+		// The registry's texts are parts of a large block, which they would keep in memory unless cloned.
 		Identity: Identity{strings.Clone(record.RazaoSocial), strings.Clone(record.NomeFantasia), record.SituacaoCadastral, record.Source, record.DataDate},
-		Status:   Screened, Findings: findings(flags), New: j.Number > 1 && k.FirstIn == j.Number,
+		Status:   Screened,
+		Partial:  len(vetted.Gaps) > 0,
+		New:      j.Number > 1 && k.FirstIn == j.Number,
 		NotNewer: record.RazaoSocial != "" && !record.Stale && k.NewerIn < j.Number,
+		Findings: findings(vetted.Flags),
+		Gaps:     vetted.Gaps,
+		Warnings: vetted.AllWarnings(),
+		Notices:  vetted.Warnings,
+	}
+	for i := range r.Findings {
+		r.detach(&r.Findings[i].Party)
+	}
+	for i := range r.Gaps {
+		r.detach(&r.Gaps[i].Party)
 	}
 	if k.ChangedIn == j.Number {
 		r.Changes = k.Changes
@@ -43,41 +63,62 @@ func newResult(record casefile.CompanyRecord, flags []casefile.Flag, checks []ca
 			r.Partners = append(r.Partners, [2]string{strings.Clone(key), strings.Clone(partner.Nome)})
 		}
 	}
-	r.judge(checks, record.RazaoSocial != "")
+	r.countFound(vetted.Checks)
+	r.explainGaps(vetted)
 	return r
 }
 
-func (r *result) judge(checks []casefile.Check, haveRecord bool) {
-	var missing []string
+// detach frees a party's texts from the registry's block.
+func (r *result) detach(party *casefile.Party) {
+	if party.Name == r.RazaoSocial {
+		party.Name = r.RazaoSocial
+		return
+	}
+	party.Name, party.CNPJ = strings.Clone(party.Name), brazil.CNPJ(strings.Clone(string(party.CNPJ)))
+}
+
+func (r *result) countFound(checks []casefile.Check) {
 	for _, check := range checks {
-		switch {
-		case check.Status == casefile.Found && vetting.OnRequest(check.Check):
-			if r.Found == nil {
-				r.Found = map[string]int{}
-			}
-			r.Found[check.Check] = *check.Count
-		case vetting.Secondary(check) && !haveRecord:
+		if check.Status != casefile.Found || dossier.AlwaysScreened(catalog.Find(check.Check)) {
 			continue
 		}
+		if r.Found == nil {
+			r.Found = map[string]int{}
+		}
+		r.Found[check.Check] = *check.Count
+	}
+}
+
+// explainGaps sets the status and the reason. A row is not checked when its record, a list or a
+// check that was asked for could not be read. Data that was read, and is old or doubtful, only makes it partial.
+func (r *result) explainGaps(vetted *dossier.Result) {
+	var missingLists []string
+	for _, gap := range r.Gaps {
+		from := catalog.Find(gap.Check)
+		unread := from != nil && vetted.Outcome(gap.Check).AsOf == ""
+		if unread || (gap.Check == rules.FactCompany && gap.Code != casefile.GapOldData) {
+			r.Status = NotChecked
+		}
 		switch {
-		case !check.Open():
-		case vetting.Secondary(check):
-			r.Partial, r.Reason = true, joined(" ", r.Reason, check.Reason)
-		case slices.Contains(vetting.AllChecks(), check.Check) && !vetting.OnRequest(check.Check):
-			r.Status, missing = NotChecked, append(missing, vetting.Title(check.Check))
+		case unread && dossier.AlwaysScreened(from):
+			// The cause is the same for every row, and the report's warnings give it once.
+			missingLists = append(missingLists, from.Title)
+		case gap.Check == rules.FactPartners && r.RazaoSocial == "":
+			// The gap of the record has said this already.
 		default:
-			r.Status, r.Reason = NotChecked, joined(" ", r.Reason, vetting.Title(check.Check)+": "+check.Reason)
+			r.Reason = texts.Join(" ", r.Reason, dossier.Title(gap.Check)+": "+gap.Text)
 		}
 	}
-	if len(missing) > 0 {
-		r.Reason = joined(" ", r.Reason, "Listas não consultadas: "+strings.Join(missing, "; ")+".")
+	if len(missingLists) > 0 {
+		r.Reason = texts.Join(" ", r.Reason, "Listas não consultadas: "+strings.Join(texts.Distinct(missingLists...), "; ")+".")
 	}
-	r.Partial = r.Partial && r.Status == Screened
 }
 
 func findings(flags []casefile.Flag) (list []Finding) {
 	for _, flag := range flags {
-		list = append(list, Finding{flag.Rule, flag.Severity, flag.Certainty, flag.Text})
+		list = append(list, Finding{
+			Rule: flag.Rule, Severity: flag.Severity, Certainty: flag.Certainty, Text: flag.Text, ID: flag.ID, Party: flag.Party, Path: flag.Path,
+		})
 	}
 	return list
 }

@@ -12,10 +12,11 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/caller"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/flight"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/toolkit"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/vetting"
 )
 
 const (
@@ -31,8 +32,8 @@ type run struct {
 	*Service
 	job     *job
 	owner   string
-	batch   *vetting.Batch
-	patient patience
+	batch   *dossier.Batch
+	lookups waitingLookup
 
 	mu       sync.Mutex
 	done     int
@@ -40,23 +41,29 @@ type run struct {
 	reported time.Time
 }
 
-// advance screens the job's suppliers in order until ctx ends, and leaves in the job the
-// results of those that have no gap before them.
+// advance screens the job's suppliers in order until ctx ends. It leaves in the job the results
+// up to the first supplier that was not finished.
 func (s *Service) advance(ctx context.Context, j *job) error {
-	r := &run{Service: s, job: j, owner: caller.From(ctx).Owner, done: len(j.Results), patient: patience{lookup: s.Lookup}}
-	if j.preloaded == nil {
-		j.preloaded = s.Vetter.Preload(ctx, j.Checks)
+	r := &run{Service: s, job: j, owner: caller.From(ctx).Owner, done: len(j.Results), lookups: waitingLookup{lookup: s.Lookup}}
+	batch, err := s.Vetter.NewScreening(ctx, j.Checks, r.lookups.get)
+	if err != nil {
+		return err
 	}
-	r.batch = s.Vetter.NewBatch(ctx, j.Checks, j.preloaded, r.patient.get)
+	r.batch = batch
+	for _, check := range j.Checks {
+		batch.List(check)
+	}
+	// A list that was still downloading when the time ran out is no gap: the next call gets it.
 	if ctx.Err() != nil {
-		return nil // The job shows how far it came.
+		return nil //nolint:nilerr // The job shows how far it came.
 	}
-	j.noteLists(r.batch.Lists(), r.batch.NotCovered(ctx))
+	j.noteLists(batch)
 	suppliers := j.suppliers()
 	defer r.saving.Wait()
 	for chunk := range slices.Chunk(suppliers[len(j.Results):], chunkSize) {
 		results, err := r.screenChunk(ctx, chunk, len(suppliers))
-		if j.Results = append(j.Results, results...); err != nil || len(results) < len(chunk) {
+		j.Results = append(j.Results, results...)
+		if err != nil || len(results) < len(chunk) {
 			return err
 		}
 	}
@@ -93,13 +100,14 @@ func (r *run) screenChunk(ctx context.Context, chunk []brazil.CNPJ, total int) (
 	err = group.Wait()
 	r.saving.Wait()
 	r.saving.Go(func() { r.save(ctx, learnt) })
-	if gap := slices.Index(results, nil); gap >= 0 {
-		results = results[:gap]
+	if unfinished := slices.Index(results, nil); unfinished >= 0 {
+		results = results[:unfinished]
 	}
 	return results, err
 }
 
-// screenOne returns nil if ctx ended first. What an online source gave is saved at once, and the rest left in learnt.
+// screenOne returns nil if ctx ended first. It saves a history at once when an online source was
+// asked, so that a crash wastes no request, and otherwise leaves it in learnt to be saved with the chunk.
 func (r *run) screenOne(ctx context.Context, cnpj brazil.CNPJ, stored string, learnt map[brazil.CNPJ]string) (*result, error) {
 	if ctx.Err() != nil {
 		return nil, nil //nolint:nilerr // Stopping is no failure.
@@ -110,12 +118,14 @@ func (r *run) screenOne(ctx context.Context, cnpj brazil.CNPJ, stored string, le
 	}
 	lastAsked, hadRecord, hadChecks := k.Asked, k.Record.RazaoSocial != "", len(k.Sanctions)
 	record, remark, lookupErr := r.record(ctx, cnpj, k)
-	if record.CNPJ = cnpj; record.SoleTrader() {
+	record.CNPJ = cnpj
+	if record.SoleTrader() {
 		record.Company = record.WithoutContacts()
 	}
-	flags, checks := r.batch.Vet(ctx, record, lookupErr)
+	vetted := r.batch.Vet(ctx, record, lookupErr)
 	if ctx.Err() == nil {
-		k.note(k.learnSanctions(checks), r.job.Number, brazil.DateOf(r.Now()))
+		today := brazil.DateOf(r.Now())
+		k.note(k.learnSanctions(vetted, today), r.job.Number, today)
 	}
 	if r.job.List != "" {
 		body, err := json.Marshal(k)
@@ -134,10 +144,11 @@ func (r *run) screenOne(ctx context.Context, cnpj brazil.CNPJ, stored string, le
 		return nil, nil //nolint:nilerr // As above.
 	}
 	if k.FirstIn < r.job.Number && (len(k.Sanctions) > hadChecks || (!hadRecord && lookupErr == nil)) {
-		remark = joined(" ", remark, "O cadastro ou alguma lista não foi obtido nas triagens anteriores, então essa parte não foi comparada.")
+		remark = texts.Join(" ", remark, "O cadastro ou alguma lista não foi obtido nas triagens anteriores, então essa parte não foi comparada.")
 	}
-	result := newResult(record, flags, checks, k, r.job)
-	result.Reason, result.Throttled = joined(" ", remark, result.Reason), r.patient.cutOff(record, lookupErr)
+	result := newResult(record, vetted, k, r.job)
+	result.Reason = texts.Join(" ", remark, result.Reason)
+	result.Throttled = r.lookups.cutOff(record, lookupErr)
 	return result, nil
 }
 
@@ -148,13 +159,13 @@ var errNotFound = casefile.Errorf(casefile.NotFound, "no source had it")
 
 // record returns the newest record that can be had, having taught it to k.
 func (r *run) record(ctx context.Context, cnpj brazil.CNPJ, k *known) (record casefile.CompanyRecord, remark string, err error) {
-	if k.Asked.In == r.job.Number && r.Now().Sub(k.Asked.At) < resumeWithin {
+	if k.Asked.In == r.job.Number && r.Now().Sub(k.Asked.At).Abs() < resumeWithin {
 		if k.Asked.NotFound {
 			return record, lastSeen(k), errNotFound
 		}
 		return k.Record, "", nil
 	}
-	record, err = r.patient.get(ctx, string(cnpj))
+	record, err = r.lookups.get(ctx, string(cnpj))
 	notFound := casefile.CodeOf(err) == casefile.NotFound
 	if notFound || (err == nil && !record.Stale && record.Source != "registry") {
 		k.Asked = asked{In: r.job.Number, At: r.Now(), NotFound: notFound}
@@ -203,7 +214,8 @@ const notSaved = "O histórico não foi salvo, porque o armazenamento não aceit
 func (r *run) progress(ctx context.Context, total int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.done++; r.done == total || time.Since(r.reported) >= progressEvery {
+	r.done++
+	if r.done == total || time.Since(r.reported) >= progressEvery {
 		r.reported = time.Now()
 		toolkit.ReportProgress(ctx, r.done, total, fmt.Sprintf("%d of %d companies", r.done, total))
 	}

@@ -9,15 +9,16 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/vetting"
 )
 
 // Service is safe for concurrent use.
 type Service struct {
 	// Lookup gives a sole trader's contacts, which are compared and never shown, and keeps no evidence.
 	Lookup func(ctx context.Context, cnpj string) (casefile.CompanyRecord, error)
-	Vetter *vetting.Vetter
+	Vetter *dossier.Vetter
 	Store  *store.Store
 	Keeper casefile.Keeper
 	Now    func() time.Time
@@ -42,7 +43,7 @@ type Row struct {
 	Reason string      `json:"reason,omitempty"`
 	// Repaired marks a CNPJ whose leading zeros were restored.
 	Repaired bool `json:"repaired,omitempty"`
-	// Partial marks a screened row whose head office or partners could not be looked at.
+	// Partial marks a row that has a gap.
 	Partial     bool `json:"partial,omitempty"`
 	DuplicateOf int  `json:"duplicateOf,omitempty"`
 	// New marks a supplier that the list's earlier runs did not have.
@@ -51,13 +52,20 @@ type Row struct {
 	Flags    []string  `json:"flags"`
 	Findings []Finding `json:"findings,omitempty"`
 	Changes  []Change  `json:"changes"`
+	// Gaps and Warnings are those that the company's dossier would have.
+	Gaps     []casefile.Gap `json:"gaps,omitempty"`
+	Warnings []string       `json:"warnings,omitempty"`
 	// Found counts the records of the checks that were asked for besides the lists.
 	Found map[string]int `json:"found,omitempty"`
 	// Group counts from 1 in the reply's groups.
 	Group int `json:"group,omitempty"`
 
-	// earlier are the last changes that an earlier run reported, and shared who makes the group.
-	earlier, shared string
+	// earlier words the last changes that an earlier run reported.
+	earlier string
+	// shared names the partners that make the group.
+	shared string
+	// notices are the warnings about this company, without those that all rows have about the sources.
+	notices []string
 }
 
 // Identity is who a supplier is, and where that was read.
@@ -69,12 +77,15 @@ type Identity struct {
 	DataDate          string `json:"dataDate,omitempty"`
 }
 
-// Finding is a flag in words.
+// Finding is a casefile.Flag without its evidence, which a screening does not keep.
 type Finding struct {
-	Rule      string `json:"rule"`
-	Severity  string `json:"severity"`
-	Certainty string `json:"certainty"`
-	Text      string `json:"text"`
+	Rule      string         `json:"rule"`
+	Severity  string         `json:"severity"`
+	Certainty string         `json:"certainty"`
+	Text      string         `json:"text"`
+	ID        string         `json:"id,omitempty"`
+	Party     casefile.Party `json:"party,omitzero"`
+	Path      []brazil.CNPJ  `json:"path,omitempty"`
 }
 
 // Change is a company field or a check. For partners and sanctions, From is empty when one
@@ -88,9 +99,9 @@ type Change struct {
 // NeedsAttention holds unless the row is in order, or only repeats an earlier one.
 func (r Row) NeedsAttention() bool {
 	if r.Status == Duplicate {
-		return slices.Contains(r.Flags, vetting.NameRule)
+		return slices.Contains(r.Flags, rules.NameRule)
 	}
-	return r.Status != Screened || r.Repaired || r.Partial || len(r.Flags)+len(r.Changes)+len(r.Found) > 0
+	return r.Status != Screened || r.Repaired || r.Partial || len(r.Flags)+len(r.Changes)+len(r.Found)+len(r.notices) > 0
 }
 
 // Counts adds up to the rows of the list.
@@ -127,7 +138,7 @@ type Report struct {
 	casefile.Notes
 }
 
-// List is a government list as the run read it. Reason says why it could not.
+// List is a government list as the run read it. Reason says why it could not be read, or not trusted.
 type List struct {
 	Check     string      `json:"check"`
 	DataDate  brazil.Date `json:"dataDate,omitempty"`

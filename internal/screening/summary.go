@@ -9,8 +9,10 @@ import (
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sheet"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/vetting"
 )
 
 // Section is a part of a report's summary: a title, and lines of a label and a value.
@@ -29,28 +31,28 @@ func (r *Report) Summary() []Section {
 	}
 	partial, byRule := 0, map[string]int{}
 	for _, row := range r.Rows {
-		if row.Partial {
+		if row.Partial && row.Status == Screened {
 			partial++
 		}
 		for _, rule := range row.Flags {
-			if row.Status != Duplicate || rule == vetting.NameRule {
+			if row.Status != Duplicate || rule == rules.NameRule {
 				byRule[rule]++
 			}
 		}
 	}
 	flags, lists := Section{Title: "Linhas por alerta"}, Section{Title: "Listas consultadas"}
 	for _, rule := range slices.Sorted(maps.Keys(byRule)) {
-		flags.Lines = append(flags.Lines, [2]string{vetting.Label(rule), strconv.Itoa(byRule[rule])})
+		flags.Lines = append(flags.Lines, [2]string{dossier.Label(rule), strconv.Itoa(byRule[rule])})
 	}
 	for _, list := range r.Lists {
-		lists.Lines = append(lists.Lines, [2]string{vetting.Title(list.Check), cmp.Or(prefixed("dados de ", list.DataDate.Formatted()), "NÃO CONSULTADA")})
+		lists.Lines = append(lists.Lines, [2]string{dossier.Title(list.Check), list.describe()})
 	}
 	count := func(label string, n int) [2]string { return [2]string{label, strconv.Itoa(n)} }
 	return filter([]Section{
 		{"Triagem de fornecedores", filter([][2]string{
 			{"Lista", r.List}, {"Feita em", moment(r.GeneratedAt)}, {"Comparada com a de", moment(r.PreviousRun)},
-			{"CNPJs lidos de", joined(", ", prefixed("planilha ", r.Layout.Sheet), prefixed("coluna ", r.Layout.Column))},
-			{"Nomes conferidos", cmp.Or(prefixed("coluna ", strings.Join(r.Layout.NameColumns, ", ")), "não; nenhuma coluna de nomes foi reconhecida")},
+			{"CNPJs lidos de", texts.Join(", ", texts.Prefixed("planilha ", r.Layout.Sheet), texts.Prefixed("coluna ", r.Layout.Column))},
+			{"Nomes conferidos", cmp.Or(texts.Prefixed("coluna ", strings.Join(r.Layout.NameColumns, ", ")), "não; nenhuma coluna de nomes foi reconhecida")},
 		}, func(line [2]string) bool { return line[1] != "" })},
 		{"Linhas", [][2]string{
 			count("Total", len(r.Rows)), count("Verificadas", r.Counts.Screened), count("Delas, só em parte", partial), count("Duplicadas", r.Counts.Duplicate),
@@ -59,6 +61,16 @@ func (r *Report) Summary() []Section {
 		{"Achados", [][2]string{count("Linhas com alerta", r.Flagged), count("Linhas com mudança", r.Changed), count("Grupos por sócio em comum", len(r.Groups))}},
 		flags, lists,
 	}, func(s Section) bool { return len(s.Lines) > 0 })
+}
+
+func (l List) describe() string {
+	switch {
+	case l.DataDate == "":
+		return "NÃO CONSULTADA"
+	case l.Reason != "":
+		return "dados de " + l.DataDate.Formatted() + ", COM LACUNA (veja os avisos)"
+	}
+	return "dados de " + l.DataDate.Formatted()
 }
 
 func summaryPage(report *Report) sheet.Page {

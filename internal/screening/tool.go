@@ -27,7 +27,7 @@ func (s *Service) Tool() server.ServerTool {
 	return toolkit.New(toolkit.Spec{
 		Name: "cnpj_screen", Title: "Screen a list of suppliers", Outside: true, Writes: true,
 		Description: "Screen many companies against their records and the sanction lists, and say what changed since that list's last run. " +
-			"rows holds only those that need attention; follow nextCursor to the end. An invalid or not_checked row is not clean.",
+			"rows holds only those that need attention; follow nextCursor to the end. An invalid, not_checked or partial row is not clean.",
 	}, s.handle)
 }
 
@@ -56,7 +56,9 @@ func (s *Service) handle(ctx context.Context, request Request) (Report, error) {
 	if report.Pending == 0 {
 		err = j.writeOutput(&report, false)
 	}
-	report.Rows, j.Reported = report.Rows[j.Reported:], len(report.Rows)
+	unreported := report.Rows[j.Reported:]
+	j.Reported = len(report.Rows)
+	report.Rows = unreported
 	if report.Pending > 0 {
 		report.NextCursor, err = s.suspend(ctx, j)
 	}

@@ -10,8 +10,9 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sheet"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/vetting"
 )
 
 // DescribeChanges words changes for analysts.
@@ -49,11 +50,11 @@ func (c Change) describe() string {
 	case c.Field == "qsa":
 		return "Saiu do quadro: " + c.From
 	case c.From != "" && c.To != "":
-		return "Mudou o prazo em " + vetting.Title(c.Field) + ": " + c.From + " → " + c.To
+		return "Mudou o prazo em " + dossier.Title(c.Field) + ": " + c.From + " → " + c.To
 	case c.From == "":
-		return "Novo registro em " + vetting.Title(c.Field) + ": " + c.To
+		return "Novo registro em " + dossier.Title(c.Field) + ": " + c.To
 	}
-	return "Deixou de valer ou de constar em " + vetting.Title(c.Field) + ": " + c.From
+	return "Deixou de valer ou de constar em " + dossier.Title(c.Field) + ": " + c.From
 }
 
 // Outcome is the row's result in a few words. Only one that was checked in full is green.
@@ -75,6 +76,8 @@ func (r Row) Outcome() (string, sheet.Tone) {
 		return "Com alerta", tone
 	case len(r.Changes) > 0:
 		return "Mudou, sem alerta", sheet.Yellow
+	case len(r.notices) > 0:
+		return "Sem alerta, com aviso", sheet.Yellow
 	}
 	return "Sem alerta", sheet.Green
 }
@@ -97,7 +100,7 @@ func (r Row) DescribeFlags() string {
 		if f.Certainty == casefile.Probable {
 			doubt = ", a confirmar"
 		}
-		if name := fmt.Sprintf("%s (%s%s)", vetting.Label(f.Rule), strings.ToLower(vetting.Label(f.Severity)), doubt); !slices.Contains(names, name) {
+		if name := fmt.Sprintf("%s (%s%s)", dossier.Label(f.Rule), strings.ToLower(dossier.Label(f.Severity)), doubt); !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
@@ -114,12 +117,12 @@ func (r Row) details() string {
 
 // Remarks is the reason, with what else the row has to tell.
 func (r Row) Remarks() string {
-	remarks := []string{r.Reason}
+	remarks := append([]string{r.Reason}, r.notices...)
 	if r.New {
 		remarks = append(remarks, "Nova na lista.")
 	}
 	for _, check := range slices.Sorted(maps.Keys(r.Found)) {
-		remarks = append(remarks, vetting.Title(check)+": "+strconv.Itoa(r.Found[check])+" registro(s).")
+		remarks = append(remarks, dossier.Title(check)+": "+strconv.Itoa(r.Found[check])+" registro(s).")
 	}
-	return joined(" ", remarks...)
+	return texts.Join(" ", remarks...)
 }

@@ -1,14 +1,12 @@
 package sheet
 
 import (
-	"encoding/csv"
-	"errors"
-	"io"
 	"iter"
 	"regexp"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/delimited"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/textfile"
 )
 
@@ -52,10 +50,10 @@ func parseText(content []byte) (Table, error) {
 	var cells []Cell
 	for r := range records(text, separator) {
 		cells = cells[:0]
-		for _, field := range r.fields {
+		for _, field := range r.Fields {
 			cells = append(cells, Cell{Text: unwrapped(field)})
 		}
-		if err := limits.add(&table, r.number+skipped, cells); err != nil {
+		if err := limits.add(&table, r.Number+skipped, cells); err != nil {
 			return Table{}, err
 		}
 	}
@@ -77,8 +75,9 @@ func sniff(text string) rune {
 	for _, separator := range separators {
 		scores := map[int]int{}
 		for r := range records(sample, separator) {
-			width := len(r.fields)
-			if scores[width] += 2; r.irregular {
+			width := len(r.Fields)
+			scores[width] += 2
+			if r.Irregular {
 				scores[width]--
 			}
 			if width > 1 && scores[width] > bestScore {
@@ -89,63 +88,14 @@ func sniff(text string) rune {
 	return best
 }
 
-type record struct {
-	// number counts blank lines, and a record of several lines once.
-	number int
-	fields []string
-	// irregular marks a line with stray quotes.
-	irregular bool
-}
-
-// records reads a line with stray quotes on its own. A lenient reader would let one quote
-// that is never closed swallow all the rows below it.
-func records(text string, separator rune) iter.Seq[record] {
-	return func(yield func(record) bool) {
-		number := 0
-		for text != "" {
-			reader := newReader(text, separator)
-			var offset int64
-			for {
-				fields, err := reader.Read()
-				if errors.Is(err, io.EOF) {
-					return
-				}
-				rest := strings.TrimLeft(text[offset:], "\n")
-				number += len(text[offset:]) - len(rest) + 1
-				if offset = reader.InputOffset(); err != nil {
-					var line string
-					line, text, _ = strings.Cut(rest, "\n")
-					fields = splitIrregular(line, separator)
-				}
-				if !yield(record{number: number, fields: fields, irregular: err != nil}) {
-					return
-				}
-				if err != nil {
-					break
-				}
+// records yields the rows of a text that is already in memory, where reading cannot fail.
+func records(text string, separator rune) iter.Seq[delimited.Row] {
+	return func(yield func(delimited.Row) bool) {
+		format := delimited.Format{Separator: separator, MaxRowBytes: len(text) + 1}
+		for row, err := range format.Rows(strings.NewReader(text)) {
+			if err != nil || !yield(row) {
+				return
 			}
 		}
 	}
-}
-
-func newReader(text string, separator rune) *csv.Reader {
-	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = separator, -1, true
-	reader.TrimLeadingSpace = separator == ',' || separator == ';' || separator == '|'
-	return reader
-}
-
-// splitIrregular takes a field as quoted only if it closes right before a separator.
-func splitIrregular(line string, separator rune) (fields []string) {
-	mark := string(separator)
-	for line += mark; line != ""; {
-		field, rest, _ := strings.Cut(line, mark)
-		if opened, ok := strings.CutPrefix(line, `"`); ok && strings.Count(field, `"`)%2 == 1 || ok && strings.HasSuffix(field, `"`) {
-			if quoted, after, closed := strings.Cut(opened, `"`+mark); closed {
-				field, rest = strings.ReplaceAll(quoted, `""`, `"`), after
-			}
-		}
-		fields, line = append(fields, field), rest
-	}
-	return fields
 }

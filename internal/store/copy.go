@@ -141,22 +141,44 @@ func (c *copier) session(ctx context.Context, owner string, own sessionRow) erro
 	return saveSessionEnd(ctx, c.to, own)
 }
 
-// lists copies those that the target lacks.
+// lists copies those that the target lacks, each with its editions in use.
 func (c *copier) lists(ctx context.Context) error {
-	names, err := all(ctx, c.from, single[string], "SELECT name FROM lists")
-	for i := 0; i < len(names) && err == nil; i++ {
-		var there bool
-		if err = c.to.lock(ctx, "list", names[i]); err == nil {
-			_, there, err = first(ctx, c.to, single[int], "SELECT 1 FROM lists WHERE name = $1", names[i])
+	const stored = "SELECT name FROM lists UNION SELECT list FROM editions WHERE place > 0"
+	names, err := all(ctx, c.from, single[string], stored)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		if err := c.to.lock(ctx, "list", name); err != nil {
+			return err
 		}
+		_, there, err := first(ctx, c.to, single[int], "SELECT 1 FROM ("+stored+") AS stored WHERE name = $1", name)
 		if err == nil && !there {
-			err = c.matching(ctx, "lists", "name, data_date, fetched_at, url, sha256, row_count", "name = $1", names[i])
+			err = c.list(ctx, name)
 		}
-		if err == nil && !there {
-			err = c.matching(ctx, "list_rows", "list, party, body", "list = $1 ORDER BY rowid", names[i])
+		if err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
+}
+
+func (c *copier) list(ctx context.Context, name string) error {
+	const inUse = "list = $1 AND place > 0"
+	listsBefore := c.Rows["lists"]
+	for _, table := range []struct{ name, columns, condition string }{
+		{"lists", "name, data_date, fetched_at, url, sha256, row_count", "name = $1"},
+		{"list_rows", "list, party, body", "list = $1 ORDER BY rowid"},
+		{"editions", "id, list, place, changed_at, description", inUse},
+		{"edition_blocks", "edition, number, data", "edition IN (SELECT id FROM editions WHERE " + inUse + ")"},
+	} {
+		if err := c.matching(ctx, table.name, table.columns, table.condition, name); err != nil {
+			return err
+		}
+	}
+	// A list counts once, in whichever form it is stored.
+	c.Rows["lists"] = listsBefore + 1
+	return nil
 }
 
 func (c *copier) matching(ctx context.Context, table, columns, condition string, args ...any) error {

@@ -3,6 +3,7 @@ package store_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -148,19 +149,43 @@ func TestCitedEvidenceOutlivesTheRest(t *testing.T) {
 	})
 }
 
-func TestListsAndScreenings(t *testing.T) {
+func TestEditions(t *testing.T) {
+	onBoth(t, func(t *testing.T, open opener) {
+		now := time.Now()
+		s, ctx := open(store.Options{Now: func() time.Time { return now }}), t.Context()
+		draft := func(blocks int) store.Edition {
+			id := Must(s.BeginEdition(ctx, "ceis"))(t)
+			do(t, s.AddBlocks(ctx, id, 0, slices.Repeat([][]byte{[]byte(id)}, blocks)))
+			return store.Edition{ID: id, List: "ceis", Rows: blocks}
+		}
+		use := func(editions ...store.Edition) error {
+			return s.ChangeEditions(ctx, "ceis", func([]store.Edition) []store.Edition { return editions })
+		}
+		readable := func(edition store.Edition) bool {
+			block, err := s.Block(ctx, edition.ID, edition.Rows-1)
+			return err == nil && string(block) == edition.ID
+		}
+
+		first, second, abandoned := draft(450), draft(2), draft(1)
+		WantEqual(t, Must(s.Editions(ctx, "ceis"))(t), nil)
+		do(t, use(second, first))
+		WantEqual(t, Must(s.Editions(ctx, "ceis"))(t), []store.Edition{second, first})
+
+		// A retired edition stays readable for a day, and one in use is never dropped.
+		do(t, use(second), s.DropRetiredEditions(ctx, "ceis"), s.DropEdition(ctx, second.ID))
+		WantEqual(t, []bool{readable(first), readable(second), readable(abandoned)}, []bool{true, true, true})
+		now = now.Add(25 * time.Hour)
+		do(t, s.DropRetiredEditions(ctx, "ceis"))
+		WantEqual(t, []bool{readable(first), readable(second), readable(abandoned)}, []bool{false, true, false})
+
+		WantEqual(t, use(abandoned) != nil, true)
+		WantEqual(t, Must(s.Editions(ctx, "ceis"))(t), []store.Edition{second})
+	})
+}
+
+func TestScreenings(t *testing.T) {
 	onBoth(t, func(t *testing.T, open opener) {
 		s, ctx := open(store.Options{}), t.Context()
-		rows := map[string][]casefile.Record{"b": {{Name: "other"}}}
-		for i := range 120 {
-			rows["a"] = append(rows["a"], casefile.Record{Process: fmt.Sprint(i)})
-		}
-		do(t, s.ReplaceList(ctx, store.Edition{List: "ceis"}, map[string][]casefile.Record{"a": {{Name: "old"}}}), s.ReplaceList(ctx, store.Edition{List: "ceis", Rows: 121}, rows))
-		edition, some, err := s.ListRows(ctx, "ceis", []string{"a", "c"})
-		_, whole, wholeErr := s.WholeList(ctx, "ceis")
-		do(t, err, wholeErr)
-		WantEqual(t, []any{edition.Rows, some["a"], len(some), whole}, []any{121, rows["a"], 1, rows})
-
 		known := map[brazil.CNPJ]string{Bakery: `{"firstIn":1}`}
 		do(t, s.SaveSuppliers(ctx, "ana", "l", known), s.FinishScreening(ctx, "ana", store.Screening{List: "l", Runs: 2}), s.FinishScreening(ctx, "ana", store.Screening{List: "l", Runs: 1}))
 		WantEqual(t, Must(s.Suppliers(ctx, "ana", "l", []brazil.CNPJ{Bakery}))(t), known)

@@ -35,7 +35,7 @@ func Sanctions(list string, rows ...Sanction) string {
 	}
 	width := map[string]int{"ceis": 11, "cnep": 12}[list]
 	lines := []string{quoted(header[:width]...)}
-	for _, s := range append(rows, Sanction{Document: string(brazil.UsualHeadOffice(bystander)), Name: "TERCEIRA INVENTADA LTDA", Start: "01/01/2020"}) {
+	for _, s := range append(rows, Sanction{Document: string(brazil.UsualHeadOffice(bystander)), Name: "TERCEIRA INVENTADA LTDA", Start: "01/01/2020", End: "01/01/2999"}) {
 		kind := map[bool]string{true: "F", false: "J"}[len(s.Document) == 11]
 		lines = append(lines, quoted([]string{
 			kind, s.Document, s.Name, "123/2024", s.Category, s.Start, s.End, "Sem Informação", "Prefeitura de Vila Exemplo", s.Basis,

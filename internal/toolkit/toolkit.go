@@ -38,6 +38,14 @@ type Spec struct {
 	Writes bool
 	// Outside is set when a call may reach a service outside this machine.
 	Outside bool
+	// Arguments completes, by name, those whose description or values are not constants and so cannot be tags.
+	Arguments map[string]Argument
+}
+
+// Argument is what an argument's tags would say of it.
+type Argument struct {
+	Description string
+	Enum        []string
 }
 
 // Warner is a pointer to a reply that embeds casefile.Notes.
@@ -49,6 +57,11 @@ type Warner[R any] interface {
 // New returns the tool that decodes its arguments into A and answers with handle's R.
 func New[A, R any, W Warner[R]](spec Spec, handle func(context.Context, A) (R, error)) server.ServerTool {
 	shape := shapeOf(reflect.TypeFor[A]())
+	for _, property := range shape.Properties {
+		if argument, ok := spec.Arguments[property.name]; ok {
+			property.shape.Description, property.shape.Enum = argument.Description, argument.Enum
+		}
+	}
 	tool := mcp.NewToolWithRawSchema(spec.Name, spec.Description, shape.schema())
 	tool.Annotations = mcp.ToolAnnotation{
 		Title:           spec.Title,

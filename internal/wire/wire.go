@@ -8,9 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
 )
@@ -36,7 +33,8 @@ func (t *Text) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// Decode reads a JSON body into target. Its errors never quote the body.
+// Decode reads a JSON body into target. JSON is UTF-8, so a byte that is not becomes U+FFFD and
+// spoils nothing else. Its errors never quote the body.
 func Decode(body []byte, target any) error {
 	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\uFEFF")))
 	switch {
@@ -46,8 +44,6 @@ func Decode(body []byte, target any) error {
 		return errors.New("it sent a web page instead of data")
 	case body[0] != '{' && body[0] != '[':
 		return errors.New("the reply is not JSON")
-	case !utf8.Valid(body):
-		body, _ = charmap.Windows1252.NewDecoder().Bytes(body) // Every byte has a reading.
 	}
 	err := json.Unmarshal(body, target)
 	if errors.As(err, new(*json.SyntaxError)) {

@@ -33,6 +33,9 @@ type Options struct {
 	TTL time.Duration
 	// ShowContacts keeps a sole trader's street, phones and e-mail in results.
 	ShowContacts bool
+	// KeepToOldRegistry lets a registry of over 120 days answer without the online providers being
+	// asked first. It is for a caller with a list of companies that should not be sent out.
+	KeepToOldRegistry bool
 	// Keeper, when set, keeps each answer as evidence.
 	Keeper casefile.Keeper
 	Now    func() time.Time

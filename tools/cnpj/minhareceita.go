@@ -12,6 +12,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/cache"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/failover"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
 )
@@ -114,9 +115,6 @@ type minhaReceitaReply struct {
 	} `json:"qsa"`
 }
 
-// exactCapitalLimit is the amount up to which a float32 keeps every cent.
-const exactCapitalLimit = 1 << 17
-
 func parseMinhaReceita(body []byte) (answer, error) {
 	var r minhaReceitaReply
 	if err := wire.Decode(body, &r); err != nil {
@@ -144,7 +142,7 @@ func parseMinhaReceita(body []byte) (answer, error) {
 		})
 	}
 	found := answer{Value: company}
-	if company.CapitalSocial.Rat().Cmp(big.NewRat(exactCapitalLimit, 1)) > 0 {
+	if company.CapitalSocial.Rat().Cmp(big.NewRat(source.ExactCapitalLimit, 1)) > 0 {
 		found.Warnings = []string{"capital_social is approximate: this source rounds it to about seven digits."}
 	}
 	return found, nil

@@ -1,12 +1,15 @@
 package cnpj
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/failover"
 )
 
@@ -21,34 +24,81 @@ type Registry interface {
 
 type found = failover.Result[brazil.Company]
 
-// find puts the registry beside the online providers. It is not cached, being as fast as the
-// cache and replaced every month, and its miss is no witness: it is the oldest copy of all.
+// find puts the registry beside the online providers. The registry's answers are not cached,
+// because it is as fast as the cache and is replaced every month.
 func (s *Service) find(ctx context.Context, cnpj brazil.CNPJ) (found, error) {
 	local, localErr := s.fromRegistry(ctx, cnpj)
-	if localErr == nil && s.options.Providers[0] == registryName && local.Value.RazaoSocial != "" {
-		s.chain.Keep(ctx, cnpj, &local)
-		return local, nil
+	if localErr != nil {
+		return s.findOnline(ctx, cnpj, localErr)
 	}
-	err := localErr
-	if len(s.chain.Providers) > 0 {
-		var online found
-		if online, err = s.chain.Get(ctx, "cnpj:"+s.scope+string(cnpj), cnpj); err == nil && (!online.Stale || localErr != nil) {
-			if casefile.CodeOf(localErr) == casefile.Unavailable {
-				online.Warnings = append(online.Warnings, fmt.Sprintf("An online source answered, because %v.", localErr))
-			}
+	best := local
+	switch {
+	case len(s.chain.Providers) == 0:
+	case s.registryComesFirst(local):
+		if cached, ok := s.chain.Cached(ctx, s.cacheKey(cnpj)); ok && compareAges(cached, local) > 0 {
+			best = cached
+		}
+	default:
+		online, err := s.chain.Get(ctx, s.cacheKey(cnpj), cnpj)
+		if err == nil && supersedes(online, local) {
 			return online, nil
 		}
 	}
-	switch code := casefile.CodeOf(localErr); {
-	case localErr == nil:
-		s.chain.Keep(ctx, cnpj, &local)
-		return local, nil
-	case code == casefile.NotFound && len(s.chain.Providers) == 0:
-		err = casefile.Errorf(code, "CNPJ %s was not found (registry: %v). %s", cnpj.Formatted(), localErr, s.chain.NotFoundHint)
-	case code != casefile.NotConfigured && len(s.chain.Providers) > 0:
-		err = fmt.Errorf("%w The local registry: %v.", err, localErr) //nolint:errorlint,revive,staticcheck // The code is the online providers', and the text is sentences.
+	s.chain.Keep(ctx, cnpj, &best)
+	return best, nil
+}
+
+func (s *Service) cacheKey(cnpj brazil.CNPJ) string { return "cnpj:" + s.scope + string(cnpj) }
+
+// registryComesFirst reports whether the registry's record may be used without asking anybody.
+func (s *Service) registryComesFirst(local found) bool {
+	tooOld := source.TooOld(local.Provenance(), brazil.DateOf(s.options.Now()))
+	return s.options.Providers[0] == registryName && local.Value.RazaoSocial != "" && (!tooOld || s.options.KeepToOldRegistry)
+}
+
+// supersedes reports whether the answer of a provider that was just asked replaces the registry's.
+// A fresh answer does unless it is known to be older, and an expired one only if it is known to be newer.
+func supersedes(online, local found) bool {
+	if online.Stale {
+		return compareAges(online, local) > 0
 	}
-	return found{}, err
+	return online.DataDate == "" || local.Value.RazaoSocial == "" || compareAges(online, local) >= 0
+}
+
+// compareAges is positive when a provider's copy of a record is newer than the registry's, and negative when it is older.
+func compareAges(online, local found) int {
+	// Some providers date a record by when they loaded it. One that lacks the registry's latest
+	// change of status is older, whatever its date.
+	changed := online.Value.DataSituacaoCadastral
+	if changed != "" && changed < local.Value.DataSituacaoCadastral {
+		return -1
+	}
+	// A provider that gives no date is presumed to be as out of date as a record may be.
+	day := cmp.Or(online.DataDate, string(brazil.DateOf(online.FetchedAt).AddDays(-source.TooOldAfterDays)))
+	day = max(day, string(changed))
+	// A month is compared with a day by the month.
+	return strings.Compare(day, local.DataDate[:min(len(day), len(local.DataDate))])
+}
+
+// findOnline is find for a company that the registry could not give. A miss in the registry does
+// not count towards not_found, because its data is older than any provider's.
+func (s *Service) findOnline(ctx context.Context, cnpj brazil.CNPJ, localErr error) (found, error) {
+	code := casefile.CodeOf(localErr)
+	if len(s.chain.Providers) == 0 {
+		if code == casefile.NotFound {
+			return found{}, casefile.Errorf(code, "CNPJ %s was not found (registry: %v). %s", cnpj.Formatted(), localErr, s.chain.NotFoundHint)
+		}
+		return found{}, localErr
+	}
+	online, err := s.chain.Get(ctx, s.cacheKey(cnpj), cnpj)
+	if err == nil && code == casefile.Unavailable {
+		online.Warnings = append(online.Warnings, fmt.Sprintf("An online source answered, because %v.", localErr))
+	}
+	if err != nil && code != casefile.NotConfigured {
+		//nolint:errorlint,revive,staticcheck // The code is that of the online providers' error, and the text is whole sentences.
+		err = fmt.Errorf("%w The local registry: %v.", err, localErr)
+	}
+	return online, err
 }
 
 func (s *Service) fromRegistry(ctx context.Context, cnpj brazil.CNPJ) (found, error) {

@@ -1,0 +1,73 @@
+// Package datasets keeps the catalogue's bulk lists stored and fresh, and searches them.
+//
+// A list's file is streamed into an edition, which never changes afterwards. All callers search
+// the same editions through one bounded cache, so memory grows neither with a list's size nor
+// with the number of callers. A new edition is written a few blocks at a time and put in use
+// at the end, so an update holds nobody up, and a bad file changes nothing.
+package datasets
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
+)
+
+// Options configures a ListStore.
+type Options struct {
+	// Lists are the sources that have a Bulk.
+	Lists  []*source.Source
+	Client *httpclient.Client
+	Store  *store.Store
+	// Home is the data folder, in which a download waits to be read.
+	Home   string
+	Logger *slog.Logger
+	Now    func() time.Time
+}
+
+// ListStore holds the lists. It is safe for concurrent use.
+type ListStore struct {
+	options  Options
+	updaters map[string]*updater
+	blocks   *blockCache
+}
+
+// New returns a ListStore that reads and downloads nothing until it is asked.
+func New(options Options) *ListStore {
+	s := &ListStore{options: options, updaters: map[string]*updater{}, blocks: newBlockCache(options.Store)}
+	for _, list := range options.Lists {
+		s.updaters[list.ID] = &updater{list: list, publisher: connect(options.Client, list)}
+	}
+	return s
+}
+
+// Open returns a list as it is now, having downloaded it if it is missing or due. It waits for
+// a first download until ctx ends. A list that cannot be had is returned too, with its gap.
+func (s *ListStore) Open(ctx context.Context, id string) *List {
+	u := s.updaters[id]
+	// What is stored can be read even when the time for downloading has run out.
+	local := context.WithoutCancel(ctx)
+	list := &List{source: u.list, blocks: s.blocks}
+	editions, err := s.editions(local, u)
+	if err != nil {
+		list.assess(nil, storeFailure{err}, s.options.Now())
+		return list
+	}
+	var failure error
+	if len(editions) == 0 || due(u.list, editions[0], s.options.Now()) {
+		failure = s.refresh(ctx, u, refreshRequest{haveCopy: len(editions) > 0})
+		if fresh, err := s.editions(local, u); err == nil {
+			editions = fresh
+		}
+	}
+	list.assess(editions, failure, s.options.Now())
+	return list
+}
+
+// storeFailure is a fault of the local store, as against one of a publisher or of its file.
+type storeFailure struct{ error }
+
+func (f storeFailure) Unwrap() error { return f.error }

@@ -1,0 +1,145 @@
+package datasets
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/delimited"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sheet"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/textfile"
+)
+
+const (
+	// The header is looked for in this many lines, and bytes, since stray ones may come before it.
+	headerWithinLines = 50
+	headerWithinBytes = 64 << 10
+
+	maxRowBytes = 1 << 20
+	// spreadsheetSeparators are those with which a user's file may have been saved.
+	spreadsheetSeparators = ";,\t|"
+)
+
+// unknownHeader is a file that is none of these lists.
+type unknownHeader []*source.Source
+
+func (lists unknownHeader) Error() string {
+	return "its header is not that of any list (" + strings.Join(source.IDs(lists), ", ") + ")"
+}
+
+// openText finds a text's header, and tells by it which list the text is.
+func openText(raw io.Reader, published *source.Source, lists []*source.Source) (*table, error) {
+	decoded, separators := textfile.NewReader(raw), spreadsheetSeparators
+	if published != nil {
+		decoded, separators = published.Bulk.Encoding.NewDecoder().Reader(raw), string(published.Bulk.Separator)
+	}
+	text := bufio.NewReaderSize(decoded, headerWithinBytes)
+	start, err := text.Peek(headerWithinBytes)
+	switch trimmed := bytes.TrimSpace(start); {
+	case err != nil && !errors.Is(err, io.EOF):
+		return nil, err
+	case len(trimmed) == 0:
+		return nil, errors.New("the file is empty")
+	case trimmed[0] == '<':
+		return nil, errors.New("it is a web page, not the list")
+	}
+
+	t, format, length := findHeader(start, separators, lists)
+	switch {
+	case t == nil:
+		return nil, unknownHeader(lists)
+	case published != nil && t.list != published:
+		return nil, fmt.Errorf("it sent %s instead", t.list.ID)
+	}
+	_, _ = text.Discard(length) // These bytes have been peeked at, so they are there.
+	t.rows, t.published = format.Rows(text), published != nil
+	return t, nil
+}
+
+// findHeader returns the table that a header begins, its format, and the bytes up to the header's end.
+func findHeader(start []byte, separators string, lists []*source.Source) (t *table, format delimited.Format, length int) {
+	number := 0
+	for line := range bytes.Lines(start) {
+		number++
+		length += len(line)
+		if number > headerWithinLines {
+			break
+		}
+		for _, separator := range separators {
+			format = delimited.Format{Separator: separator, MaxRowBytes: maxRowBytes}
+			for row := range format.Rows(bytes.NewReader(line)) {
+				if t = tableUnder(row.Fields, lists); t != nil {
+					t.headerLine = number
+					return t, format, length
+				}
+			}
+		}
+	}
+	return nil, format, 0
+}
+
+// openSheets is openText for the first sheet of a workbook that has a list's header.
+func openSheets(sheets []sheet.Table, lists []*source.Source) (*table, error) {
+	for _, page := range sheets {
+		for i, row := range page.Rows[:min(len(page.Rows), headerWithinLines)] {
+			if t := tableUnder(shownCells(row, 0), lists); t != nil {
+				t.rows = sheetRows(page.Rows[i+1:], t.width)
+				return t, nil
+			}
+		}
+	}
+	return nil, unknownHeader(lists)
+}
+
+func sheetRows(rows []sheet.Row, width int) iter.Seq2[delimited.Row, error] {
+	return func(yield func(delimited.Row, error) bool) {
+		for _, row := range rows {
+			if !yield(delimited.Row{Number: row.Number, Fields: shownCells(row, width)}, nil) {
+				return
+			}
+		}
+	}
+}
+
+// shownCells returns at least width cells, since a sheet leaves out the blank ones at a row's end.
+func shownCells(row sheet.Row, width int) []string {
+	cells := make([]string, max(width, len(row.Cells)))
+	for i, cell := range row.Cells {
+		cells[i] = cell.Shown()
+	}
+	return cells
+}
+
+// tableUnder returns the table of the list that has these headings, or nil if none does.
+func tableUnder(headings []string, lists []*source.Source) *table {
+	columns := map[string]int{}
+	for i, heading := range headings {
+		columns[brazil.Fold(heading)] = i
+	}
+	lacks := func(column string) bool {
+		_, has := columns[column]
+		return !has
+	}
+	for _, list := range lists {
+		layout := list.Bulk
+		needed := append([]string{layout.Document, layout.Name}, layout.Columns...)
+		if slices.ContainsFunc(needed, lacks) || (layout.Without != "" && !lacks(layout.Without)) {
+			continue
+		}
+		t := &table{list: list, columns: columns, width: len(headings)}
+		for _, column := range needed {
+			t.neededWidth = max(t.neededWidth, columns[column]+1)
+		}
+		// A column without a heading must not answer for the optional ones that a layout leaves unset.
+		delete(columns, "")
+		return t
+	}
+	return nil
+}

@@ -1,0 +1,148 @@
+package datasets
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/flight"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
+)
+
+const (
+	// A caller who has a copy waits this long for a refresh, which then goes on without them.
+	refreshWait = 10 * time.Second
+	// After a refresh has failed, callers who have a copy do not try again for this long.
+	refreshPause  = 10 * time.Minute
+	downloadLimit = 30 * time.Minute
+)
+
+// updater lets all the callers that want a list share one download of it.
+type updater struct {
+	list      *source.Source
+	publisher *httpclient.Source
+	// converting is held while a list that is stored as rows becomes an edition.
+	converting sync.Mutex
+
+	mu sync.Mutex
+	// latest is the refresh in flight, or else the last one made.
+	latest *attempt
+}
+
+// attempt is one refresh. Its err may be read once done is closed.
+type attempt struct {
+	started time.Time
+	done    chan struct{}
+	err     error
+}
+
+type refreshRequest struct {
+	// haveCopy is set by a caller who can do without the refresh.
+	haveCopy bool
+	// force trusts the new edition whatever its size and date.
+	force bool
+}
+
+// Refresh downloads a list now, however young the stored copy is.
+func (s *ListStore) Refresh(ctx context.Context, id string) error {
+	return s.refresh(ctx, s.updaters[id], refreshRequest{})
+}
+
+// refresh waits for a download, which goes on for the next caller if this one gives up.
+func (s *ListStore) refresh(ctx context.Context, u *updater, request refreshRequest) error {
+	a := s.joinOrStart(ctx, u, request)
+	if request.haveCopy {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, a.started.Add(refreshWait))
+		defer cancel()
+	}
+	select {
+	case <-a.done:
+	case <-ctx.Done():
+	}
+	if a.finished() {
+		return a.err
+	}
+	return ctx.Err()
+}
+
+func (a *attempt) finished() bool {
+	select {
+	case <-a.done:
+		return true
+	default:
+		return false
+	}
+}
+
+func (s *ListStore) joinOrStart(ctx context.Context, u *updater, request refreshRequest) *attempt {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if last := u.latest; last != nil {
+		if !last.finished() || (request.haveCopy && last.err != nil && time.Since(last.started) < refreshPause) {
+			return last
+		}
+	}
+	a := &attempt{started: time.Now(), done: make(chan struct{})}
+	u.latest = a
+	go func() {
+		defer close(a.done)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), downloadLimit)
+		defer cancel()
+		_, a.err = flight.Guard(func() (struct{}, error) { return struct{}{}, s.replaceOnce(ctx, u, request) })
+	}()
+	return a
+}
+
+// replaceOnce lets one replica download a list, and the others use what it got.
+func (s *ListStore) replaceOnce(ctx context.Context, u *updater, request refreshRequest) error {
+	if !s.options.Store.Shared() {
+		return s.replace(ctx, u, request.force)
+	}
+	asked := s.options.Now()
+	return s.options.Store.Exclusively(ctx, "list:"+u.list.ID, downloadLimit, func(ctx context.Context) error {
+		editions, err := s.editions(ctx, u)
+		if err != nil {
+			return storeFailure{err}
+		}
+		if len(editions) > 0 && !request.force {
+			justDownloaded := editions[0].FetchedAt.After(asked.Add(-time.Second)) && !imported(editions[0])
+			if justDownloaded && !due(u.list, editions[0], s.options.Now()) {
+				return nil
+			}
+		}
+		return s.replace(ctx, u, request.force)
+	})
+}
+
+func (s *ListStore) replace(ctx context.Context, u *updater, force bool) error {
+	inUse, err := s.editions(ctx, u)
+	if err != nil {
+		return storeFailure{err}
+	}
+	edition, err := s.download(ctx, u)
+	if err != nil {
+		return err
+	}
+	if len(inUse) > 0 && !force && s.supersedes(u.list, inUse[0], edition) {
+		s.discard(ctx, edition)
+		return badFile{fmt.Errorf("its newest file, of %s, is older than the stored one, of %s", edition.DataDate, inUse[0].DataDate)}
+	}
+	before, after, err := s.publish(ctx, edition, force)
+	if err == nil && doubtful(after) && halved(edition, before[0]) {
+		return badFile{fmt.Errorf("it has %d rows against %d before, so it looks cut short, and both are searched; "+
+			"if that size is right, use `lists update --force`", edition.Matchable, before[0].Matchable)}
+	}
+	return err
+}
+
+// supersedes reports whether the stored edition is known to be newer than a downloaded one.
+func (s *ListStore) supersedes(list *source.Source, stored, downloaded store.Edition) bool {
+	// The date of an import, or of a download that came without one, is not the publisher's, and
+	// cannot be compared with a Last-Modified.
+	samePublishersDates := list.Bulk.DayInURL || (stored.Dated && downloaded.Dated && !imported(stored))
+	return samePublishersDates && stored.DataDate > downloaded.DataDate && !inFuture(stored.DataDate, s.options.Now())
+}

@@ -1,0 +1,183 @@
+package datasets
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/delimited"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+)
+
+const (
+	// In a file of more rows than this, a column that is blank throughout has been lost.
+	neverBlankAbove = 100
+
+	useTheOriginal = "; use the file as it was downloaded"
+)
+
+// table is the rows of a list's file, after its header.
+type table struct {
+	list *source.Source
+	// published is set for a download, whose rows all have the header's width. A spreadsheet may
+	// add or drop blank cells at the end of a row.
+	published bool
+	columns   map[string]int
+	// width is that of the header, and neededWidth reaches the last column that the list must have.
+	width, neededWidth int
+	headerLine         int
+	rows               iter.Seq2[delimited.Row, error]
+}
+
+// tally is what a table's rows have shown so far.
+type tally struct {
+	rows, unmatchable, doubtful int
+	// blank are the list's NeverBlank columns that no row has filled.
+	blank []string
+}
+
+// read hands each row that names a party to add, and returns the number of all rows. It fails
+// for a file that shows signs of damage, which it may learn only at the end.
+func (t *table) read(add func(party string, record casefile.Record) error) (rows int, err error) {
+	seen := tally{blank: slices.Clone(t.list.Bulk.NeverBlank)}
+	for line, err := range t.rows {
+		if err != nil {
+			return 0, err
+		}
+		row := &source.Row{Columns: t.columns, Cells: line.Fields}
+		if t.isRemark(row, line) {
+			continue
+		}
+		party, record, err := t.readRow(row, line)
+		if err != nil {
+			return 0, fmt.Errorf("row %d: %w", t.headerLine+line.Number, err)
+		}
+		seen.count(row, party, record)
+		if party == "" {
+			continue
+		}
+		if err := add(party, record); err != nil {
+			return 0, err
+		}
+	}
+	return seen.rows, seen.verdict(t.list.Bulk)
+}
+
+func (t *tally) count(row *source.Row, party string, record casefile.Record) {
+	t.rows++
+	if party == "" {
+		t.unmatchable++
+	} else if record.Certainty != "" {
+		t.doubtful++
+	}
+	t.blank = slices.DeleteFunc(t.blank, func(column string) bool { return row.Text(column) != "" })
+}
+
+func (t *tally) verdict(layout *source.Bulk) error {
+	// A file is refused when most of the rows that should have a Brazilian document have none.
+	mostUnmatchable := overPercent(t.unmatchable, t.rows, layout.ForeignPercent+(100-layout.ForeignPercent)/2)
+	switch {
+	case t.rows == 0:
+		return errors.New("it has a header but no rows")
+	case t.unmatchable == t.rows, mostUnmatchable:
+		return fmt.Errorf("%d of its %d rows cannot be matched, as they have no whole CNPJ or CPF"+useTheOriginal, t.unmatchable, t.rows)
+	case overPercent(t.doubtful, t.rows, tolerancePercent):
+		return fmt.Errorf("%d of its %d rows have unreadable dates, mistyped CNPJs or stray separators"+useTheOriginal, t.doubtful, t.rows)
+	case len(t.blank) > 0 && t.rows > neverBlankAbove:
+		return fmt.Errorf("its column %s is blank in all %d rows"+useTheOriginal, t.blank[0], t.rows)
+	}
+	return nil
+}
+
+// isRemark holds for a note, a total, a blank row or the header again.
+func (t *table) isRemark(row *source.Row, line delimited.Row) bool {
+	// The start of a row that was cut looks like a note.
+	if line.Unterminated && len(row.Cells) < t.width && (t.published || line.Irregular) {
+		return false
+	}
+	filled := 0
+	for _, cell := range row.Cells {
+		if strings.TrimSpace(cell) != "" {
+			filled++
+		}
+	}
+	document := row.Cell(t.list.Bulk.Document)
+	return (filled <= 2 && len(brazil.Digits(document)) < 7) || brazil.Fold(document) == t.list.Bulk.Document
+}
+
+// readRow returns a row's record, and the key of its party, which is "" if it can match nobody.
+func (t *table) readRow(row *source.Row, line delimited.Row) (party string, record casefile.Record, err error) {
+	layout := t.list.Bulk
+	record = layout.Read(row)
+	if source.Reversed(casefile.Period{Start: record.Start, End: record.End}) && t.list.Holds == source.Sanctions {
+		row.Doubtful = true
+	}
+	if len(row.Cells) < t.neededWidth || (line.Unterminated && t.endsInside(row, line, record)) {
+		return "", record, fmt.Errorf("it has %d of %d columns or ends inside one, so the file is cut short or damaged", len(row.Cells), t.width)
+	}
+	if record.Name == "" {
+		record.Name = row.Text(layout.Name)
+	}
+	if row.Doubtful {
+		record.Certainty = casefile.Probable
+	}
+	party, err = identify(&record, row.Cell(layout.Document), row.Cell(layout.PersonType))
+	if err != nil {
+		return "", record, err
+	}
+
+	if t.shifted(row, party) {
+		party, record = t.salvage(row)
+		return party, record, nil
+	}
+	if label := row.Text(layout.Label.Column); label != "" && brazil.Fold(label) != layout.Label.Value {
+		return "", record, fmt.Errorf("its column %s says %q, so it is not %s", layout.Label.Column, brazil.Shorten(label, 40), layout.Label.Value)
+	}
+	return party, record, nil
+}
+
+// endsInside reports whether a last row, which has no line end, lacks a part of itself.
+func (t *table) endsInside(row *source.Row, line delimited.Row, record casefile.Record) bool {
+	last := row.Cells[len(row.Cells)-1]
+	quoteLeftOpen := line.Irregular && strings.HasPrefix(last, `"`)
+	if len(row.Cells) < t.width || quoteLeftOpen || row.Doubtful {
+		return true
+	}
+	// Where the last column holds the dates, a cut can leave it blank, or leave only a period that ended.
+	return t.published && t.neededWidth == t.width && (last == "" || record.End != "")
+}
+
+// shifted holds for a row whose cells are not under their headings, as after a stray or lost separator.
+func (t *table) shifted(row *source.Row, party string) bool {
+	if len(row.Cells) == t.width {
+		return false
+	}
+	surplus := strings.TrimSpace(strings.Join(row.Cells[min(t.width, len(row.Cells)):], ""))
+	return t.published || surplus != "" || row.Doubtful || party == ""
+}
+
+// salvage finds whose a shifted row is, so that the party is not cleared. It trusts no other cell.
+func (t *table) salvage(row *source.Row) (party string, record casefile.Record) {
+	layout := t.list.Bulk
+	cell := func(column string, shift int) string {
+		if i := t.columns[column] + shift; i >= 0 && i < len(row.Cells) {
+			return strings.TrimSpace(row.Cells[i])
+		}
+		return ""
+	}
+	// The fault lies before the document or after it, so the document has moved by all of it or not at all.
+	for _, shift := range []int{0, len(row.Cells) - t.width} {
+		record = casefile.Record{Name: source.Text(cell(layout.Name, shift))}
+		party, _ = identify(&record, cell(layout.Document, shift), "")
+		if party != "" {
+			break
+		}
+	}
+	record.Text = "A linha da lista está malformada; confira os detalhes na fonte."
+	record.Certainty = casefile.Probable
+	return party, record
+}

@@ -1,0 +1,105 @@
+package dossier
+
+import (
+	"cmp"
+	"context"
+	"sync"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/datasets"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/flight"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/registry"
+)
+
+// screeningListWait is how long a screening waits for a list's first download, unless its caller gives up first.
+const screeningListWait = 30 * time.Minute
+
+// Batch vets one company or many against the same sources, and the same edition of each list.
+// It is safe for concurrent use.
+type Batch struct {
+	Services
+	sources []*source.Source
+	askers  map[string]source.Asker
+	// secondSources is empty for a screening, whose CNPJs are never sent out in place of a list.
+	secondSources map[string]source.Asker
+	// lists wait for each list to be open, by the id of its source.
+	lists           map[string]func() *datasets.List
+	registrySummary func() (registry.Summary, error)
+}
+
+// newBatch starts opening the lists among the sources, and waits at most listWait for any of them.
+func (v *Vetter) newBatch(ctx context.Context, sources []*source.Source, listWait time.Duration) *Batch {
+	b := &Batch{Services: v.services, sources: sources, askers: v.askers, lists: map[string]func() *datasets.List{}}
+	b.registrySummary = sync.OnceValues(func() (registry.Summary, error) { return b.Registry.Summary(context.WithoutCancel(ctx)) })
+	for _, s := range sources {
+		if s.Bulk == nil {
+			continue
+		}
+		open := sync.OnceValue(func() *datasets.List {
+			waiting, cancel := context.WithTimeout(ctx, listWait)
+			defer cancel()
+			return b.Lists.Open(waiting, s.ID)
+		})
+		b.lists[s.ID] = open
+		// A panic is raised again for whoever asks for the list, under their own guard.
+		go flight.Guard(func() (*datasets.List, error) { return open(), nil }) //nolint:errcheck // As said above.
+	}
+	return b
+}
+
+// NewScreening returns the batch of a screening, which keeps no evidence of single companies.
+// checks come from ScreeningChecks, and lookup gets head offices and owners.
+func (v *Vetter) NewScreening(ctx context.Context, checks []string, lookup Lookup) (*Batch, error) {
+	sources, err := parseChecks(checks)
+	if err != nil {
+		return nil, err
+	}
+	b := v.newBatch(ctx, sources, screeningListWait)
+	b.Lookup, b.Keeper = lookup, forgetful{}
+	return b, nil
+}
+
+// List waits for the list of a check, and returns nil if the check is not one of the batch's lists.
+func (b *Batch) List(check string) *datasets.List {
+	if open := b.lists[check]; open != nil {
+		return open()
+	}
+	return nil
+}
+
+// Vet vets, as of today, a company that the caller has looked up. record has at least its CNPJ.
+func (b *Batch) Vet(ctx context.Context, record casefile.CompanyRecord, lookupErr error) *Result {
+	s := b.subject(ctx, record.CNPJ, "")
+	s.record = func() (casefile.CompanyRecord, error) { return record, lookupErr }
+	return b.vet(ctx, s)
+}
+
+// subject is the company being vetted. What it looks up, it looks up once and only when asked.
+type subject struct {
+	cnpj          brazil.CNPJ
+	day, today    brazil.Date
+	contractValue brazil.Money
+	// page is the page of a live source to ask for.
+	page   int
+	record func() (casefile.CompanyRecord, error)
+	// headOffice is the company's own record unless it is a branch, and is empty when unknown.
+	headOffice func() casefile.CompanyRecord
+	// onCheck, when set, is told of each check as it finishes, one at a time.
+	onCheck func(casefile.Check)
+}
+
+// subject returns a company to be judged on a day, which is today if it is empty.
+func (b *Batch) subject(ctx context.Context, cnpj brazil.CNPJ, day brazil.Date) *subject {
+	today := brazil.DateOf(b.Now())
+	s := &subject{cnpj: cnpj, day: cmp.Or(day, today), today: today}
+	s.record = sync.OnceValues(func() (casefile.CompanyRecord, error) { return b.lookUp(ctx, cnpj) })
+	s.headOffice = sync.OnceValue(func() casefile.CompanyRecord { return b.findHeadOffice(ctx, s) })
+	return s
+}
+
+func (b *Batch) lookUp(ctx context.Context, cnpj brazil.CNPJ) (casefile.CompanyRecord, error) {
+	return flight.Guard(func() (casefile.CompanyRecord, error) { return b.Lookup(ctx, string(cnpj)) })
+}

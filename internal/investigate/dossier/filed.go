@@ -1,0 +1,101 @@
+package dossier
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
+)
+
+// Filed is a dossier as it is kept in evidence. It is stored as JSON, to which fields are only ever added.
+type Filed struct {
+	casefile.Dossier
+	// Covered names the sources and the facts that were had in full.
+	Covered []string `json:"covered,omitempty"`
+
+	// needs has, by the id of each flag, what a later dossier must cover in order to drop it.
+	needs map[string][]string
+}
+
+// keep stores the dossier itself, from which an investigation knows what has been done.
+func (v *Vetter) keep(ctx context.Context, dossier *casefile.Dossier, result *Result) {
+	parts := []string{dossier.Company.Evidence, result.facts.HeadOffice.Evidence}
+	for _, check := range dossier.Checks {
+		parts = append(parts, check.Evidence)
+	}
+	for _, flag := range dossier.Flags {
+		parts = append(parts, flag.Evidence...)
+	}
+	filed := Filed{Dossier: *dossier, Covered: result.covered()}
+	if filed.Company.SoleTrader() {
+		filed.Company.Company = filed.Company.WithoutContacts()
+	}
+	evidence := casefile.Evidence{Kind: casefile.KindDossier, Subject: dossier.Company.CNPJ, FetchedAt: dossier.GeneratedAt, Parts: texts.Distinct(parts...)}
+	dossier.Evidence = v.services.Keeper.Keep(ctx, evidence, filed)
+	if dossier.Evidence == "" {
+		dossier.Warn("Nada foi salvo: o armazenamento não aceita gravação, então este dossiê não tem identificador de evidência.")
+	}
+}
+
+// ReadFiled returns the dossier that a piece of evidence holds, whichever release kept it.
+func ReadFiled(evidence casefile.Evidence) (Filed, error) {
+	var filed Filed
+	if err := json.Unmarshal(evidence.Answer, &filed); err != nil {
+		return Filed{}, err
+	}
+	filed.Evidence = evidence.ID
+	if filed.Gaps == nil {
+		filed.upgrade()
+	}
+	filed.needs = map[string][]string{}
+	for _, flag := range filed.Flags {
+		filed.needs[flag.ID] = needsOf(flag, filed.Checks)
+	}
+	return filed, nil
+}
+
+// upgrade completes a dossier that was kept before there were gaps and ids. It does not say
+// what it covered, so it is taken to cover only its own checks and record.
+func (f *Filed) upgrade() {
+	subject := casefile.Party{Name: f.Company.RazaoSocial, CNPJ: f.Company.CNPJ}
+	f.Gaps = []casefile.Gap{}
+	f.Covered = []string{rules.FactCompany, rules.FactHeadOffice, rules.FactPartners}
+	for _, check := range f.Checks {
+		if !check.Open() {
+			f.Covered = append(f.Covered, check.Check)
+			continue
+		}
+		f.Gaps = append(f.Gaps, casefile.Gap{Code: casefile.GapUnspecified, Check: check.Check, Party: subject, Text: check.Reason})
+		f.Covered = slices.DeleteFunc(f.Covered, func(name string) bool { return name == check.Check })
+	}
+	for i, flag := range f.Flags {
+		// Such a flag does not record its basis, so only its whole text can tell it from another.
+		f.Flags[i].ID = rules.FlagID([]string{flag.Rule, subject.Key(), flag.Text})
+		f.Flags[i].Path = []brazil.CNPJ{subject.CNPJ}
+	}
+}
+
+// needsOf returns the facts that a flag's rule needs, and the sources whose answers it cites.
+func needsOf(flag casefile.Flag, checks []casefile.Check) []string {
+	rule, known := rules.Find(flag.Rule)
+	if !known {
+		// A rule of a later release is never evaluated here, so its flag stays.
+		return []string{flag.Rule}
+	}
+	needs := append(slices.Clone(rule.Needs), flag.Check)
+	for _, check := range checks {
+		if slices.Contains(flag.Evidence, check.Evidence) {
+			needs = append(needs, check.Check)
+		}
+	}
+	return texts.Distinct(needs...)
+}
+
+// forgetful keeps nothing, so that a probe or a screening does not pass for an inquiry into each company.
+type forgetful struct{}
+
+func (forgetful) Keep(context.Context, casefile.Evidence, any) string { return "" }

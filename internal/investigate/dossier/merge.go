@@ -1,0 +1,123 @@
+package dossier
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
+)
+
+// Merge returns a later dossier of a company together with what an earlier one checked and it
+// did not, as after a retry of one check. Both are for the same day.
+func Merge(earlier, later Filed) Filed {
+	merged := later
+	merged.ContractValue = cmp.Or(later.ContractValue, earlier.ContractValue)
+	if merged.Company.RazaoSocial == "" {
+		merged.Company = earlier.Company
+	}
+	merged.mergeChecks(earlier)
+	merged.mergeFlags(earlier)
+	merged.NotCovered = texts.Distinct(slices.Concat(notCovered(merged.checkNames()), earlier.ownLimits(), later.ownLimits())...)
+	conclude(&merged.Dossier, slices.Concat(earlier.ownWarnings(), later.ownWarnings()))
+	return merged
+}
+
+// mergeChecks takes over each earlier check, with its gaps, unless this dossier did it again.
+func (f *Filed) mergeChecks(earlier Filed) {
+	f.Checks, f.Gaps = slices.Clone(f.Checks), slices.Clone(f.Gaps)
+	for _, check := range earlier.Checks {
+		switch i := slices.Index(f.checkNames(), check.Check); {
+		case i < 0 && !slices.Contains(f.Covered, check.Check):
+			f.Checks = append(f.Checks, check)
+		case i >= 0 && !check.Open() && f.failed(f.Checks[i]):
+			f.Checks[i] = check
+			f.Gaps = slices.DeleteFunc(f.Gaps, func(gap casefile.Gap) bool { return gap.Check == check.Check })
+		case i >= 0 && check.Status == casefile.Found && f.Checks[i].Status == casefile.NotChecked:
+			// The earlier records stay in sight, and so do the later gaps.
+			check.Partial, check.Reason = true, f.Checks[i].Reason
+			f.Checks[i] = check
+			continue
+		default:
+			continue
+		}
+		for _, gap := range earlier.Gaps {
+			if gap.Check == check.Check {
+				f.Gaps = append(f.Gaps, gap)
+			}
+		}
+	}
+	order := source.IDs(catalog.All())
+	slices.SortStableFunc(f.Checks, func(a, b casefile.Check) int {
+		return cmp.Compare(slices.Index(order, a.Check), slices.Index(order, b.Check))
+	})
+}
+
+// failed holds for a check that got no answer at all, and so casts no doubt on an earlier one.
+// A list that has since turned out to be doubtful or old does.
+func (f *Filed) failed(check casefile.Check) bool {
+	return check.Status == casefile.NotChecked && !slices.ContainsFunc(f.Gaps, func(gap casefile.Gap) bool {
+		return gap.Check == check.Check && (gap.Code == casefile.GapDoubtfulEdition || gap.Code == casefile.GapOldData)
+	})
+}
+
+// mergeFlags keeps an earlier flag until its rule has been applied again with all that it needs.
+func (f *Filed) mergeFlags(earlier Filed) {
+	f.Flags, f.needs = slices.Clone(f.Flags), maps.Clone(f.needs)
+	for _, flag := range earlier.Flags {
+		needs := earlier.needs[flag.ID]
+		evaluatedAgain := !slices.ContainsFunc(needs, func(name string) bool { return !slices.Contains(f.Covered, name) })
+		if !evaluatedAgain && !hasFlag(f.Flags, flag) {
+			f.Flags = append(f.Flags, flag)
+			f.needs[flag.ID] = needs
+		}
+	}
+	f.Flags = slices.DeleteFunc(f.Flags, func(flag casefile.Flag) bool { return rules.RepeatsAList(flag, f.Checks) })
+	rules.Sort(f.Flags)
+}
+
+// hasFlag also compares the whole texts, for the flags that were kept without an id of their facts.
+func hasFlag(flags []casefile.Flag, flag casefile.Flag) bool {
+	return slices.ContainsFunc(flags, func(other casefile.Flag) bool {
+		return other.Severity == flag.Severity && (other.ID == flag.ID || other.Text == flag.Text)
+	})
+}
+
+func (f *Filed) checkNames() []string {
+	names := make([]string, len(f.Checks))
+	for i, check := range f.Checks {
+		names[i] = check.Check
+	}
+	return names
+}
+
+// ownLimits returns what NotCovered has beyond what follows from the checks that ran.
+func (f *Filed) ownLimits() []string {
+	derived := notCovered(f.checkNames())
+	return slices.DeleteFunc(slices.Clone(f.NotCovered), func(item string) bool { return slices.Contains(derived, item) })
+}
+
+// ownWarnings returns the warnings without the first one of an incomplete dossier, which conclude makes anew.
+func (f *Filed) ownWarnings() []string {
+	if f.Complete || len(f.Warnings) == 0 {
+		return f.Warnings
+	}
+	return f.Warnings[1:]
+}
+
+// WithOtherDay adds to a dossier the flags that only the same company's dossier for another day has.
+func WithOtherDay(dossier, other casefile.Dossier) casefile.Dossier {
+	dossier.Flags = slices.Clone(dossier.Flags)
+	for _, flag := range other.Flags {
+		if !hasFlag(dossier.Flags, flag) {
+			flag.Text = "Na consulta com data de referência " + other.Date.Formatted() + ": " + flag.Text
+			dossier.Flags = append(dossier.Flags, flag)
+		}
+	}
+	rules.Sort(dossier.Flags)
+	return dossier
+}

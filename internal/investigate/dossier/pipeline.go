@@ -1,0 +1,107 @@
+package dossier
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/flight"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
+)
+
+// vet is the one pipeline: the record and its relatives, then the sources, then the rules.
+func (b *Batch) vet(ctx context.Context, s *subject) *Result {
+	r := &Result{facts: rules.Facts{Outcomes: map[string]source.Outcome{}, Day: s.day, Today: s.today, ContractValue: s.contractValue}}
+	checks := make([]casefile.Check, len(b.sources))
+	var mu sync.Mutex
+	run := func(i int) {
+		from := b.sources[i]
+		outcome := b.ask(ctx, s, from)
+		checks[i] = b.checkOf(s, from, outcome)
+		mu.Lock()
+		defer mu.Unlock()
+		r.facts.Outcomes[from.ID] = outcome
+		if s.onCheck != nil {
+			s.onCheck(checks[i])
+		}
+	}
+
+	// The live sources are slow and most need only the CNPJ, so they run beside all the rest.
+	var live sync.WaitGroup
+	for i, from := range b.sources {
+		if from.Live != nil {
+			live.Go(func() { run(i) })
+		}
+	}
+	b.gatherRecords(ctx, s, r)
+	for i, from := range b.sources {
+		if from.Bulk != nil {
+			run(i)
+		}
+	}
+	successorGaps := b.findSuccessors(ctx, r)
+	live.Wait()
+
+	// The gaps in the record come first, as all else rests on it, and those in its relatives last.
+	r.addFactGaps(recordGaps(s, r, b.matchesPartners()))
+	for i, from := range b.sources {
+		r.addCheck(checks[i], r.facts.Outcomes[from.ID])
+	}
+	r.addFactGaps(slices.Concat(r.ownerGaps, successorGaps))
+	r.Flags = rules.Flags(&r.facts)
+	r.warn(b.sources)
+	return r
+}
+
+func (b *Batch) matchesPartners() bool {
+	return slices.ContainsFunc(b.sources, func(from *source.Source) bool { return from.Partners })
+}
+
+// ask returns what one source has on the subject, judged on the subject's day.
+func (b *Batch) ask(ctx context.Context, s *subject, from *source.Source) source.Outcome {
+	outcome, err := flight.Guard(func() (source.Outcome, error) {
+		if from.Bulk != nil {
+			return b.searchList(ctx, s, from), nil
+		}
+		return b.askers[from.ID].Ask(ctx, b.question(s, from)), nil
+	})
+	if err != nil {
+		return source.Failed(err)
+	}
+	outcome.Records = rules.Judge(from, outcome.Records, s.day)
+	for i := range outcome.Partners {
+		outcome.Partners[i].Records = rules.Judge(from, outcome.Partners[i].Records, s.day)
+	}
+	if from.Notice != "" && len(outcome.Records) > 0 {
+		outcome.Warnings = append(outcome.Warnings, from.Notice)
+	}
+	return outcome
+}
+
+func (b *Batch) question(s *subject, from *source.Source) source.Question {
+	return source.Question{
+		Check: from.ID, CNPJ: s.cnpj, Page: s.page, Company: s.record,
+		HeadOffice: func() brazil.CNPJ { return s.headOffice().CNPJ },
+		Cache:      b.Cache, TTL: b.TTL, Keeper: b.Keeper, Now: b.Now,
+	}
+}
+
+// checkOf returns an outcome as replies show it. Even a failed one names its source and a page to check by hand.
+func (b *Batch) checkOf(s *subject, from *source.Source, outcome source.Outcome) casefile.Check {
+	check := outcome.Check(from.ID)
+	check.ManualURL = from.ManualURL
+	asker := b.askers[from.ID]
+	if asker.ManualURL != nil {
+		check.ManualURL = asker.ManualURL(s.cnpj)
+	}
+	if check.Source == "" {
+		check.Source = asker.Publisher
+	}
+	if outcome.More {
+		check.NextCursor = cursorAt(s.page+1, 0)
+	}
+	return check
+}

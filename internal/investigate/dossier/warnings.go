@@ -1,0 +1,70 @@
+package dossier
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
+)
+
+// warn adds what the reader should know, and that is neither a flag nor a gap.
+func (r *Result) warn(sources []*source.Source) {
+	f := &r.facts
+	for _, from := range sources {
+		outcome := f.Outcomes[from.ID]
+		r.DataWarnings = append(r.DataWarnings, outcome.DataWarnings...)
+		r.Warnings = append(r.Warnings, outcome.Warnings...)
+		r.Warnings = append(r.Warnings, comingSanctions(from, outcome, f.Day)...)
+	}
+	if f.Day != f.Today {
+		r.DataWarnings = append(r.DataWarnings, "As fontes mostram o que está publicado hoje e não têm histórico: ativa agora não prova ativa em "+
+			f.Day.Formatted()+", e uma sanção da época pode já ter saído das listas.")
+	}
+	if f.Company.Old(f.Today) {
+		r.DataWarnings = append(r.DataWarnings,
+			"O cadastro é de "+brazil.Date(f.Company.DataDate).Formatted()+"; a situação e os sócios podem ter mudado desde então.")
+	}
+	r.Warnings = append(r.Warnings, recordWarnings(f)...)
+	if r.ownersPastLimit {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("A cadeia de sócios passa de %d níveis ou de %d empresas e não foi seguida até o fim, "+
+			"então não se sabe se os donos finais são visíveis.", maxOwnerDepth, maxOwners))
+	}
+}
+
+// comingSanctions warns of one that is already published, on the company or on a partner, and starts after the day.
+func comingSanctions(from *source.Source, outcome source.Outcome, day brazil.Date) (warnings []string) {
+	add := func(whose string, records []casefile.Record) {
+		i := slices.IndexFunc(records, func(record casefile.Record) bool {
+			return record.InForce != nil && !*record.InForce && max(record.Start, record.Date) > day
+		})
+		if i >= 0 {
+			start := max(records[i].Start, records[i].Date)
+			warnings = append(warnings, fmt.Sprintf("%s: há registro%s que só começa a valer em %s, depois da data de referência.", from.Title, whose, start.Formatted()))
+		}
+	}
+	add("", outcome.Records)
+	for _, entry := range outcome.Partners[:min(len(outcome.Partners), partnersShown)] {
+		add(", provavelmente de "+entry.Partner.Nome+",", entry.Records)
+	}
+	return warnings
+}
+
+func recordWarnings(f *rules.Facts) (warnings []string) {
+	company := &f.Company.Company
+	if _, known := company.Owner(); company.SoleTrader() && !known {
+		warnings = append(warnings, "O cadastro não traz os dígitos do CPF do empresário individual, então sanções em nome dele como pessoa não foram procuradas.")
+	}
+	if changed := company.DataSituacaoCadastral; rules.Inactive(company) && changed > f.Day {
+		warnings = append(warnings, fmt.Sprintf("A empresa está %s desde %s, depois da data de referência.", company.SituacaoCadastral, changed.Formatted()))
+	}
+	if f.HeadOffice.CNPJ != "" && f.HeadOffice.DataInicioAtividade == "" {
+		warnings = append(warnings, "A fonte não informou a data de abertura, então a idade da empresa não foi avaliada.")
+	}
+	if f.ContractValue != "" && company.CapitalSocial.Rat().Sign() == 0 {
+		warnings = append(warnings, "O capital social é zero ou desconhecido, então não foi comparado com o valor do contrato.")
+	}
+	return warnings
+}

@@ -1,0 +1,85 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
+)
+
+const (
+	successorsFlagged = 3
+	// A company opened or joined from this long before a sanction may have been set up to escape it.
+	successorWindowDays = 365
+)
+
+// Sibling is a debarred company that shares a partner with the one being vetted, and is like it
+// in some other way. Its JSON is kept as evidence.
+type Sibling struct {
+	Company brazil.Company `json:"company"`
+	// Partner is the shared one, as the vetted company lists them.
+	Partner brazil.Partner `json:"partner"`
+	// Records are its sanctions in force.
+	Records []casefile.Record `json:"records"`
+
+	SameActivity bool   `json:"-"`
+	SameAddress  bool   `json:"-"`
+	Evidence     string `json:"-"`
+}
+
+// possibleSuccessor is never more than probable, because long-standing sister companies look the same.
+func possibleSuccessor() Rule {
+	return Rule{
+		ID:       "possible_successor",
+		Title:    "Possível sucessora de empresa sancionada",
+		Severity: "High, and only probable",
+		When: "On the date it shares a partner, and a CNAE class or an address that is no [hub](links.md), with a company in force on CEIS. " +
+			"The text says whether it was opened or joined from a year before the sanction onward. It needs the [registry](registry.md)",
+		InnocentCause: "Long-standing sister companies",
+		Needs:         []string{FactCompany, FactPartners, FactSuccessors},
+		Apply: func(f *Facts) (findings []Finding) {
+			for _, sibling := range f.Siblings[:min(len(f.Siblings), successorsFlagged)] {
+				findings = append(findings, Finding{
+					Severity:  casefile.High,
+					Certainty: casefile.Probable,
+					Text:      sibling.describe(f),
+					Evidence:  texts.Distinct(sibling.Evidence, f.Company.Evidence),
+					Check:     catalog.CEIS,
+					Related:   sibling.Company.CNPJ,
+					Basis:     basisOf(sibling.Records),
+				})
+			}
+			if more := len(f.Siblings) - len(findings); more > 0 {
+				findings[len(findings)-1].Text += fmt.Sprintf(" Outras sancionadas na mesma situação: %d.", more)
+			}
+			return findings
+		},
+	}
+}
+
+func (s *Sibling) describe(f *Facts) string {
+	var likeness string
+	if s.SameActivity {
+		likeness = "a mesma classe de atividade"
+	}
+	if s.SameAddress {
+		likeness = texts.Join(" e ", likeness, "o mesmo endereço")
+	}
+	opening := fmt.Sprintf("Tem um sócio em comum (%s) e %s que %s (%s), sancionada no CEIS.",
+		s.Partner.Nome, likeness, s.Company.RazaoSocial, s.Company.CNPJ.Formatted())
+	return texts.Join(" ", opening, describeAll(s.Records, s.Company.CNPJ, f.Day, 1), s.timing(f),
+		"O fornecedor deve ser ouvido antes de qualquer conclusão.")
+}
+
+func (s *Sibling) timing(f *Facts) string {
+	sanctioned, arrived := s.Records[0].Start, max(f.opened(), s.Partner.DataEntrada)
+	switch {
+	case sanctioned == "" || arrived == "":
+		return ""
+	case arrived >= sanctioned.AddDays(-successorWindowDays):
+		return "O sinal é mais forte porque a empresa foi aberta, ou o sócio entrou, em " + arrived.Formatted() + ", perto da sanção ou depois dela."
+	}
+	return "A empresa e o sócio são bem anteriores à sanção, o que sugere empresas irmãs."
+}
