@@ -48,8 +48,8 @@ linters:
           files: ["**/casefile/*.go", "**/httpclient/*.go", "**/cache/*.go", "!$test"]
           allow:
             - github.com/mcp-dadosbr/mcp-dadosbr/brazil
-            - github.com/mcp-dadosbr/mcp-dadosbr/internal/flight
-            - github.com/mcp-dadosbr/mcp-dadosbr/internal/packed
+            - github.com/mcp-dadosbr/mcp-dadosbr/internal/base/flight
+            - github.com/mcp-dadosbr/mcp-dadosbr/internal/base/packed
           deny:
             - pkg: github.com/mcp-dadosbr/mcp-dadosbr
               desc: the ground floor does not import the floors above it
@@ -58,6 +58,41 @@ linters:
           deny:
             - pkg: github.com/mcp-dadosbr/mcp-dadosbr/tools
               desc: only cmd imports a tool package; declare the interface that you need
+        # Inside internal, imports run investigate → data → storage → base. The servers and sessions stand beside them.
+        base:
+          list-mode: lax
+          files: ["**/internal/base/**/*.go", "!$test"]
+          allow:
+            - github.com/mcp-dadosbr/mcp-dadosbr/internal/base
+          deny:
+            - pkg: github.com/mcp-dadosbr/mcp-dadosbr/internal
+              desc: base imports no other part of internal
+        storage:
+          list-mode: lax
+          files: ["**/internal/storage/**/*.go", "!$test"]
+          allow:
+            - github.com/mcp-dadosbr/mcp-dadosbr/internal/base
+            - github.com/mcp-dadosbr/mcp-dadosbr/internal/storage
+          deny:
+            - pkg: github.com/mcp-dadosbr/mcp-dadosbr/internal
+              desc: storage stands only on base
+        data:
+          list-mode: lax
+          files: ["**/internal/data/**/*.go", "!$test"]
+          allow:
+            - github.com/mcp-dadosbr/mcp-dadosbr/internal/base
+            - github.com/mcp-dadosbr/mcp-dadosbr/internal/storage
+            - github.com/mcp-dadosbr/mcp-dadosbr/internal/data
+          deny:
+            - pkg: github.com/mcp-dadosbr/mcp-dadosbr/internal
+              desc: data stands only on storage and base
+        investigate:
+          files: ["**/internal/investigate/**/*.go", "!$test"]
+          deny:
+            - pkg: github.com/mcp-dadosbr/mcp-dadosbr/internal/mcp
+              desc: an investigation does not know how it is served
+            - pkg: github.com/mcp-dadosbr/mcp-dadosbr/internal/sessions
+              desc: an investigation is handed the sessions that it needs
         testkit:
           files: ["$all", "!$test"]
           deny:

@@ -9,8 +9,8 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/flight"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/packed"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/flight"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/packed"
 )
 
 // Retention is how long an expired copy is kept to stand in during outages.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/cache"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 

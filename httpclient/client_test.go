@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/packed"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/packed"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 

@@ -10,21 +10,22 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/cache"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/caller"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/config"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/config"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/metrics"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/redact"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/datasets"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/evidence"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/registry"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/companyfind"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/leads"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/metrics"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/network"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/redact"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/registry"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/screening"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/linkgraph"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/nextsteps"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/screening"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sessions"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/evidence"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/cep"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/cnpj"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/search"
@@ -59,12 +60,13 @@ type app struct {
 	web       *search.Service
 	library   *sessions.Library
 	registry  *registry.Registry
-	locker    *evidence.Locker
+	evidence  *evidence.Store
 	lists     *datasets.ListStore
 	vetter    *dossier.Vetter
-	network   *network.Service
+	linker    *linkgraph.Service
+	finder    *companyfind.Service
 	screener  *screening.Service
-	guide     leads.Guide
+	guide     nextsteps.Guide
 }
 
 // start reads the settings and builds every service.

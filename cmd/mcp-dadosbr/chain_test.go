@@ -234,7 +234,7 @@ func TestTheKeyLeavesTheEnvironment(t *testing.T) {
 
 func TestSnapshotOfBytecode(t *testing.T) {
 	t.Parallel()
-	compile := exec.Command("node", "../../internal/chain/contract/compile.mjs")
+	compile := exec.Command("node", "../../internal/sessions/evm/contract/compile.mjs")
 	compile.Env = append(os.Environ(), "NODE_PATH="+filepath.Dir(NodeTool(t, "solc")))
-	wantSnapshot(t, "../../internal/chain/contract/Bucket.hex", string(Must(compile.Output())(t)))
+	wantSnapshot(t, "../../internal/sessions/evm/contract/Bucket.hex", string(Must(compile.Output())(t)))
 }

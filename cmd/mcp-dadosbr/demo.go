@@ -13,10 +13,11 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/caller"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/network"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sample"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/sample"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/companyfind"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/linkgraph"
 )
 
 const demoNotice = "DEMO: every company, person and sanction here is invented. Todos os dados são fictícios."
@@ -110,8 +111,8 @@ func showDemo(page *terminal.Page, result demoResult) {
 	vetted := map[brazil.CNPJ]bool{}
 	for _, call := range result.Calls {
 		var dossier casefile.Dossier
-		var graph network.Graph
-		var found network.Found
+		var graph linkgraph.Graph
+		var found companyfind.Found
 		if thought, ok := call.Arguments.(casefile.Thought); ok {
 			if thoughts = append(thoughts, thought); len(thoughts) == 1 {
 				page.Thought(thought)

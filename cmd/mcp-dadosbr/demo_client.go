@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sample"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/server"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/sample"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/mcp/server"
 )
 
 // demoClient stands in for a model: it asks one question, and then does what nextSteps say.

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/receita"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/receita"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 

@@ -6,21 +6,21 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/network"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/companyfind"
 )
 
 func (a *app) findCommand() *cobra.Command {
-	var request network.FindRequest
+	var request companyfind.FindRequest
 	command := &cobra.Command{
 		Use:     "find [NAME]",
 		Short:   "Search the local registry by name or partner",
 		Example: "  mcp-dadosbr find padaria exemplo --uf SP\n  mcp-dadosbr find --partner \"Ana Inventada\" --partner-document '***123456**'",
-		RunE: answering(a, func(ctx context.Context, words []string) (network.Found, error) {
+		RunE: answering(a, func(ctx context.Context, words []string) (companyfind.Found, error) {
 			request.Name = strings.Join(words, " ")
-			return a.network.Find(ctx, request)
-		}, func(page *terminal.Page, found network.Found) {
+			return a.finder.Find(ctx, request)
+		}, func(page *terminal.Page, found companyfind.Found) {
 			showFound(page, found)
 			showOrigin(page, found.Provenance, found.Notes)
 		}),
@@ -37,7 +37,7 @@ func (a *app) findCommand() *cobra.Command {
 	return command
 }
 
-func showFound(page *terminal.Page, found network.Found) {
+func showFound(page *terminal.Page, found companyfind.Found) {
 	page.Heading("%s", counted(found.Count, "result"))
 	var rows [][]string
 	for _, r := range found.Results {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/packed"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/packed"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 

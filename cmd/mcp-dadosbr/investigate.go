@@ -10,13 +10,13 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/leads"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/report"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/nextsteps"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/report"
 )
 
 func (a *app) investigateCommand() *cobra.Command {
@@ -52,7 +52,7 @@ func (a *app) investigateCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) writeReport(w io.Writer, file leads.File) error {
+func (a *app) writeReport(w io.Writer, file nextsteps.File) error {
 	return report.Write(w, report.Page{File: file, Version: buildVersion(), GeneratedAt: time.Now(), Notice: a.notice})
 }
 

@@ -10,23 +10,23 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/links"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/network"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/linkgraph"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/links"
 )
 
 func (a *app) linksCommand() *cobra.Command {
-	var request network.LinksRequest
+	var request linkgraph.LinksRequest
 	var reportFile string
 	command := &cobra.Command{
 		Use:     "links CNPJ...",
 		Short:   "Find what links 2 to 50 companies, or map the network of one",
 		Example: "  mcp-dadosbr links 33.000.167/0001-01 00.000.000/0001-91 --report vinculos.html",
 		Args:    cobra.MinimumNArgs(1),
-		RunE: answering(a, func(ctx context.Context, cnpjs []string) (network.Graph, error) {
+		RunE: answering(a, func(ctx context.Context, cnpjs []string) (linkgraph.Graph, error) {
 			request.CNPJs = cnpjs
-			graph, err := a.network.Links(ctx, request)
+			graph, err := a.linker.Links(ctx, request)
 			if err != nil || reportFile == "" {
 				return graph, err
 			}
@@ -35,7 +35,7 @@ func (a *app) linksCommand() *cobra.Command {
 				return graph, err
 			}
 			return graph, a.writeFile(reportFile, func(w io.Writer) error { return a.writeReport(w, file) })
-		}, func(page *terminal.Page, graph network.Graph) {
+		}, func(page *terminal.Page, graph linkgraph.Graph) {
 			showGraph(page, graph)
 			showReportFile(page, reportFile)
 		}),
@@ -47,7 +47,7 @@ func (a *app) linksCommand() *cobra.Command {
 }
 
 // showGraph writes in Portuguese, because analysts read it.
-func showGraph(page *terminal.Page, graph network.Graph) {
+func showGraph(page *terminal.Page, graph linkgraph.Graph) {
 	numbers := map[brazil.CNPJ]string{}
 	numbered := func(cnpjs ...brazil.CNPJ) string {
 		list := make([]string, len(cnpjs))

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/datasets"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
 )
 
 func (a *app) listsCommand() *cobra.Command {

@@ -9,7 +9,7 @@ import (
 	mcpserver "github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/toolkit"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
 )
 
 const instructions = "Tools for investigating Brazilian companies. To vet one, call cnpj_intelligence; for a longer inquiry, name its CNPJ in " +

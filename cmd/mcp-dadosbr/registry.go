@@ -11,9 +11,9 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/receita"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/registry"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/receita"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/registry"
 )
 
 type registryStatus struct {

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sample"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/sample"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 

@@ -14,11 +14,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/config"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/caller"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/config"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/server"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/mcp/server"
 )
 
 func (a *app) serveCommand() *cobra.Command {
@@ -81,7 +81,7 @@ func (a *app) newServer() (*server.Server, error) {
 	}
 	options := server.Options{
 		Version: buildVersion(), Instructions: texts.Join(" ", a.notice, instructions), Tools: tools,
-		Templates: []mcpserver.ServerResourceTemplate{a.locker.Template()}, Redactor: a.redactor, Logger: a.logger,
+		Templates: []mcpserver.ServerResourceTemplate{a.evidence.Template()}, Redactor: a.redactor, Logger: a.logger,
 	}
 	if a.metrics != nil {
 		options.Observe = a.observeCall

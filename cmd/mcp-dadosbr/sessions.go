@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sessions"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
 )
 
 func (a *app) sessionsCommand() *cobra.Command {

@@ -161,7 +161,7 @@ func TestSchemasSuitEveryClient(t *testing.T) {
 
 func TestEverySettingIsDocumented(t *testing.T) {
 	documented := string(Must(os.ReadFile("../../docs/settings.md"))(t))
-	source := string(Must(os.ReadFile("../../internal/config/config.go"))(t))
+	source := string(Must(os.ReadFile("../../internal/base/config/config.go"))(t))
 	for _, match := range regexp.MustCompile(`"([A-Z]+_[A-Z_]+[A-Z])"`).FindAllStringSubmatch(source, -1) {
 		if !strings.Contains(documented, "`"+match[1]+"`") {
 			t.Errorf("docs/settings.md does not mention %s", match[1])

@@ -3,10 +3,10 @@ package main
 import (
 	"os"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/server"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/mcp/server"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sessions"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/thinking"
 )
 
@@ -35,8 +35,8 @@ func (a *app) tools() []server.Tool {
 		{Toolset: "core", ServerTool: a.library.GetTool(), Ordered: true},
 		{Toolset: "investigate", ServerTool: a.vetter.DossierTool(), Prompts: prompts()},
 		{Toolset: "investigate", ServerTool: a.vetter.RecordsTool()},
-		{Toolset: "investigate", ServerTool: a.network.LinksTool()},
-		{Toolset: "investigate", ServerTool: a.network.FindTool()},
+		{Toolset: "investigate", ServerTool: a.linker.LinksTool()},
+		{Toolset: "investigate", ServerTool: a.finder.FindTool()},
 		{Toolset: "investigate", ServerTool: a.screener.Tool()},
 		{Toolset: "thinking", ServerTool: think.QA, Ordered: true},
 		{Toolset: "thinking", ServerTool: think.Better, Ordered: true},

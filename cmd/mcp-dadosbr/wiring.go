@@ -9,20 +9,21 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/cache"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/chain"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/config"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/config"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/metrics"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/datasets"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/registry"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/evidence"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/companyfind"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/leads"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/metrics"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/network"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/registry"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/screening"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/linkgraph"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/nextsteps"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/screening"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sessions"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sessions/evm"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/evidence"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/cep"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/cnpj"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/search"
@@ -53,10 +54,10 @@ func (a *app) wire() (err error) {
 		return err
 	}
 	a.registry = registry.New(a.config.Home)
-	a.locker = evidence.NewLocker(a.store, a.logger)
+	a.evidence = evidence.NewStore(a.store, a.logger)
 
 	companies, addresses, web := a.cnpjOptions(), a.cepOptions(), a.searchOptions()
-	companies.Keeper, addresses.Keeper, web.Keeper = a.locker, a.locker, a.locker
+	companies.Keeper, addresses.Keeper, web.Keeper = a.evidence, a.evidence, a.evidence
 	if a.companies, err = cnpj.New(a.client, a.cache, companies); err != nil {
 		return badSetting("DADOSBR_CNPJ_PROVIDERS", err)
 	}
@@ -75,7 +76,7 @@ func (a *app) wire() (err error) {
 	if err != nil {
 		return err
 	}
-	a.screener = &screening.Service{Lookup: unkept.LookupWithContacts, Vetter: a.vetter, Store: a.store, Keeper: a.locker, Now: time.Now}
+	a.screener = &screening.Service{Lookup: unkept.LookupWithContacts, Vetter: a.vetter, Store: a.store, Keeper: a.evidence, Now: time.Now}
 	return a.wireSessions()
 }
 
@@ -84,15 +85,16 @@ func (a *app) wireVetting() {
 		Lists: catalog.Lists(), Client: a.client, Store: a.store, Home: a.config.Home, Logger: a.logger, Now: time.Now,
 	})
 	offers := func(tool string) bool { return slices.Contains(a.offered, tool) }
-	a.guide = leads.Guide{Store: a.store, Now: time.Now, HasRegistry: a.registry.Exists, Offers: offers}
-	a.network = &network.Service{Lookup: a.companies.LookupWithContacts, Registry: a.registry, Keeper: a.locker, Now: time.Now}
+	a.guide = nextsteps.Guide{Store: a.store, Now: time.Now, HasRegistry: a.registry.Exists, Offers: offers}
+	a.linker = &linkgraph.Service{Lookup: a.companies.LookupWithContacts, Registry: a.registry, Keeper: a.evidence, Now: time.Now}
+	a.finder = &companyfind.Service{Registry: a.registry, Keeper: a.evidence, Now: time.Now}
 	a.vetter = dossier.New(dossier.Services{
 		Services:  source.Services{Client: a.client, Search: a.searchRecords, TransparenciaKey: a.config.TransparenciaKey},
 		Lookup:    a.companies.Lookup,
 		Providers: a.companies.Providers(),
 		Lists:     a.lists,
 		Registry:  a.registry,
-		Keeper:    a.locker,
+		Keeper:    a.evidence,
 		Cache:     a.cache,
 		TTL:       a.config.CacheTTL,
 		Now:       time.Now,
@@ -140,11 +142,11 @@ func (a *app) wireSessions() error {
 	if recall.RPCURL == "" {
 		return nil
 	}
-	account, err := chain.NewAccount(recall.PrivateKey, recall.Alias)
+	account, err := evm.NewAccount(recall.PrivateKey, recall.Alias)
 	if err != nil {
 		return badSetting(config.PrivateKeyVariable, err)
 	}
-	client := &chain.Client{Account: account, Node: chain.NewNode(a.client, recall.RPCURL), MaxFee: recall.MaxFeeWei}
+	client := &evm.Client{Account: account, Node: evm.NewNode(a.client, recall.RPCURL), MaxFee: recall.MaxFeeWei}
 	a.library.Archive = sessions.NewArchive(a.store, client, recall.ChainID, recall.ExplorerURL)
 	return nil
 }

@@ -13,9 +13,9 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/chain"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/toolkit"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sessions/evm"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
 
 const (
@@ -33,7 +33,7 @@ const (
 // Archive copies finished sessions to a chain, and brings them back.
 type Archive struct {
 	store  *store.Store
-	client *chain.Client
+	client *evm.Client
 	// chainID is the chain that the user named, or 0 to pin the first one seen.
 	chainID  uint64
 	explorer string
@@ -41,7 +41,7 @@ type Archive struct {
 }
 
 // NewArchive returns an Archive. explorerURL may be empty, and then there are no links.
-func NewArchive(s *store.Store, client *chain.Client, chainID uint64, explorerURL string) *Archive {
+func NewArchive(s *store.Store, client *evm.Client, chainID uint64, explorerURL string) *Archive {
 	return &Archive{
 		store:    s,
 		client:   client,
@@ -88,7 +88,7 @@ func (a *Archive) File(ctx context.Context, owner string, session casefile.Sessi
 
 // isPermanent reports whether trying again would only cost another fee, or fail in the same way.
 func isPermanent(err error) bool {
-	return errors.Is(err, chain.ErrTooLarge) || errors.Is(err, chain.ErrReverted)
+	return errors.Is(err, evm.ErrTooLarge) || errors.Is(err, evm.ErrReverted)
 }
 
 // locate returns the transaction that holds all of a session and a link to it, where there are any.
@@ -119,7 +119,7 @@ func (a *Archive) sendUntilDelivered(ctx context.Context, wanted store.Shipment)
 	refusals := 0
 	for {
 		sent, err := a.send(ctx, bucket, wanted)
-		if errors.Is(err, chain.ErrRefused) {
+		if errors.Is(err, evm.ErrRefused) {
 			refusals++
 			if refusals < sendAttempts {
 				continue

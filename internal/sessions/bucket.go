@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/chain"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sessions/evm"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
 
 // leaseLimit is the longest that one piece of work may keep the others from the account.
@@ -96,7 +96,7 @@ func (a *Archive) pull(ctx context.Context) (bucket store.Bucket, fetched int, e
 	if err != nil || bucket.Address == "" {
 		return bucket, 0, err
 	}
-	newest, err := a.client.Walk(ctx, bucket.Address, bucket.SyncedBlock, func(record chain.Record) error {
+	newest, err := a.client.Walk(ctx, bucket.Address, bucket.SyncedBlock, func(record evm.Record) error {
 		if seen, err := a.store.Delivered(ctx, bucket.Tag, record.TxHash); seen || err != nil {
 			return err
 		}
@@ -111,7 +111,7 @@ func (a *Archive) pull(ctx context.Context) (bucket store.Bucket, fetched int, e
 }
 
 // restore stores the session that an on-chain record holds.
-func (a *Archive) restore(ctx context.Context, record chain.Record) error {
+func (a *Archive) restore(ctx context.Context, record evm.Record) error {
 	var content recordContent
 	if err := json.Unmarshal(record.Content, &content); err != nil {
 		return fmt.Errorf("record %s: %w", record.TxHash, err)

@@ -16,7 +16,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
 )
 
 const (
@@ -45,10 +45,10 @@ type entry struct {
 	// NextThoughtNeeded is a pointer here, as leaving it out must not make a thought final.
 	NextThoughtNeeded *bool `json:"nextThoughtNeeded"`
 	// Timestamp is Unix milliseconds from Recall, and ISO text from think-strategies.
-	Timestamp      wire.Text `json:"timestamp"`
-	CurrentState   string    `json:"currentState"`
-	ID             string    `json:"id"`
-	ThoughtHistory []entry   `json:"thoughtHistory"`
+	Timestamp      httpjson.Text `json:"timestamp"`
+	CurrentState   string        `json:"currentState"`
+	ID             string        `json:"id"`
+	ThoughtHistory []entry       `json:"thoughtHistory"`
 }
 
 // parseSessions reads a sequence of JSON values, however they are spread over lines.
@@ -151,7 +151,7 @@ func (e entry) thought(defaultTime time.Time) casefile.Thought {
 	return t
 }
 
-func parseTimestamp(text wire.Text) time.Time {
+func parseTimestamp(text httpjson.Text) time.Time {
 	if millis, err := strconv.ParseInt(string(text), 10, 64); err == nil {
 		return time.UnixMilli(millis)
 	}

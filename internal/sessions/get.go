@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/toolkit"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
 )
 
 // pageBytes is the room for thoughts in one reply. The rest is left for the reply's other fields.

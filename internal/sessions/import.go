@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/textfile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/textfile"
 )
 
 const maxImportBytes = 256 << 20

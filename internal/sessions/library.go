@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/caller"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/redact"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/toolkit"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/redact"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
 
 const (

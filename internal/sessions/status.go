@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/toolkit"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
 )
 
 // Settings are the RECALL_ settings that Status explains.

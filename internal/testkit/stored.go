@@ -13,7 +13,7 @@ import (
 
 	_ "modernc.org/sqlite" // The data folder's databases are read through this driver.
 
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/packed"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/packed"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/cache"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/failover"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/failover"
 )
 
 // Options configures a Service. The zero value uses all three providers.

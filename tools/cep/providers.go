@@ -9,8 +9,8 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/failover"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/failover"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
 )
 
 type (
@@ -61,11 +61,11 @@ func (s service) provider(client *httpclient.Client) provider {
 
 func (s service) read(response *httpclient.Response, asked brazil.CEP) (answer, error) {
 	miss := &failover.Miss{Meaning: s.notFound, Detail: "not in its data"}
-	if wire.IsNotFound(response) {
+	if httpjson.IsNotFound(response) {
 		return answer{}, miss
 	}
 	var reply addressReply
-	if err := wire.DecodeOK(response, &reply); err != nil {
+	if err := httpjson.DecodeOK(response, &reply); err != nil {
 		return answer{}, err
 	}
 	address := reply.address()
@@ -84,16 +84,16 @@ func (s service) read(response *httpclient.Response, asked brazil.CEP) (answer, 
 // BrasilAPI and AwesomeAPI.
 type addressReply struct {
 	// Erro is ViaCEP's "not found", sent with status 200 as true or as "true".
-	Erro                                                 wire.Text
-	CEP                                                  wire.Text
+	Erro                                                 httpjson.Text
+	CEP                                                  httpjson.Text
 	Logradouro, Complemento, Bairro, Localidade, UF      string
 	Street, Address, Neighborhood, District, City, State string
 	IBGE                                                 json.RawMessage
-	CityIBGE                                             wire.Text `json:"city_ibge"`
+	CityIBGE                                             httpjson.Text `json:"city_ibge"`
 }
 
 func (r addressReply) address() brazil.Address {
-	var ibge struct{ City wire.Text }
+	var ibge struct{ City httpjson.Text }
 	if json.Unmarshal(r.IBGE, &ibge.City) != nil {
 		_ = json.Unmarshal(r.IBGE, &ibge) // BrasilAPI's is an object; any other shape leaves it unknown.
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/failover"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/failover"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
 )
 
 // maxStreetResults is where ViaCEP stops, with no way to page.
@@ -87,7 +87,7 @@ func askStreet(ctx context.Context, send failover.Send, wanted street) (failover
 	request := httpclient.Request{URL: viaCEPURL + wanted.path() + "/json/"}
 	return failover.Exchange(ctx, send, request, func(response *httpclient.Response) (found failover.Answer[[]brazil.Address], err error) {
 		var replies []addressReply
-		if err := wire.DecodeOK(response, &replies); err != nil {
+		if err := httpjson.DecodeOK(response, &replies); err != nil {
 			return found, err
 		}
 		found.Value = []brazil.Address{}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/failover"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/failover"
 )
 
 // brasilAPI forwards Minha Receita's replies unchanged, its cached 404s included.

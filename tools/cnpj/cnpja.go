@@ -3,7 +3,7 @@ package cnpj
 import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
 )
 
 func cnpja(client *httpclient.Client) provider {
@@ -11,8 +11,8 @@ func cnpja(client *httpclient.Client) provider {
 }
 
 type cnpjaCoded struct {
-	ID   wire.Text `json:"id"`
-	Text string    `json:"text"`
+	ID   httpjson.Text `json:"id"`
+	Text string        `json:"text"`
 }
 
 type cnpjaPerson struct {
@@ -36,12 +36,12 @@ type cnpjaReply struct {
 	MainActivity   cnpjaCoded   `json:"mainActivity"`
 	SideActivities []cnpjaCoded `json:"sideActivities"`
 	Company        struct {
-		Name    string                     `json:"name"`
-		Equity  wire.Text                  `json:"equity"`
-		Nature  cnpjaCoded                 `json:"nature"`
-		Size    cnpjaCoded                 `json:"size"`
-		Simples struct{ Optant wire.Text } `json:"simples"`
-		Simei   struct{ Optant wire.Text } `json:"simei"`
+		Name    string                         `json:"name"`
+		Equity  httpjson.Text                  `json:"equity"`
+		Nature  cnpjaCoded                     `json:"nature"`
+		Size    cnpjaCoded                     `json:"size"`
+		Simples struct{ Optant httpjson.Text } `json:"simples"`
+		Simei   struct{ Optant httpjson.Text } `json:"simei"`
 		Members []struct {
 			Since  brazil.Date `json:"since"`
 			Person cnpjaPerson `json:"person"`
@@ -53,16 +53,16 @@ type cnpjaReply struct {
 		} `json:"members"`
 	} `json:"company"`
 	Address struct {
-		Municipality, Number, Zip              wire.Text
+		Municipality, Number, Zip              httpjson.Text
 		Street, Details, District, City, State string
 	} `json:"address"`
-	Phones []struct{ Area, Number wire.Text } `json:"phones"`
-	Emails []struct{ Address string }         `json:"emails"`
+	Phones []struct{ Area, Number httpjson.Text } `json:"phones"`
+	Emails []struct{ Address string }             `json:"emails"`
 }
 
 func parseCNPJa(body []byte) (answer, error) {
 	var r cnpjaReply
-	if err := wire.Decode(body, &r); err != nil {
+	if err := httpjson.Decode(body, &r); err != nil {
 		return answer{}, err
 	}
 	company := brazil.Company{

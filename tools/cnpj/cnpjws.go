@@ -5,7 +5,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
 )
 
 func cnpjWS(client *httpclient.Client) provider {
@@ -13,17 +13,17 @@ func cnpjWS(client *httpclient.Client) provider {
 }
 
 type cnpjWSCoded struct {
-	ID        wire.Text `json:"id"`
-	Descricao string    `json:"descricao"`
+	ID        httpjson.Text `json:"id"`
+	Descricao string        `json:"descricao"`
 }
 
 // UnmarshalJSON also takes a bare description, which some fields of this service are.
 func (c *cnpjWSCoded) UnmarshalJSON(data []byte) error {
 	if data[0] != '{' {
-		return (*wire.Text)(&c.Descricao).UnmarshalJSON(data)
+		return (*httpjson.Text)(&c.Descricao).UnmarshalJSON(data)
 	}
 	type object cnpjWSCoded
-	return wire.Decode(data, (*object)(c))
+	return httpjson.Decode(data, (*object)(c))
 }
 
 type cnpjWSPartner struct {
@@ -40,13 +40,13 @@ type cnpjWSPartner struct {
 }
 
 type cnpjWSReply struct {
-	RazaoSocial     string                           `json:"razao_social"`
-	Capital         wire.Text                        `json:"capital_social"`
-	AtualizadoEm    string                           `json:"atualizado_em"`
-	Porte           cnpjWSCoded                      `json:"porte"`
-	Natureza        cnpjWSCoded                      `json:"natureza_juridica"`
-	Socios          []cnpjWSPartner                  `json:"socios"`
-	Simples         struct{ Simples, MEI wire.Text } `json:"simples"`
+	RazaoSocial     string                               `json:"razao_social"`
+	Capital         httpjson.Text                        `json:"capital_social"`
+	AtualizadoEm    string                               `json:"atualizado_em"`
+	Porte           cnpjWSCoded                          `json:"porte"`
+	Natureza        cnpjWSCoded                          `json:"natureza_juridica"`
+	Socios          []cnpjWSPartner                      `json:"socios"`
+	Simples         struct{ Simples, MEI httpjson.Text } `json:"simples"`
 	Estabelecimento struct {
 		CNPJ                 brazil.CNPJ   `json:"cnpj"`
 		Tipo                 string        `json:"tipo"`
@@ -62,18 +62,18 @@ type cnpjWSReply struct {
 		TipoLogradouro       string        `json:"tipo_logradouro"`
 		flatAddress
 		Cidade struct {
-			Nome string    `json:"nome"`
-			IBGE wire.Text `json:"ibge_id"`
+			Nome string        `json:"nome"`
+			IBGE httpjson.Text `json:"ibge_id"`
 		} `json:"cidade"`
 		Estado                           struct{ Sigla string } `json:"estado"`
-		DDD1, Telefone1, DDD2, Telefone2 wire.Text
+		DDD1, Telefone1, DDD2, Telefone2 httpjson.Text
 		Email                            string `json:"email"`
 	} `json:"estabelecimento"`
 }
 
 func parseCNPJWS(body []byte) (answer, error) {
 	var r cnpjWSReply
-	if err := wire.Decode(body, &r); err != nil {
+	if err := httpjson.Decode(body, &r); err != nil {
 		return answer{}, err
 	}
 	e := r.Estabelecimento

@@ -7,8 +7,8 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/failover"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/failover"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
 )
 
 // custom is the user's own service, which speaks like one of the known ones.
@@ -23,7 +23,7 @@ func custom(client *httpclient.Client, base string, header http.Header) provider
 
 func parseByShape(body []byte) (answer, error) {
 	var members map[string]json.RawMessage
-	if err := wire.Decode(body, &members); err != nil {
+	if err := httpjson.Decode(body, &members); err != nil {
 		return answer{}, err
 	}
 	has := func(name string) bool { return members[name] != nil }
@@ -39,5 +39,5 @@ func parseByShape(body []byte) (answer, error) {
 	case has("status"):
 		return parseReceitaWS(body)
 	}
-	return answer{}, wire.ErrUnknownShape
+	return answer{}, httpjson.ErrUnknownShape
 }

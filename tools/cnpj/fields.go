@@ -2,26 +2,26 @@ package cnpj
 
 import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
 )
 
 type codedEntry struct {
-	Codigo    wire.Text `json:"codigo"`
-	Descricao string    `json:"descricao"`
+	Codigo    httpjson.Text `json:"codigo"`
+	Descricao string        `json:"descricao"`
 }
 
 // flatAddress is how most providers spell an address.
 type flatAddress struct {
-	CEP         wire.Text `json:"cep"`
-	Logradouro  string    `json:"logradouro"`
-	Numero      wire.Text `json:"numero"`
-	Complemento string    `json:"complemento"`
-	Bairro      string    `json:"bairro"`
-	Municipio   string    `json:"municipio"`
-	UF          string    `json:"uf"`
+	CEP         httpjson.Text `json:"cep"`
+	Logradouro  string        `json:"logradouro"`
+	Numero      httpjson.Text `json:"numero"`
+	Complemento string        `json:"complemento"`
+	Bairro      string        `json:"bairro"`
+	Municipio   string        `json:"municipio"`
+	UF          string        `json:"uf"`
 }
 
-func (a flatAddress) address(streetType string, ibge wire.Text) brazil.Address {
+func (a flatAddress) address(streetType string, ibge httpjson.Text) brazil.Address {
 	return brazil.Address{
 		CEP: brazil.CEP(a.CEP), Logradouro: brazil.Street(streetType, a.Logradouro), Numero: string(a.Numero),
 		Complemento: a.Complemento, Bairro: a.Bairro, Municipio: a.Municipio, UF: a.UF, IBGE: string(ibge),
@@ -29,7 +29,7 @@ func (a flatAddress) address(streetType string, ibge wire.Text) brazil.Address {
 }
 
 // option reads the providers' many spellings of yes and no.
-func option(text wire.Text) *bool {
+func option(text httpjson.Text) *bool {
 	switch brazil.Fold(string(text)) {
 	case "S", "SIM", "TRUE":
 		return new(true)
@@ -39,6 +39,6 @@ func option(text wire.Text) *bool {
 	return nil
 }
 
-func coded(code wire.Text, description string) brazil.Coded {
+func coded(code httpjson.Text, description string) brazil.Coded {
 	return brazil.Coded{Codigo: string(code), Descricao: description}
 }

@@ -12,9 +12,9 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/cache"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/failover"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/failover"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
 )
 
 const minhaReceitaURL = "https://minhareceita.org/"
@@ -60,8 +60,8 @@ func releaseMonth(ctx context.Context, source *httpclient.Source, answers *cache
 	entry, err := answers.Fetch(ctx, "release:minhareceita", 6*time.Hour, func(ctx context.Context) ([]byte, error) {
 		var reply struct{ Message string }
 		_, err := source.Try(ctx, httpclient.Request{URL: minhaReceitaURL + "updated", Read: func(response *httpclient.Response) error {
-			if err := wire.DecodeOK(response, &reply); err != nil || !yearAndMonth.MatchString(reply.Message) {
-				return wire.ErrUnknownShape
+			if err := httpjson.DecodeOK(response, &reply); err != nil || !yearAndMonth.MatchString(reply.Message) {
+				return httpjson.ErrUnknownShape
 			}
 			return nil
 		}})
@@ -74,50 +74,50 @@ func releaseMonth(ctx context.Context, source *httpclient.Source, answers *cache
 }
 
 type minhaReceitaReply struct {
-	CNPJ                 wire.Text    `json:"cnpj"`
-	RazaoSocial          string       `json:"razao_social"`
-	NomeFantasia         string       `json:"nome_fantasia"`
-	Situacao             wire.Text    `json:"situacao_cadastral"`
-	DescricaoSituacao    wire.Text    `json:"descricao_situacao_cadastral"`
-	DataSituacao         brazil.Date  `json:"data_situacao_cadastral"`
-	Motivo               wire.Text    `json:"motivo_situacao_cadastral"`
-	DescricaoMotivo      string       `json:"descricao_motivo_situacao_cadastral"`
-	SituacaoEspecial     string       `json:"situacao_especial"`
-	DataSituacaoEspecial brazil.Date  `json:"data_situacao_especial"`
-	MatrizFilial         wire.Text    `json:"identificador_matriz_filial"`
-	DataInicio           brazil.Date  `json:"data_inicio_atividade"`
-	CNAE                 wire.Text    `json:"cnae_fiscal"`
-	DescricaoCNAE        string       `json:"cnae_fiscal_descricao"`
-	CNAEsSecundarios     []codedEntry `json:"cnaes_secundarios"`
-	CodigoNatureza       wire.Text    `json:"codigo_natureza_juridica"`
-	Natureza             string       `json:"natureza_juridica"`
-	Porte                wire.Text    `json:"porte"`
-	CodigoPorte          wire.Text    `json:"codigo_porte"`
-	Capital              wire.Text    `json:"capital_social"`
-	Simples              wire.Text    `json:"opcao_pelo_simples"`
-	MEI                  wire.Text    `json:"opcao_pelo_mei"`
-	TipoLogradouro       string       `json:"descricao_tipo_de_logradouro"`
+	CNPJ                 httpjson.Text `json:"cnpj"`
+	RazaoSocial          string        `json:"razao_social"`
+	NomeFantasia         string        `json:"nome_fantasia"`
+	Situacao             httpjson.Text `json:"situacao_cadastral"`
+	DescricaoSituacao    httpjson.Text `json:"descricao_situacao_cadastral"`
+	DataSituacao         brazil.Date   `json:"data_situacao_cadastral"`
+	Motivo               httpjson.Text `json:"motivo_situacao_cadastral"`
+	DescricaoMotivo      string        `json:"descricao_motivo_situacao_cadastral"`
+	SituacaoEspecial     string        `json:"situacao_especial"`
+	DataSituacaoEspecial brazil.Date   `json:"data_situacao_especial"`
+	MatrizFilial         httpjson.Text `json:"identificador_matriz_filial"`
+	DataInicio           brazil.Date   `json:"data_inicio_atividade"`
+	CNAE                 httpjson.Text `json:"cnae_fiscal"`
+	DescricaoCNAE        string        `json:"cnae_fiscal_descricao"`
+	CNAEsSecundarios     []codedEntry  `json:"cnaes_secundarios"`
+	CodigoNatureza       httpjson.Text `json:"codigo_natureza_juridica"`
+	Natureza             string        `json:"natureza_juridica"`
+	Porte                httpjson.Text `json:"porte"`
+	CodigoPorte          httpjson.Text `json:"codigo_porte"`
+	Capital              httpjson.Text `json:"capital_social"`
+	Simples              httpjson.Text `json:"opcao_pelo_simples"`
+	MEI                  httpjson.Text `json:"opcao_pelo_mei"`
+	TipoLogradouro       string        `json:"descricao_tipo_de_logradouro"`
 	flatAddress
-	IBGE      wire.Text `json:"codigo_municipio_ibge"`
-	Telefone1 string    `json:"ddd_telefone_1"`
-	Telefone2 string    `json:"ddd_telefone_2"`
-	Email     string    `json:"email"`
+	IBGE      httpjson.Text `json:"codigo_municipio_ibge"`
+	Telefone1 string        `json:"ddd_telefone_1"`
+	Telefone2 string        `json:"ddd_telefone_2"`
+	Email     string        `json:"email"`
 	QSA       []struct {
-		Nome                      string      `json:"nome_socio"`
-		Documento                 string      `json:"cnpj_cpf_do_socio"`
-		Tipo                      wire.Text   `json:"identificador_de_socio"`
-		Qualificacao              string      `json:"qualificacao_socio"`
-		DataEntrada               brazil.Date `json:"data_entrada_sociedade"`
-		FaixaEtaria               string      `json:"faixa_etaria"`
-		DocumentoRepresentante    string      `json:"cpf_representante_legal"`
-		NomeRepresentante         string      `json:"nome_representante_legal"`
-		QualificacaoRepresentante string      `json:"qualificacao_representante_legal"`
+		Nome                      string        `json:"nome_socio"`
+		Documento                 string        `json:"cnpj_cpf_do_socio"`
+		Tipo                      httpjson.Text `json:"identificador_de_socio"`
+		Qualificacao              string        `json:"qualificacao_socio"`
+		DataEntrada               brazil.Date   `json:"data_entrada_sociedade"`
+		FaixaEtaria               string        `json:"faixa_etaria"`
+		DocumentoRepresentante    string        `json:"cpf_representante_legal"`
+		NomeRepresentante         string        `json:"nome_representante_legal"`
+		QualificacaoRepresentante string        `json:"qualificacao_representante_legal"`
 	} `json:"qsa"`
 }
 
 func parseMinhaReceita(body []byte) (answer, error) {
 	var r minhaReceitaReply
-	if err := wire.Decode(body, &r); err != nil {
+	if err := httpjson.Decode(body, &r); err != nil {
 		return answer{}, err
 	}
 	company := brazil.Company{

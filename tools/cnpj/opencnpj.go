@@ -3,7 +3,7 @@ package cnpj
 import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
 )
 
 func openCNPJ(client *httpclient.Client) provider {
@@ -11,43 +11,43 @@ func openCNPJ(client *httpclient.Client) provider {
 }
 
 type openCNPJReply struct {
-	CNPJ                 wire.Text    `json:"cnpj"`
-	RazaoSocial          string       `json:"razao_social"`
-	NomeFantasia         string       `json:"nome_fantasia"`
-	Situacao             string       `json:"situacao_cadastral"`
-	DataSituacao         wire.Text    `json:"data_situacao_cadastral"`
-	Motivo               codedEntry   `json:"motivo_situacao_cadastral"`
-	SituacaoEspecial     string       `json:"situacao_especial"`
-	DataSituacaoEspecial wire.Text    `json:"data_situacao_especial"`
-	MatrizFilial         string       `json:"matriz_filial"`
-	DataInicio           wire.Text    `json:"data_inicio_atividade"`
-	CNAEPrincipal        wire.Text    `json:"cnae_principal"`
-	CNAEsSecundarios     []wire.Text  `json:"cnaes_secundarios"`
-	CNAEs                []codedEntry `json:"cnaes"`
-	CodigoNatureza       wire.Text    `json:"codigo_natureza_juridica"`
-	Natureza             string       `json:"natureza_juridica"`
-	Porte                string       `json:"porte_empresa"`
-	Capital              wire.Text    `json:"capital_social"`
-	Simples              wire.Text    `json:"opcao_simples"`
-	MEI                  wire.Text    `json:"opcao_mei"`
-	TipoLogradouro       string       `json:"tipo_logradouro"`
+	CNPJ                 httpjson.Text   `json:"cnpj"`
+	RazaoSocial          string          `json:"razao_social"`
+	NomeFantasia         string          `json:"nome_fantasia"`
+	Situacao             string          `json:"situacao_cadastral"`
+	DataSituacao         httpjson.Text   `json:"data_situacao_cadastral"`
+	Motivo               codedEntry      `json:"motivo_situacao_cadastral"`
+	SituacaoEspecial     string          `json:"situacao_especial"`
+	DataSituacaoEspecial httpjson.Text   `json:"data_situacao_especial"`
+	MatrizFilial         string          `json:"matriz_filial"`
+	DataInicio           httpjson.Text   `json:"data_inicio_atividade"`
+	CNAEPrincipal        httpjson.Text   `json:"cnae_principal"`
+	CNAEsSecundarios     []httpjson.Text `json:"cnaes_secundarios"`
+	CNAEs                []codedEntry    `json:"cnaes"`
+	CodigoNatureza       httpjson.Text   `json:"codigo_natureza_juridica"`
+	Natureza             string          `json:"natureza_juridica"`
+	Porte                string          `json:"porte_empresa"`
+	Capital              httpjson.Text   `json:"capital_social"`
+	Simples              httpjson.Text   `json:"opcao_simples"`
+	MEI                  httpjson.Text   `json:"opcao_mei"`
+	TipoLogradouro       string          `json:"tipo_logradouro"`
 	flatAddress
 	Email     string `json:"email"`
 	Telefones []struct {
-		DDD    wire.Text `json:"ddd"`
-		Numero wire.Text `json:"numero"`
-		IsFax  bool      `json:"is_fax"`
+		DDD    httpjson.Text `json:"ddd"`
+		Numero httpjson.Text `json:"numero"`
+		IsFax  bool          `json:"is_fax"`
 	} `json:"telefones"`
 	QSA []struct {
-		Nome                      string     `json:"nome_socio"`
-		Documento                 string     `json:"cnpj_cpf_socio"`
-		Tipo                      wire.Text  `json:"identificador_socio"`
-		Qualificacao              string     `json:"qualificacao_socio"`
-		DataEntrada               wire.Text  `json:"data_entrada_sociedade"`
-		FaixaEtaria               string     `json:"faixa_etaria"`
-		DocumentoRepresentante    string     `json:"representante_legal"`
-		NomeRepresentante         string     `json:"nome_representante"`
-		QualificacaoRepresentante codedEntry `json:"qualificacao_representante"`
+		Nome                      string        `json:"nome_socio"`
+		Documento                 string        `json:"cnpj_cpf_socio"`
+		Tipo                      httpjson.Text `json:"identificador_socio"`
+		Qualificacao              string        `json:"qualificacao_socio"`
+		DataEntrada               httpjson.Text `json:"data_entrada_sociedade"`
+		FaixaEtaria               string        `json:"faixa_etaria"`
+		DocumentoRepresentante    string        `json:"representante_legal"`
+		NomeRepresentante         string        `json:"nome_representante"`
+		QualificacaoRepresentante codedEntry    `json:"qualificacao_representante"`
 	} `json:"QSA"`
 	Anonymised bool   `json:"lgpd_anonimizado"`
 	UpdatedAt  string `json:"updated_at"`
@@ -55,10 +55,10 @@ type openCNPJReply struct {
 
 func parseOpenCNPJ(body []byte) (answer, error) {
 	var r openCNPJReply
-	if err := wire.Decode(body, &r); err != nil {
+	if err := httpjson.Decode(body, &r); err != nil {
 		return answer{}, err
 	}
-	activities := map[wire.Text]string{}
+	activities := map[httpjson.Text]string{}
 	for _, activity := range r.CNAEs {
 		activities[activity.Codigo] = activity.Descricao
 	}

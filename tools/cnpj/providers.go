@@ -10,8 +10,8 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/cache"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/failover"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/failover"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
 )
 
 type (
@@ -55,14 +55,14 @@ func fetch(ctx context.Context, send failover.Send, request httpclient.Request, 
 }
 
 func explainStatus(response *httpclient.Response) error {
-	var body struct{ Message wire.Text }
-	_ = wire.Decode(response.Body, &body) // A reply without a message is judged by its status.
+	var body struct{ Message httpjson.Text }
+	_ = httpjson.Decode(response.Body, &body) // A reply without a message is judged by its status.
 	message := strings.ToLower(string(body.Message))
 	switch {
 	case response.Status == http.StatusPaymentRequired && strings.Contains(message, "recently founded"):
 		return &failover.Miss{Meaning: failover.Exists, Detail: "the company was founded recently and is only in the paid service"}
-	case !wire.IsNotFound(response):
-		return wire.Refused(response)
+	case !httpjson.IsNotFound(response):
+		return httpjson.Refused(response)
 	case message == "not in cache":
 		return &failover.Miss{Meaning: failover.Unanswered, Detail: "not in its cache"}
 	}

@@ -5,8 +5,8 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/failover"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/failover"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
 )
 
 func receitaWS(client *httpclient.Client) provider {
@@ -14,8 +14,8 @@ func receitaWS(client *httpclient.Client) provider {
 }
 
 type receitaWSActivity struct {
-	Code wire.Text `json:"code"`
-	Text string    `json:"text"`
+	Code httpjson.Text `json:"code"`
+	Text string        `json:"text"`
 }
 
 type receitaWSReply struct {
@@ -33,14 +33,14 @@ type receitaWSReply struct {
 	Abertura             brazil.Date         `json:"abertura"`
 	Natureza             string              `json:"natureza_juridica"`
 	Porte                string              `json:"porte"`
-	Capital              wire.Text           `json:"capital_social"`
+	Capital              httpjson.Text       `json:"capital_social"`
 	Principal            []receitaWSActivity `json:"atividade_principal"`
 	Secundarias          []receitaWSActivity `json:"atividades_secundarias"`
 	flatAddress
-	Telefone string                      `json:"telefone"`
-	Email    string                      `json:"email"`
-	Simples  struct{ Optante wire.Text } `json:"simples"`
-	Simei    struct{ Optante wire.Text } `json:"simei"`
+	Telefone string                          `json:"telefone"`
+	Email    string                          `json:"email"`
+	Simples  struct{ Optante httpjson.Text } `json:"simples"`
+	Simei    struct{ Optante httpjson.Text } `json:"simei"`
 	QSA      []struct {
 		Nome                      string `json:"nome"`
 		Qualificacao              string `json:"qual"`
@@ -52,7 +52,7 @@ type receitaWSReply struct {
 
 func parseReceitaWS(body []byte) (answer, error) {
 	var r receitaWSReply
-	if err := wire.Decode(body, &r); err != nil {
+	if err := httpjson.Decode(body, &r); err != nil {
 		return answer{}, err
 	}
 	if r.Status == "ERROR" {
@@ -70,7 +70,7 @@ func parseReceitaWS(body []byte) (answer, error) {
 		SituacaoCadastral: r.Situacao, DataSituacaoCadastral: r.DataSituacao, MotivoSituacaoCadastral: coded("", r.Motivo),
 		SituacaoEspecial: r.SituacaoEspecial, DataSituacaoEspecial: r.DataSituacaoEspecial,
 		MatrizFilial: r.Tipo, DataInicioAtividade: r.Abertura,
-		NaturezaJuridica: coded(wire.Text(natureCode), nature), Porte: r.Porte, CapitalSocial: brazil.Money(r.Capital),
+		NaturezaJuridica: coded(httpjson.Text(natureCode), nature), Porte: r.Porte, CapitalSocial: brazil.Money(r.Capital),
 		OpcaoSimples: option(r.Simples.Optante), OpcaoMEI: option(r.Simei.Optante),
 		Endereco: r.address("", ""), Telefones: strings.Split(r.Telefone, "/"), Email: r.Email,
 	}

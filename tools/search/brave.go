@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
 )
 
 func brave(client *httpclient.Client, key string) engine {
@@ -40,20 +40,20 @@ func readBrave(q query, response *httpclient.Response) (answer, error) {
 			Results []struct{ Title, URL, Description string }
 		}
 	}
-	err := wire.Decode(response.Body, &reply)
+	err := httpjson.Decode(response.Body, &reply)
 	switch {
 	case reply.Error.Code == "QUOTA_LIMITED":
 		return answer{}, quotaSpent()
 	case reply.Error.Code == "SUBSCRIPTION_TOKEN_INVALID":
 		return answer{}, errBadKey
 	case response.Status != http.StatusOK:
-		return answer{}, wire.Refused(response)
+		return answer{}, httpjson.Refused(response)
 	case err != nil:
 		return answer{}, err
 	case reply.Web == nil && reply.Type == "search":
 		return q.sift(nil)
 	case reply.Web == nil || reply.Web.Results == nil:
-		return answer{}, wire.ErrUnknownShape
+		return answer{}, httpjson.ErrUnknownShape
 	}
 	hits := make([]Hit, len(reply.Web.Results))
 	for i, result := range reply.Web.Results {

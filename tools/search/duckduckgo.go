@@ -12,8 +12,8 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/failover"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/failover"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
 )
 
 // challengeAdvice does not suggest waiting, because DuckDuckGo also blocks by TLS fingerprint,
@@ -79,7 +79,7 @@ func readDuckDuckGo(response *httpclient.Response) ([]Hit, error) {
 		return nil, &httpclient.Error{Kind: httpclient.Blocked, Reason: "blocked by a bot challenge", RetryAfter: blockedPause}
 	}
 	if response.Status != http.StatusOK {
-		return nil, wire.Refused(response)
+		return nil, httpjson.Refused(response)
 	}
 
 	var hits []Hit

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/failover"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/failover"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
 )
 
 type (
@@ -84,11 +84,11 @@ func hitsOf(pages []page) []Hit {
 // readPlainResults reads the reply of an engine that was sent query.plain.
 func readPlainResults(q query, response *httpclient.Response) (answer, error) {
 	var reply struct{ Results []page }
-	if err := wire.DecodeOK(response, &reply); err != nil {
+	if err := httpjson.DecodeOK(response, &reply); err != nil {
 		return answer{}, err
 	}
 	if reply.Results == nil {
-		return answer{}, wire.ErrUnknownShape
+		return answer{}, httpjson.ErrUnknownShape
 	}
 	_, warnings := q.plain()
 	return q.sift(hitsOf(reply.Results), warnings...)

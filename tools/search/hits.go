@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
 )
 
 const (
@@ -45,7 +45,7 @@ func (q query) sift(raw []Hit, warnings ...string) (answer, error) {
 	}
 	// Results of which none has a usable address mean that the engine's format has changed.
 	if outside == 0 {
-		return answer{}, wire.ErrUnknownShape
+		return answer{}, httpjson.ErrUnknownShape
 	}
 	found.Warnings = append(found.Warnings, fmt.Sprintf("All %d results broke the site: filter and were dropped. "+
 		"The engine may have ignored it, so this does not show that those sites have nothing.", outside))

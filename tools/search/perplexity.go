@@ -2,7 +2,7 @@ package search
 
 import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
 )
 
 type perplexityRequest struct {
@@ -23,7 +23,7 @@ func perplexity(client *httpclient.Client, key string) engine {
 			}
 		}
 		body := perplexityRequest{Query: text, MaxResults: q.limit, Country: "BR", DomainFilter: filter}
-		request := wire.PostJSON("https://api.perplexity.ai/search", body)
+		request := httpjson.PostJSON("https://api.perplexity.ai/search", body)
 		request.Header.Set("Authorization", "Bearer "+key)
 		return request
 	}, readPlainResults)

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
 )
 
 func searXNG(client *httpclient.Client, base string) engine {
@@ -28,11 +28,11 @@ func readSearXNG(q query, response *httpclient.Response) (answer, error) {
 		Results      []page
 		Unresponsive []json.RawMessage `json:"unresponsive_engines"`
 	}
-	switch err := wire.DecodeOK(response, &reply); {
+	switch err := httpjson.DecodeOK(response, &reply); {
 	case err != nil:
 		return answer{}, err
 	case reply.Results == nil:
-		return answer{}, wire.ErrUnknownShape
+		return answer{}, httpjson.ErrUnknownShape
 	case len(reply.Unresponsive) == 0:
 		return q.sift(hitsOf(reply.Results))
 	case len(reply.Results) == 0:

@@ -2,7 +2,7 @@ package search
 
 import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
 )
 
 // Tavily's own statuses for a spent plan and a spent pay-as-you-go limit.
@@ -23,7 +23,7 @@ type tavilyRequest struct {
 func tavily(client *httpclient.Client, key string) engine {
 	return apiEngine(newSource(client, "tavily", httpclient.PerMinute(100)), func(q query) httpclient.Request {
 		text, _ := q.plain()
-		request := wire.PostJSON("https://api.tavily.com/search", tavilyRequest{
+		request := httpjson.PostJSON("https://api.tavily.com/search", tavilyRequest{
 			Query: text, MaxResults: q.limit, Country: "brazil", ExactMatch: q.requiresPhrases(),
 			IncludeDomains: siteNames(q.sites), ExcludeDomains: siteNames(q.excludedSites),
 		})

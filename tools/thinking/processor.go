@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/terminal"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
 )
 
 // Options configures how thoughts are held and shown. The zero value holds 1,000

@@ -10,8 +10,8 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
 )
 
 // This file has what the live sources share.
@@ -61,7 +61,7 @@ func decode(response *httpclient.Response, target any) error {
 		return source.Failure{Code: casefile.GapRefused, Text: "A fonte recusou o acesso (HTTP 403); algumas só atendem endereços no Brasil."}
 	case response.Status != http.StatusOK:
 		return source.Failure{Code: casefile.GapUnreadable, Text: fmt.Sprintf("A fonte recusou a consulta (HTTP %d).", response.Status)}
-	case wire.Decode(response.Body, target) != nil:
+	case httpjson.Decode(response.Body, target) != nil:
 		return source.ErrUnreadable
 	}
 	return nil

@@ -10,8 +10,8 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
 )
 
 const (
@@ -67,18 +67,18 @@ type pncpReply struct {
 }
 
 type pncpContract struct {
-	Supplier     string    `json:"fornecedor_ni"`
-	SupplierName string    `json:"fornecedor_nome"`
-	Buyer        string    `json:"orgao_cnpj"`
-	BuyerName    string    `json:"orgao_nome"`
-	Description  string    `json:"description"`
-	Amount       wire.Text `json:"valor_global"`
-	Signed       string    `json:"data_assinatura"`
-	Start        string    `json:"data_inicio_vigencia"`
-	End          string    `json:"data_fim_vigencia"`
-	Number       string    `json:"numero_controle_pncp"`
-	Cancelled    bool      `json:"cancelado"`
-	Path         string    `json:"item_url"`
+	Supplier     string        `json:"fornecedor_ni"`
+	SupplierName string        `json:"fornecedor_nome"`
+	Buyer        string        `json:"orgao_cnpj"`
+	BuyerName    string        `json:"orgao_nome"`
+	Description  string        `json:"description"`
+	Amount       httpjson.Text `json:"valor_global"`
+	Signed       string        `json:"data_assinatura"`
+	Start        string        `json:"data_inicio_vigencia"`
+	End          string        `json:"data_fim_vigencia"`
+	Number       string        `json:"numero_controle_pncp"`
+	Cancelled    bool          `json:"cancelado"`
+	Path         string        `json:"item_url"`
 }
 
 func (r pncpReply) read(cnpj brazil.CNPJ, page int) (source.Answer, error) {
@@ -148,7 +148,7 @@ func portalContracts(service *httpclient.Source, key string) source.Asker {
 type portalReply []struct {
 	Numero, Objeto, SituacaoContrato                    string
 	DataAssinatura, DataInicioVigencia, DataFimVigencia string
-	ValorFinalCompra                                    wire.Text
+	ValorFinalCompra                                    httpjson.Text
 	UnidadeGestora                                      struct{ Nome string }
 	Fornecedor                                          struct{ CNPJFormatado, Nome string }
 }

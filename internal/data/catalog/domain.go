@@ -12,8 +12,8 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
 )
 
 func domain() *source.Source {
@@ -75,7 +75,7 @@ func (r registrar) registration(ctx context.Context, name string, company brazil
 	}
 	request := httpclient.Request{URL: "https://rdap.registro.br/domain/" + name, Header: http.Header{"Accept": {"application/rdap+json"}}}
 	return ask(ctx, r.service, request, func(response *httpclient.Response) (source.Answer, error) {
-		if wire.IsNotFound(response) || (response.Status == http.StatusNotFound && len(response.Body) == 0) {
+		if httpjson.IsNotFound(response) || (response.Status == http.StatusNotFound && len(response.Body) == 0) {
 			return source.Answer{}, nil
 		}
 		var reply domainReply

@@ -11,9 +11,9 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/flight"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/flight"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
 )
 
 // TCU is the id of the federal audit court's consolidated certificate.
@@ -156,7 +156,7 @@ func (a auditCourt) certificate(ctx context.Context, cnpj brazil.CNPJ) (source.A
 }
 
 func (a auditCourt) details(ctx context.Context, cnpj brazil.CNPJ) (source.Answer, error) {
-	request := wire.PostJSON("https://certidoes.apps.tcu.gov.br/api/publico/responsaveis-inidoneos", map[string]brazil.CNPJ{"cnpj": cnpj})
+	request := httpjson.PostJSON("https://certidoes.apps.tcu.gov.br/api/publico/responsaveis-inidoneos", map[string]brazil.CNPJ{"cnpj": cnpj})
 	return askJSON(ctx, a.debarments, request, func(rows []debarment) (answer source.Answer, _ error) {
 		for _, row := range rows {
 			if record := row.record(); record.CNPJ.Root() == cnpj.Root() {

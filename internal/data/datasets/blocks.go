@@ -10,9 +10,9 @@ import (
 	"sync"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/packed"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/recent"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/packed"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/recent"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
 
 // cachedBlocks come to about 16 MiB.

@@ -3,7 +3,7 @@ package datasets
 import (
 	"context"
 
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
 
 // editions returns those of a list that are in use. A list that an older release stored as

@@ -13,7 +13,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
 
 // Options configures a ListStore.

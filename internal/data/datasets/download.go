@@ -12,9 +12,9 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/wire"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
 
 const (
@@ -89,7 +89,7 @@ func (s *spool) fetch(ctx context.Context, publisher *httpclient.Source, address
 		case refusedByFirewall(response):
 			return source.Refusal(fmt.Sprintf("it blocked this program (HTTP %d), which is no outage", response.Status))
 		}
-		return &httpclient.Error{Kind: httpclient.BadReply, Reason: wire.Refused(response).Error()}
+		return &httpclient.Error{Kind: httpclient.BadReply, Reason: httpjson.Refused(response).Error()}
 	}
 	response, err := publisher.Do(ctx, request)
 	if s.failure != nil {

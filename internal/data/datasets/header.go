@@ -12,9 +12,9 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/delimited"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/sheet"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/textfile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sheet"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/textfile"
 )
 
 const (

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/flight"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/flight"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/store"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/toolkit"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
 )
 
 // maxSourcePage keeps a made-up cursor from overflowing a source's offset.

@@ -1,0 +1,58 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"html/template"
+	"slices"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/links"
+)
+
+// wording is the template's functions.
+func wording() template.FuncMap {
+	return template.FuncMap{
+		"label":        dossier.Label,
+		"title":        kindTitle,
+		"record":       dossier.DescribeRecord,
+		"neverCovered": dossier.NeverCovered,
+		"skipped":      func(item string) bool { return !slices.Contains(dossier.NeverCovered(), item) },
+		"rounded":      source.CapitalMayBeRounded,
+
+		"picture":       draw,
+		"linkName":      func(kind string) string { name, _ := links.Explain(kind); return name },
+		"innocentCause": func(kind string) string { _, cause := links.Explain(kind); return cause },
+		"strength":      links.StrengthName,
+
+		"details":  func(details casefile.Details) string { return terminal.Outline(details) },
+		"plain":    terminal.Sanitize,
+		"instant":  instant,
+		"day":      func(date string) string { return brazil.Date(date).Formatted() },
+		"document": func(document string) string { return brazil.CNPJ(document).Formatted() },
+		"name":     func(company brazil.Company) string { return cmp.Or(company.RazaoSocial, "Empresa sem cadastro obtido") },
+		"join":     func(parts ...string) string { return texts.Join(" · ", parts...) },
+	}
+}
+
+// otherTitles are for the kinds of evidence that are not checks.
+var otherTitles = map[string]string{
+	casefile.KindAddress: "Endereço", casefile.KindSearch: "Busca na web", casefile.KindDossier: "Dossiê",
+	casefile.KindLinks: "Vínculos", casefile.KindFind: "Busca no cadastro", casefile.KindScreening: "Triagem",
+}
+
+func kindTitle(kind string) string { return cmp.Or(dossier.Title(kind), otherTitles[kind], kind) }
+
+// instant is in Brasília time, as the dates beside it are.
+func instant(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return fmt.Sprintf("%s %s", brazil.DateOf(t).Formatted(), brazil.InBrasilia(t).Format("15:04"))
+}

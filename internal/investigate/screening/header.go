@@ -1,0 +1,88 @@
+package screening
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/sheet"
+)
+
+var (
+	// plainHeading matches a cell that has only the words of headings.
+	plainHeading = regexp.MustCompile(`^((C N P J|CNPJS?|CPF|CGC|MF|DOC|DOCUMENTO|INSCRICAO|FEDERAL|FISCAL|TAX|ID|` +
+		`COD|CODIGO|N|NO|NR|NUM|NUMERO|D[AEO]S?|OU|NOME|RAZAO|SOCIAL|FANTASIA|` +
+		`FORNECEDOR(A|ES)?|EMPRESAS?|CLIENTE|CREDOR|PRESTADOR|NAME|SUPPLIER|VENDOR|COMPANY)( |$))+$`)
+	// noNumberNote matches what a supplier's cell says in place of a number, such as "sem CNPJ".
+	noNumberNote = regexp.MustCompile(`\b(SEM|NAO|PENDENTE|AGUARDANDO|ISENTO|FALTA|EXTERIOR|INVALIDO|BAIXADO|INFORMAR|DEFINIR)\b`)
+)
+
+func foldedCell(cell sheet.Cell) string { return brazil.Fold(brazil.Shorten(cell.Text, 200)) }
+
+func isHeading(cell sheet.Cell) bool {
+	text := foldedCell(cell)
+	return len(text) > 2 && plainHeading.MatchString(text)
+}
+
+// filled counts the cells of a row that are not blank.
+func filled(row sheet.Row) int {
+	return len(filter(row.Cells, func(c sheet.Cell) bool { return !c.Blank() }))
+}
+
+// findHeader returns the index in rows of a column's header, or -1, and that of its first supplier.
+// firstID and secondID are the indexes of the first two rows with an identifier in the column.
+// A doubtful row counts as a supplier, because a false supplier shows as invalid and a false header would go unseen.
+func findHeader(rows []sheet.Row, index, firstID, secondID int) (header, first int) {
+	upTo := func(end int) []sheet.Row { return rows[:min(end, headerRows, len(rows))] }
+	above := upTo(firstID)
+	var firstDataRow sheet.Row
+	if len(above) < len(rows) {
+		firstDataRow = rows[len(above)]
+	}
+	wideTable := filled(firstDataRow) > 1
+
+	// Above a table of several columns, a row of one cell is probably a title.
+	wideEnough := func(row sheet.Row) bool { return !wideTable || filled(row) > 1 }
+	hasHeading := func(row sheet.Row) bool { return isHeading(row.Cell(index)) }
+	surelyHeader := func(row sheet.Row) bool { return hasHeading(row) && wideEnough(row) }
+	probablyHeader := func(row sheet.Row) bool { return wideEnough(row) && resemblesHeader(row, index, above) }
+
+	for _, isHeader := range []func(sheet.Row) bool{surelyHeader, probablyHeader, hasHeading} {
+		if header := slices.IndexFunc(above, isHeader); header >= 0 {
+			// The match may be a title such as "Fornecedores", with the real header right below it.
+			for header+1 < len(above) && hasHeading(above[header+1]) {
+				header++
+			}
+			return header, header + 1
+		}
+	}
+	// The first identifier may be the buyer's own CNPJ, in a title with a label. The header is then below it.
+	isLabel := func(c sheet.Cell) bool { return strings.Contains(c.Text, ":") || isHeading(c) }
+	if slices.ContainsFunc(firstDataRow.Cells, isLabel) {
+		if header := slices.IndexFunc(upTo(secondID), hasHeading); header >= 0 {
+			return header, header + 1
+		}
+	}
+	// There is no header, so only the titles are skipped.
+	for wideTable && first < len(above) && len(above[first].Cells) == 1 {
+		first++
+	}
+	return -1, first
+}
+
+// resemblesHeader reports whether a row is a header although its cell at index is no plain heading. Either that
+// cell mentions CNPJ, or the row has a heading in another column and is wider than all the rows before it.
+func resemblesHeader(row sheet.Row, index int, above []sheet.Row) bool {
+	cell := row.Cell(index)
+	if cell.Blank() || noNumberNote.MatchString(foldedCell(cell)) {
+		return false
+	}
+	if mentionsCNPJ(cell.Text) {
+		return true
+	}
+	opensTable := !slices.ContainsFunc(above, func(other sheet.Row) bool {
+		return other.Number < row.Number && filled(other) >= filled(row)
+	})
+	return opensTable && slices.ContainsFunc(row.Cells, isHeading)
+}

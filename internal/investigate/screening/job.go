@@ -1,0 +1,183 @@
+package screening
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/sheet"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
+)
+
+// Request is the arguments of cnpj_screen.
+type Request struct {
+	CNPJs      []string `json:"cnpjs" desc:"The CNPJs, unless file is given."`
+	File       string   `json:"file" desc:"Absolute path of an .xlsx, .csv, .tsv or .txt list."`
+	List       string   `json:"list" desc:"The name under which runs are compared. Default: the file's name."`
+	Out        string   `json:"out" desc:"Absolute path of a new .xlsx or .csv to write every row to."`
+	Column     string   `json:"column" desc:"Heading or letter of the CNPJ column, if several qualify."`
+	NameColumn string   `json:"name_column" desc:"That of the suppliers' names, if it is not found."`
+	Sheet      string   `json:"sheet" desc:"The sheet, if several qualify."`
+	Checks     []string `json:"checks" desc:"Slow cnpj_intelligence checks to add, such as tcu."`
+	Cursor     string   `json:"cursor" desc:"A reply's nextCursor. It needs no other argument."`
+}
+
+// job is a screening under way. Between two calls of the tool it is stored as JSON.
+type job struct {
+	// Request has no CNPJs: they are in Input.
+	Request Request  `json:"request"`
+	Input   *input   `json:"input"`
+	List    string   `json:"list"`
+	Checks  []string `json:"checks"`
+	// Number is that of this run of the list.
+	Number           int               `json:"number"`
+	PreviousRun      time.Time         `json:"previousRun"`
+	PreviousEditions map[string]string `json:"previousEditions"`
+
+	Lists      []List   `json:"lists"`
+	NotCovered []string `json:"notCovered"`
+	// Results are those of the first suppliers, and Reported counts the rows that earlier replies covered.
+	Results  []*result `json:"results"`
+	Reported int       `json:"reported"`
+	casefile.Notes
+}
+
+var listExtensions = []string{".xlsx", ".xlsm", ".csv", ".tsv", ".txt", ".xls"}
+
+// ListName is the same for Fornecedores.xlsx and fornecedores.csv.
+func ListName(typed string) string {
+	name := strings.ToLower(norm.NFC.String(brazil.CleanText(typed)))
+	if extension := sheet.Extension(name); slices.Contains(listExtensions, extension) && name != extension {
+		return strings.TrimSuffix(name, extension)
+	}
+	return name
+}
+
+func (s *Service) newJob(ctx context.Context, request Request) (*job, error) {
+	checks, err := dossier.ScreeningChecks(request.Checks)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkOutput(request); err != nil {
+		return nil, err
+	}
+	j := &job{Request: request, List: ListName(request.List), Checks: checks, Number: 1}
+	j.Request.CNPJs = nil
+	switch {
+	case len(j.List) > 200:
+		return nil, invalid("the list's name is over 200 characters")
+	case (request.File == "") == (len(request.CNPJs) == 0):
+		return nil, invalid("give either cnpjs or file")
+	case request.File == "":
+		j.Input, err = listInput(request.CNPJs)
+	default:
+		j.Input, err = fileInput(ctx, request)
+		j.List = cmp.Or(j.List, ListName(filepath.Base(request.File)))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return j, s.followPreviousRun(ctx, j)
+}
+
+// followPreviousRun numbers a job after the last finished run of its list, if it has a list.
+func (s *Service) followPreviousRun(ctx context.Context, j *job) error {
+	if j.List == "" {
+		return nil
+	}
+	if s.Store.Volatile() != nil {
+		j.Warn("O armazenamento não pode ser usado: esta triagem não foi comparada com as anteriores, e não será salva.")
+		j.List = ""
+		return nil //nolint:nilerr // The warning tells.
+	}
+	previous, err := s.Store.Screening(ctx, caller.From(ctx).Owner, j.List)
+	j.Number = previous.Runs + 1
+	j.PreviousRun, j.PreviousEditions = previous.FinishedAt, previous.Editions
+	return err
+}
+
+// suppliers returns the valid CNPJs, each once, in order.
+func (j *job) suppliers() (cnpjs []brazil.CNPJ) {
+	seen := map[brazil.CNPJ]bool{"": true}
+	for _, e := range j.Input.Entries {
+		if !seen[e.CNPJ] {
+			seen[e.CNPJ], cnpjs = true, append(cnpjs, e.CNPJ)
+		}
+	}
+	return cnpjs
+}
+
+// noteLists records the edition of each list that the batch searches, and warns of their gaps.
+func (j *job) noteLists(batch *dossier.Batch) {
+	j.Lists, j.NotCovered = nil, batch.NotCovered()
+	for _, check := range j.Checks {
+		list := batch.List(check)
+		if list == nil {
+			continue
+		}
+		var reason string
+		for _, gap := range list.Gaps {
+			reason = texts.Join(" ", reason, gap.Text)
+		}
+		edition := list.Edition
+		j.Lists = append(j.Lists, List{Check: check, DataDate: edition.DataDate, FetchedAt: edition.FetchedAt, SHA256: edition.SHA256, Reason: reason})
+		j.Warn(cmp.Or(texts.Prefixed(dossier.Title(check)+": ", reason), list.Warning))
+	}
+}
+
+func (j *job) throttled() bool {
+	return slices.ContainsFunc(j.Results, func(r *result) bool { return r.Throttled })
+}
+
+// finish makes the run the one that the next is compared with. It comes last, so that changes
+// which never reached the user are reported again. A throttled run is left to be resumed.
+func (s *Service) finish(ctx context.Context, j *job) error {
+	if j.List == "" || j.throttled() {
+		return nil
+	}
+	editions := map[string]string{}
+	for _, list := range j.Lists {
+		editions[list.Check] = list.SHA256
+	}
+	return s.Store.FinishScreening(ctx, caller.From(ctx).Owner, store.Screening{List: j.List, Runs: j.Number, FinishedAt: s.Now(), Editions: editions})
+}
+
+// Screen runs a request to its end, replacing any output file, and hands every row to deliver.
+func (s *Service) Screen(ctx context.Context, request Request, deliver func(Report) error) error {
+	j, err := s.newJob(ctx, request)
+	if err == nil {
+		err = s.advance(ctx, j)
+	}
+	if err != nil {
+		return err
+	}
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return casefile.Errorf(casefile.Unavailable, "stopped after %d of %d companies; run the same command again to resume", len(j.Results), len(j.suppliers()))
+	}
+	report := j.report(s.Now())
+	if err := j.writeOutput(&report, true); err != nil {
+		return err
+	}
+	summary := report
+	summary.Rows, summary.Groups = nil, nil
+	report.Evidence = s.Keeper.Keep(ctx, casefile.Evidence{Kind: casefile.KindScreening, SHA256: j.Input.SHA256, FetchedAt: report.GeneratedAt}, summary)
+	if err := deliver(report); err != nil {
+		return err
+	}
+	if err := s.finish(ctx, j); err != nil {
+		return fmt.Errorf("the run was not recorded, so the next will report its changes again: %w", err)
+	}
+	return nil
+}

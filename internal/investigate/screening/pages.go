@@ -1,0 +1,143 @@
+package screening
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/sheet"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
+)
+
+// A cursor is either the evidence id of a page that is ready, or that of a suspended job.
+// Both are stored for their owner, so any replica can go on from them.
+const (
+	pagePrefix = "ev_"
+	jobPrefix  = "job_"
+)
+
+// What a page holds of one row or group. The output file and the command have the rest.
+const (
+	maxFindings    = 6
+	maxFindingText = 500
+	maxChanges     = 25
+	maxGroupSize   = 500
+)
+
+// paged returns the first page of the rows that need attention and of the groups, having kept
+// every page as evidence. The last one has the report's own cursor.
+func (s *Service) paged(ctx context.Context, report Report, digest string) (Report, error) {
+	pages := paginate(report)
+	// Each page names the next by its evidence id, so they are kept from the last to the first.
+	for i := len(pages) - 1; i >= 0; i-- {
+		if i < len(pages)-1 {
+			pages[i].NextCursor = pages[i+1].Evidence
+			if pages[i].NextCursor == "" {
+				return Report{}, casefile.Errorf(casefile.Unavailable, "the result needs several pages, which cannot be stored; use `mcp-dadosbr screen`")
+			}
+		}
+		evidence := casefile.Evidence{Kind: casefile.KindScreening, SHA256: digest, FetchedAt: report.GeneratedAt}
+		for _, row := range filter(pages[i].Rows, func(r Row) bool { return r.RazaoSocial != "" }) {
+			evidence.Mentions = append(evidence.Mentions, row.CNPJ)
+		}
+		pages[i].Evidence = s.Keeper.Keep(ctx, evidence, pages[i])
+	}
+	return pages[0], nil
+}
+
+// paginate cuts a report into pages that fit a reply: the rows that need attention, and then the groups.
+func paginate(report Report) (pages []Report) {
+	rows, groups := filter(report.Rows, Row.NeedsAttention), report.Groups
+	for i := range rows {
+		rows[i].shorten()
+	}
+	for i, group := range groups {
+		if len(group) > maxGroupSize {
+			groups[i] = group[:maxGroupSize]
+			report.Warn(fmt.Sprintf("Dos grupos com mais de %d empresas vêm só as primeiras; o arquivo de saída (out) traz todas.", maxGroupSize))
+		}
+	}
+	for {
+		page := report
+		page.Rows, page.Groups = []Row{}, [][]brazil.CNPJ{}
+		budget := toolkit.PageBytes - toolkit.Size(page)
+		// A page takes at least one row or group, so that paging ends.
+		if len(rows) > 0 {
+			page.Rows = rows[:max(len(toolkit.Fit(rows, budget)), 1)]
+			rows = rows[len(page.Rows):]
+		}
+		if len(rows) == 0 && len(groups) > 0 {
+			fitting := toolkit.Fit(groups, budget-toolkit.Size(page.Rows))
+			page.Groups = groups[:max(len(fitting), 1-len(page.Rows))]
+			groups = groups[len(page.Groups):]
+		}
+		if len(rows)+len(groups) == 0 {
+			return append(pages, page)
+		}
+		page.Warn(fmt.Sprintf("Há mais %d linha(s) que pedem atenção e %d grupo(s); continue com nextCursor.", len(rows), len(groups)))
+		pages = append(pages, page)
+		report.Lists, report.NotCovered = nil, nil
+	}
+}
+
+func (r *Row) shorten() {
+	if len(r.Changes) > maxChanges {
+		r.Reason = texts.Join(" ", r.Reason, fmt.Sprintf("Há mais %d mudança(s); o arquivo de saída (out) traz todas.", len(r.Changes)-maxChanges))
+	}
+	r.Changes = r.Changes[:min(len(r.Changes), maxChanges)]
+	r.Findings = slices.Clone(r.Findings[:min(len(r.Findings), maxFindings)])
+	for i := range r.Findings {
+		r.Findings[i].Text = brazil.Shorten(r.Findings[i].Text, maxFindingText)
+	}
+}
+
+func (s *Service) storedPage(ctx context.Context, cursor string) (page Report, err error) {
+	evidence, found, err := s.Store.Evidence(ctx, caller.From(ctx).Owner, cursor)
+	if err != nil || !found || evidence.Kind != casefile.KindScreening {
+		return page, cmp.Or(err, toolkit.ErrBadCursor)
+	}
+	err = json.Unmarshal(evidence.Answer, &page)
+	page.Evidence = cursor
+	return page, err
+}
+
+func jobKey(ctx context.Context, cursor string) string {
+	return "screening:" + cursor + ":" + caller.From(ctx).Owner
+}
+
+func (s *Service) suspend(ctx context.Context, j *job) (cursor string, err error) {
+	cursor = jobPrefix + rand.Text()
+	return cursor, s.Store.Park(ctx, jobKey(ctx, cursor), j)
+}
+
+func (s *Service) resume(ctx context.Context, cursor string) (*job, error) {
+	j := &job{}
+	if found, err := s.Store.Parked(ctx, jobKey(ctx, cursor), j); err != nil || !found {
+		return nil, cmp.Or(err, toolkit.ErrBadCursor)
+	}
+	switch {
+	case j.Request.Out == "":
+		return j, nil
+	case caller.From(ctx).Remote:
+		return nil, errRemoteFiles
+	case j.Request.File == "":
+		for _, e := range j.Input.Entries {
+			j.Input.rows = append(j.Input.rows, sheet.Row{Cells: []sheet.Cell{text(e.Input)}})
+		}
+		return j, nil
+	}
+	// Of the user's columns only the CNPJs and the names are stored, so the output needs the file again.
+	in, err := fileInput(ctx, j.Request)
+	if err == nil && in.SHA256 != j.Input.SHA256 {
+		err = invalid("%s has changed since this screening began; call again without cursor, and nothing will be fetched twice", j.Request.File)
+	}
+	j.Input = in
+	return j, err
+}

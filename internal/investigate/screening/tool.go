@@ -1,0 +1,119 @@
+package screening
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/sheet"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
+)
+
+const (
+	// workLimit leaves the rest of a tool's time for storing the job and the pages, less perRow for each row.
+	workLimit = 35 * time.Second
+	perRow    = 100 * time.Microsecond
+)
+
+// Tool returns cnpj_screen.
+func (s *Service) Tool() server.ServerTool {
+	return toolkit.New(toolkit.Spec{
+		Name: "cnpj_screen", Title: "Screen a list of suppliers", Outside: true, Writes: true,
+		Description: "Screen many companies against their records and the sanction lists, and say what changed since that list's last run. " +
+			"rows holds only those that need attention; follow nextCursor to the end. An invalid, not_checked or partial row is not clean.",
+	}, s.handle)
+}
+
+func (s *Service) handle(ctx context.Context, request Request) (Report, error) {
+	started := time.Now()
+	if strings.HasPrefix(request.Cursor, pagePrefix) {
+		return s.storedPage(ctx, request.Cursor)
+	}
+	j, err := s.jobFor(ctx, request)
+	if err != nil {
+		return Report{}, err
+	}
+	// The work always gets a few seconds, so that every call makes progress.
+	limit := max(workLimit-time.Since(started)-time.Duration(len(j.Input.Entries))*perRow, 3*time.Second)
+	working, stop := context.WithTimeout(ctx, limit)
+	defer stop()
+	if err := s.advance(working, j); err != nil {
+		return Report{}, err
+	}
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return Report{}, ctx.Err()
+	}
+
+	ctx = context.WithoutCancel(ctx)
+	report := j.report(s.Now())
+	if report.Pending == 0 {
+		err = j.writeOutput(&report, false)
+	}
+	unreported := report.Rows[j.Reported:]
+	j.Reported = len(report.Rows)
+	report.Rows = unreported
+	if report.Pending > 0 {
+		report.NextCursor, err = s.suspend(ctx, j)
+	}
+	if err != nil {
+		return Report{}, err
+	}
+	first, err := s.paged(ctx, report, j.Input.SHA256)
+	if err == nil && report.Pending == 0 && s.finish(ctx, j) != nil {
+		first.Warn(notSaved)
+	}
+	return first, err
+}
+
+func (s *Service) jobFor(ctx context.Context, request Request) (j *job, err error) {
+	if request.Cursor != "" {
+		return s.resume(ctx, request.Cursor)
+	}
+	if request.File+request.Out != "" && caller.From(ctx).Remote {
+		return nil, errRemoteFiles
+	}
+	request.File, request.Out = absolute(request.File), absolute(request.Out)
+	if _, err := os.Lstat(request.Out); err == nil {
+		return nil, invalid("%s already exists, and this tool overwrites no file; choose another name", request.Out)
+	}
+	if request.File != "" {
+		if err := checkSpreadsheet(request.File); err != nil {
+			return nil, err
+		}
+	}
+	return s.newJob(ctx, request)
+}
+
+var errRemoteFiles = invalid("file and out work only over stdio, since this server's files are not yours; send the numbers in cnpjs")
+
+func absolute(path string) string {
+	if path == "" {
+		return ""
+	}
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(path), "~/") {
+		path = filepath.Join(home, path[2:])
+	}
+	if full, err := filepath.Abs(path); err == nil {
+		return full
+	}
+	return path
+}
+
+// checkSpreadsheet keeps a model from reading other files, by name or through a link.
+func checkSpreadsheet(path string) error {
+	target, err := filepath.EvalSymlinks(path)
+	if !slices.Contains(listExtensions, sheet.Extension(path)) || (err == nil && !slices.Contains(listExtensions, sheet.Extension(target))) {
+		return invalid("%s is not a spreadsheet; this tool reads only .xlsx, .csv, .tsv and .txt", path)
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return invalid("%s is not a regular file", path)
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+// Package evidence keeps each outside answer under an id, for the user who received it.
+package evidence
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"log/slog"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/recent"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
+)
+
+const (
+	scheme = "evidence://"
+	// resaveAfter spares a cached answer a write each time that it is returned.
+	resaveAfter = 10 * time.Minute
+)
+
+// Store implements casefile.Keeper. It is safe for concurrent use.
+type Store struct {
+	store  *store.Store
+	logger *slog.Logger
+
+	mu    sync.Mutex
+	saved *recent.Map[[2]string, time.Time]
+}
+
+// NewStore returns a Store over the database.
+func NewStore(database *store.Store, logger *slog.Logger) *Store {
+	return &Store{store: database, logger: logger, saved: recent.New[[2]string, time.Time](4096)}
+}
+
+// Keep implements casefile.Keeper.
+func (s *Store) Keep(ctx context.Context, e casefile.Evidence, answer any) string {
+	var err error
+	identity := fmt.Sprintln(e.Kind, e.Subject, e.Source, e.URL, e.SHA256, e.FetchedAt.UnixMilli(), e.Parts)
+	// A company's record follows from its source's bytes, which spares the busiest call this
+	// step. Other answers also depend on what was asked.
+	if e.Kind != casefile.KindCompany {
+		e.Answer, err = toolkit.Marshal(answer)
+	}
+	digest := sha256.Sum256(append([]byte(identity), e.Answer...))
+	e.ID = fmt.Sprintf("ev_%x", digest[:8])
+
+	key := [2]string{caller.From(ctx).Owner, e.ID}
+	s.mu.Lock()
+	savedAt, _ := s.saved.Get(key)
+	s.mu.Unlock()
+	if time.Since(savedAt) < resaveAfter {
+		return e.ID
+	}
+	if e.Answer == nil {
+		e.Answer, err = toolkit.Marshal(answer)
+	}
+	if err == nil {
+		err = s.store.SaveEvidence(ctx, key[0], e)
+	}
+	if err != nil {
+		s.logger.WarnContext(ctx, "evidence could not be saved", "error", err)
+		return ""
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.saved.Set(key, time.Now())
+	return e.ID
+}
+
+// Get returns the calling user's evidence of that id.
+func (s *Store) Get(ctx context.Context, id string) (casefile.Evidence, error) {
+	e, found, err := s.store.Evidence(ctx, caller.From(ctx).Owner, strings.TrimPrefix(id, scheme))
+	if err == nil && !found {
+		err = casefile.Errorf(casefile.NotFound, "there is no such evidence; what no session cites is dropped after 30 days")
+	}
+	return e, err
+}
+
+// Template returns the resource through which evidence is read.
+func (s *Store) Template() server.ServerResourceTemplate {
+	return server.ServerResourceTemplate{
+		Template: mcp.NewResourceTemplate(scheme+"{id}", "evidence", mcp.WithTemplateMIMEType("application/json"),
+			mcp.WithTemplateDescription("An outside answer as it was given, with its URL, time and the SHA-256 of the source's bytes.")),
+		Handler: func(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+			e, err := s.Get(ctx, request.Params.URI)
+			if casefile.CodeOf(err) == casefile.NotFound {
+				err = toolkit.ProtocolError(mcp.RESOURCE_NOT_FOUND, err)
+			}
+			if err != nil {
+				return nil, err
+			}
+			text, err := toolkit.Marshal(e)
+			return []mcp.ResourceContents{mcp.TextResourceContents{URI: request.Params.URI, MIMEType: "application/json", Text: string(text)}}, err
+		},
+	}
+}
