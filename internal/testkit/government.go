@@ -3,6 +3,7 @@ package testkit
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"net/http"
 	"path"
 	"strings"
@@ -25,21 +26,21 @@ const (
 const bystander = "99888777"
 
 // Sanction is an invented row of CEIS or CNEP. Dates are DD/MM/YYYY.
-type Sanction struct{ Document, Name, Category, Start, End, Basis string }
+type Sanction struct{ Document, Name, Category, Start, End, Basis, Scope string }
 
 // Sanctions returns CEIS or CNEP with the given rows, as UTF-8 text.
 func Sanctions(list string, rows ...Sanction) string {
 	header := []string{
-		"TIPO DE PESSOA", "CPF OU CNPJ DO SANCIONADO", "NOME DO SANCIONADO", "NÚMERO DO PROCESSO", "CATEGORIA DA SANÇÃO", "DATA INÍCIO SANÇÃO",
+		"CADASTRO", "TIPO DE PESSOA", "CPF OU CNPJ DO SANCIONADO", "NOME DO SANCIONADO", "NÚMERO DO PROCESSO", "CATEGORIA DA SANÇÃO", "DATA INÍCIO SANÇÃO",
 		"DATA FINAL SANÇÃO", "ABRAGÊNCIA DA SANÇÃO", "ÓRGÃO SANCIONADOR", "FUNDAMENTAÇÃO LEGAL", "OBSERVAÇÕES", "VALOR DA MULTA",
 	}
-	width := map[string]int{"ceis": 11, "cnep": 12}[list]
+	width := map[string]int{"ceis": 12, "cnep": 13}[list]
 	lines := []string{quoted(header[:width]...)}
 	for _, s := range append(rows, Sanction{Document: string(brazil.UsualHeadOffice(bystander)), Name: "TERCEIRA INVENTADA LTDA", Start: "01/01/2020", End: "01/01/2999"}) {
 		kind := map[bool]string{true: "F", false: "J"}[len(s.Document) == 11]
 		lines = append(lines, quoted([]string{
-			kind, s.Document, s.Name, "123/2024", s.Category, s.Start, s.End, "Sem Informação", "Prefeitura de Vila Exemplo", s.Basis,
-			"Responsável: CPF 987.654.321-00", "1000,00",
+			strings.ToUpper(list), kind, s.Document, s.Name, "123/2024", s.Category, s.Start, s.End, cmp.Or(s.Scope, "Sem Informação"),
+			"Prefeitura de Vila Exemplo", s.Basis, "Responsável: CPF 987.654.321-00", "1000,00",
 		}[:width]...))
 	}
 	return strings.Join(lines, "")

@@ -23,6 +23,8 @@ type Row struct {
 	Irregular bool
 	// Unterminated marks a last row with no line end after it, which may have been cut.
 	Unterminated bool
+	// OpenEnded marks such a row when not even a closing quote shows that its last field is whole.
+	OpenEnded bool
 }
 
 // Format says how a text is delimited.
@@ -98,13 +100,15 @@ func (r *reader) rowFrom(first string) Row {
 	lines := r.untilQuotesClose(first)
 	text := strings.Join(lines, "")
 	if fields, err := r.parse(text); err == nil {
-		return Row{Fields: fields, Unterminated: !strings.HasSuffix(text, "\n")}
+		unterminated := !strings.HasSuffix(text, "\n")
+		return Row{Fields: fields, Unterminated: unterminated, OpenEnded: unterminated && !strings.HasSuffix(text, `"`)}
 	}
 	if len(lines) > 1 {
 		r.unread = append(lines[1:], r.unread...)
 	}
 	fields := splitIrregular(strings.TrimRight(first, "\r\n"), string(r.format.Separator))
-	return Row{Fields: fields, Irregular: true, Unterminated: !strings.HasSuffix(first, "\n")}
+	unterminated := !strings.HasSuffix(first, "\n")
+	return Row{Fields: fields, Irregular: true, Unterminated: unterminated, OpenEnded: unterminated}
 }
 
 // untilQuotesClose returns the lines of one row. Valid CSV has an even number of quotes in a row.

@@ -27,11 +27,12 @@ func read(text io.Reader) (rows []delimited.Row, err error) {
 func TestRows(t *testing.T) {
 	type row = delimited.Row
 	for text, want := range map[string][]row{
-		"a;b\r\n\r\nc; d":           {{Number: 1, Fields: []string{"a", "b"}}, {Number: 3, Fields: []string{"c", "d"}, Unterminated: true}},
+		"a;b\r\n\r\nc; d":           {{Number: 1, Fields: []string{"a", "b"}}, {Number: 3, Fields: []string{"c", "d"}, Unterminated: true, OpenEnded: true}},
 		"\"a\n\nb\";c\nd\n":         {{Number: 1, Fields: []string{"a\n\nb", "c"}}, {Number: 2, Fields: []string{"d"}}},
 		"\"a;b\nc;d\n":              {{Number: 1, Fields: []string{`"a`, "b"}, Irregular: true}, {Number: 2, Fields: []string{"c", "d"}}},
 		"5\" a;1\n6\" b;2\n":        {{Number: 1, Fields: []string{`5" a`, "1"}, Irregular: true}, {Number: 2, Fields: []string{`6" b`, "2"}, Irregular: true}},
-		`"a";"BAR "DO; PORTO"";"c"`: {{Number: 1, Fields: []string{"a", `BAR "DO; PORTO"`, "c"}, Irregular: true, Unterminated: true}},
+		`"a";"BAR "DO; PORTO"";"c"`: {{Number: 1, Fields: []string{"a", `BAR "DO; PORTO"`, "c"}, Irregular: true, Unterminated: true, OpenEnded: true}},
+		`a;"b"`:                     {{Number: 1, Fields: []string{"a", "b"}, Unterminated: true}},
 		`"Sol" Ltda;1;"x"` + "\n":   {{Number: 1, Fields: []string{`"Sol" Ltda`, "1", "x"}, Irregular: true}},
 	} {
 		WantEqual(t, Must(read(strings.NewReader(text)))(t), want)

@@ -93,7 +93,7 @@ func (r pncpReply) read(cnpj brazil.CNPJ, page int) (source.Answer, error) {
 			answer.Records = append(answer.Records, record)
 		case source.CNPJ(contract.Buyer).Root() == cnpj.Root():
 			// A text search also finds the contracts in which the company is the buyer.
-		case contract.Supplier == "":
+		case contract.Supplier == "" && contract.Buyer != "":
 			record.Certainty = casefile.Probable
 			answer.Records = append(answer.Records, record)
 		default:

@@ -69,7 +69,7 @@ func readEmployer(row *source.Row) casefile.Record {
 	if periods := listingPeriods(row); len(periods) > 0 {
 		last := len(periods) - 1
 		record.Start, record.End = periods[last].Start, periods[last].End
-		record.EarlierPeriods = periods[:last]
+		record.EarlierPeriods = append(record.EarlierPeriods, periods[:last]...)
 	}
 	return record
 }
@@ -88,11 +88,11 @@ func listingPeriods(row *source.Row) (periods []casefile.Period) {
 	// Words between the dates may mean something else than a new listing, and a piece of a date
 	// may be the start of one.
 	rest := strings.Trim(listingPeriod.ReplaceAllString(cell, ""), " ,;e")
-	pieceOfDate := brazil.Digits(rest) != "" && strings.Trim(rest, "0123456789/") == ""
-	if pieceOfDate || strings.Contains(rest, "/") || (rest != "" && len(periods) != 1) {
+	hasDigits := brazil.Digits(rest) != ""
+	if hasDigits || (rest != "" && len(periods) != 1) {
 		row.Doubtful = true
 	}
-	if pieceOfDate {
+	if hasDigits && strings.Trim(rest, "0123456789/") == "" {
 		periods = append(periods, casefile.Period{})
 	}
 	return periods

@@ -46,6 +46,9 @@ func identify(record *casefile.Record, document, personType string) (party strin
 	case len(plain) == cnpjLength && strings.Trim(plain, "0") != "" && looksLikeCNPJ.MatchString(plain):
 		// The check digits are wrong, so the root may be mistyped as well.
 		record.CNPJ, record.Certainty = padded, casefile.Probable
+	case len(plain) == cpfLength && personType != "J":
+		// A mistyped CPF can still match, because the whole name must agree as well.
+		record.Document = brazil.Document(plain)
 	}
 	return casefile.Party{Name: record.Name, CNPJ: record.CNPJ, Document: record.Document}.Key(), nil
 }
@@ -54,6 +57,5 @@ var looksLikeCNPJ = regexp.MustCompile(`^[0-9A-Z]{12}\d\d$`)
 
 func isCPF(digits string) bool { return brazil.MaskCPFs(digits) != digits }
 
-// isRoot holds for eight digits that pass for a CNPJ without its zeros only by chance. Such a
-// CNPJ would be one of the first hundred roots, whose establishments have low numbers.
-func isRoot(plain string) bool { return len(plain) == 8 && plain[2:5] != "000" }
+// isRoot holds for eight digits, unless they have the shape of a head office's CNPJ without its six zeros.
+func isRoot(plain string) bool { return len(plain) == 8 && plain[2:6] != "0001" }

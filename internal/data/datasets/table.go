@@ -143,12 +143,17 @@ func (t *table) readRow(row *source.Row, line delimited.Row) (party string, reco
 // endsInside reports whether a last row, which has no line end, lacks a part of itself.
 func (t *table) endsInside(row *source.Row, line delimited.Row, record casefile.Record) bool {
 	last := row.Cells[len(row.Cells)-1]
-	quoteLeftOpen := line.Irregular && strings.HasPrefix(last, `"`)
-	if len(row.Cells) < t.width || quoteLeftOpen || row.Doubtful {
+	switch {
+	case len(row.Cells) < t.width:
+		return true
+	case !line.OpenEnded:
+		return false
+	case row.Doubtful, line.Irregular && strings.HasPrefix(last, `"`):
 		return true
 	}
-	// Where the last column holds the dates, a cut can leave it blank, or leave only a period that ended.
-	return t.published && t.neededWidth == t.width && (last == "" || record.End != "")
+	// A user's file often lacks its last line end. In a download that is suspect: the cut may have
+	// left the last cell blank or, where that cell holds the dates, left only a period that ended.
+	return t.published && (last == "" || (t.neededWidth == t.width && record.End != ""))
 }
 
 // shifted holds for a row whose cells are not under their headings, as after a stray or lost separator.

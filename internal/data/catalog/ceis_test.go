@@ -1,0 +1,42 @@
+package catalog_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
+)
+
+func TestCEISReadsASanction(t *testing.T) {
+	text := Sanctions("ceis", Sanction{
+		Document: Bakery, Name: "PADARIA SÃO JOÃO", Category: "Suspensão", Start: "10/01/2025", End: "10/03/2025",
+		Basis: "LEI 8666 - ART. 87, III - TEXTO LONGO;LEI 10520 - ART. 7 - OUTRO TEXTO",
+	})
+	WantEqual(t, bakeryIn(t, "ceis", text), []casefile.Record{{
+		CNPJ: Bakery, Name: "PADARIA SÃO JOÃO", Type: "Suspensão", Start: "2025-01-10", End: "2025-03-10", Authority: "Prefeitura de Vila Exemplo",
+		LegalBasis: "LEI 8666 - ART. 87, III; LEI 10520 - ART. 7", Process: "123/2024", Text: "Responsável: CPF ***654321**",
+	}})
+}
+
+func TestCEISDoubtsDatesThatMakeNoSense(t *testing.T) {
+	for _, dates := range [][2]string{{"10/03/2025", "10/01/2025"}, {"10/01/2025", "11/18/2021"}, {"ontem", ""}} {
+		records := bakeryIn(t, "ceis", Sanctions("ceis", Sanction{Document: Bakery, Name: "PADARIA", Start: dates[0], End: dates[1]}))
+		WantEqual(t, records[0].Certainty, casefile.Probable)
+	}
+}
+
+func TestAnotherListWithTheSameColumnsIsNotTakenForCEIS(t *testing.T) {
+	text := Sanctions("ceis", Sanction{Document: Bakery, Name: "PADARIA"})
+	list, _ := published(t, "ceis", strings.ReplaceAll(text, `"CEIS";`, `"CEAF";`))
+	WantEqual(t, list.Searchable(), false)
+}
+
+func TestALongCEISMustHaveSomeEndDate(t *testing.T) {
+	for rows, searchable := range map[int]bool{99: true, 100: false} {
+		text := Sanctions("ceis", slices.Repeat([]Sanction{{Document: Bakery, Name: "PADARIA", Start: "01/01/2020"}}, rows)...)
+		list, _ := published(t, "ceis", strings.ReplaceAll(text, "01/01/2999", ""))
+		WantEqual(t, list.Searchable(), searchable)
+	}
+}
