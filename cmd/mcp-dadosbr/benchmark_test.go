@@ -110,11 +110,7 @@ func BenchmarkDossier(b *testing.B) {
 	}
 	for b.Loop() {
 		w := vettingWorld(b)
-		rows := make([]Sanction, 24_000)
-		for i := range rows {
-			rows[i] = Sanction{Document: string(brazil.UsualHeadOffice(fmt.Sprintf("8%07d", i))), Name: "INVENTADA", Category: unfit, Start: "01/01/2020"}
-		}
-		w.Publish("ceis", Sanctions("ceis", rows...))
+		w.Publish("ceis", Sanctions("ceis", debarments(24_000)...))
 		w.Route(Certificate, after(300*time.Millisecond, TCU(true)))
 		w.json(0, "lists", "update")
 		s := startRaw(b, w)

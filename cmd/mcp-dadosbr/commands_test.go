@@ -94,7 +94,8 @@ func TestDoctorTriesEachSource(t *testing.T) {
 	w.Route("open.cnpja.com/", OK("<html>"))
 	w.Route("api.opencnpj.org/", InTurn(OK(OpenCNPJ(Company(probeCNPJ, "EXEMPLO"), "")), OK("")))
 	w.json(0, "doctor").Want(t, "data.sources.1.status", "ok", "data.sources.2.status", "failed", "data.sources.2.source", "cnpja", "data.sources.5.source", "cgu")
-	WantText(t, w.text(1, "doctor"), "Nothing works for cnpj", "web page instead of data")
+	w.Route("arquivos.receitafederal.gov.br/", Drop)
+	WantText(t, w.text(1, "doctor"), "Nothing works for cnpj", "web page instead of data", "receita", "HTTPS_PROXY")
 }
 
 func TestTheUsersOwnServiceAloneGetsItsHeader(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 
@@ -73,7 +74,7 @@ func TestSourcesDownAreNeverClean(t *testing.T) {
 			w := newWorld(t)
 			w.Route("", fault)
 			w.Register(bakery)
-			dossier := w.vet(Bakery, "--checks", "all").Want(t, "complete", false, "flags", "[]", "checks.#", 12)
+			dossier := w.vet(Bakery, "--checks", "all").Want(t, "complete", false, "flags", "[]", "checks.#", len(catalog.All()))
 			for _, check := range dossier.At("checks").Items() {
 				check.Want(t, "status", "not_checked", "count", "", "records", "")
 				if check.At("reason").String() == "" || !strings.HasPrefix(check.At("manualUrl").String(), "https://") {
@@ -189,6 +190,7 @@ func TestTheTCUCertificate(t *testing.T) {
 		"a register down":     {TCU(true, "CNIA", "SISTEMA_INDISPONIVEL", ""), "not_checked", "[]", false},
 		"an unknown word":     {TCU(true, "CEIS", "CONSTA", ""), "not_checked", "[]", false},
 		"a hit beside a gap":  {TCU(true, "CNIA", "ERRO", "", "Inidôneos", "CONSTAM_REGISTROS", "x"), "found", `["tcu_debarred"]`, false},
+		"one ending in <br/>": {TCU(true, "CEIS", "CONSTAM_REGISTROS", unfit+" (18/11/2021) - Hospital (RS)<br/>"), "found", "[]", true},
 		"another company":     {OK(`{"cnpj":"K7.M2P.9X4/0003-04","seCnpjEncontradoNaBaseTcu":true,"certidoes":[{"tipo":"CEIS","situacao":"CONSTAM_REGISTROS"}]}`), "not_checked", "[]", false},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -200,6 +202,26 @@ func TestTheTCUCertificate(t *testing.T) {
 			w.vet(Bakery).Want(t, "complete", true) // What was not checked is asked again.
 		})
 	}
+}
+
+func TestATCUDebarmentIsNotEndedByTheDetailsOfAnotherCase(t *testing.T) {
+	w := vettingWorld(t)
+	w.Route(Certificate, TCU(true, "Inidôneos", "CONSTAM_REGISTROS", "Data da Decisão: 02/06/2026 - 111.111/2025-1 - 1000/2026-PL"))
+	w.Route(Debarments, OK(JSON([]Args{{
+		"numeroRegistro": bakery.CNPJ.Formatted(), "numeroProcessoFormatado": "222.222/2015-2",
+		"dataTransitoEmJulgado": "01/01/2016", "dataFinalSancao": "01/01/2019",
+	}})))
+	dossier := w.vet(Bakery, "--checks", "tcu").Want(t, "flags.*.rule", `["tcu_debarred"]`)
+	WantText(t, dossier.At("checks.0.records").String(), "222.222/2015-2")
+}
+
+func TestOneInvalidByteInARecordHidesNoPartner(t *testing.T) {
+	w, company := vettingWorld(t), Company(Bakery, "PADARIA SÃO JOÃO LTDA")
+	company.NomeFantasia, company.QSA[0].Nome = "BROKEN", "JOÃO DA CONCEIÇÃO"
+	w.Route("api.opencnpj.org/"+Bakery, OK(strings.Replace(OpenCNPJ(company, ""), "BROKEN", "P\xc3O", 1)))
+	w.Publish("ceis", Sanctions("ceis", Sanction{Document: "98712345600", Name: "JOÃO DA CONCEIÇÃO", Start: "01/01/2020"}))
+	w.vet(Bakery).Want(t, "company.razao_social", company.RazaoSocial, "complete", true,
+		"flags.*.rule", `["sanctioned_partner"]`, "flags.0.party", `{"document":"***123456**","name":"JOÃO DA CONCEIÇÃO"}`)
 }
 
 func TestAnOldAllClearDoesNotStandInForALiveCheck(t *testing.T) {

@@ -60,7 +60,7 @@ func (s faultySource) unreliable(round int) http.HandlerFunc {
 // faultyWorld has every source unreliable, but for the CNPJ provider of the round's number, if there is one.
 func faultyWorld(t *testing.T, round int, companies []brazil.CNPJ) (w *world, oneHealthy bool) {
 	w = newWorld(t, "MCP_API_TIMEOUT=4000", "LOG_LEVEL=silent")
-	for name := range strings.FieldsSeq("OPENCNPJ MINHARECEITA CNPJA BRASILAPI TCU") {
+	for name := range strings.FieldsSeq("OPENCNPJ MINHARECEITA CNPJA BRASILAPI TCU CGU") {
 		w = w.with("DADOSBR_" + name + "_RATE=0")
 	}
 	w.CleanGovernment()
@@ -91,7 +91,7 @@ func faultyWorld(t *testing.T, round int, companies []brazil.CNPJ) (w *world, on
 	for _, cnpj := range slices.DeleteFunc(slices.Clone(companies), func(c brazil.CNPJ) bool { return !debarred(c) }) {
 		rows = append(rows, Sanction{Document: string(cnpj), Name: nameOf(cnpj), Category: unfit, Start: "01/01/2020"})
 	}
-	list := Zip("CEIS.csv", Sanctions("ceis", rows...))
+	list := Zip("CEIS.csv", Windows1252(Sanctions("ceis", rows...)))
 	w.Route(CGU+"ceis/", InTurn(OK("<html>"), OK(list[:len(list)/2]), Reply(503, ""), OK(Zip("CEIS.csv", "")), OK(list)))
 	return w, round < len(providers)
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 
@@ -108,4 +109,36 @@ func TestLimitsOfASpreadsheet(t *testing.T) {
 		wantTooLarge(t, c.Call("cnpj_screen", Args{"file": huge}), "50 MiB")
 	}
 	WantEqual(t, c.Close(), 0)
+}
+
+// debarments returns that many rows of CEIS, each about a company of its own.
+func debarments(count int) []Sanction {
+	rows := make([]Sanction, count)
+	for i := range rows {
+		rows[i] = Sanction{Document: string(numbered(i)), Name: "INVENTADA", Category: unfit, Start: "01/01/2020"}
+	}
+	return rows
+}
+
+func TestScreeningsAtOnceShareOneCopyOfEachList(t *testing.T) {
+	if raceDetector || runtime.GOOS != "linux" {
+		t.Skip("Memory is read from /proc, and the race detector multiplies it.")
+	}
+	w := vettingWorld(t, "DADOSBR_OPENCNPJ_RATE=0")
+	w.Route("api.opencnpj.org/", everybody(brazil.Ativa))
+	w.Publish("ceis", Sanctions("ceis", debarments(24_000)...))
+	server := w.command()
+	c := Connect(t, server)
+	var calls []int
+	for i := range 40 {
+		calls = append(calls, c.Begin("cnpj_screen", Args{"cnpjs": []brazil.CNPJ{numbered(i * 599)}}))
+	}
+	for _, call := range calls {
+		c.Finish(call).Want(t, "data.complete", true, "data.rows.0.flags", `["debarred"]`)
+	}
+	peak := memory(server.Process.Pid, "VmHWM")
+	t.Logf("The peak was %.0f MiB.", peak)
+	if peak == 0 || peak >= 150 {
+		t.Fail()
+	}
 }

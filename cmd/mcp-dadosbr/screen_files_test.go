@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -230,4 +231,15 @@ func TestTheOutputKeepsTheUsersColumns(t *testing.T) {
 	}
 	WantEqual(t, Must(os.ReadFile(input))(t), original)
 	WantEqual(t, Must(filepath.Glob(filepath.Join(dir, ".*")))(t), nil)
+}
+
+func TestACPFInAnyShapeIsShownAndStoredOnlyMasked(t *testing.T) {
+	t.Parallel()
+	w := screeningWorld(t)
+	cells := []string{Bakery, "00.052.998/2247-25", "00052998224725", "052998224725", "529.982.247-25"}
+	reply := w.connect().Data("cnpj_screen", Args{"cnpjs": cells, "list": "people"}).Want(t,
+		"counts.invalid", 4, "rows.*.input", JSON(slices.Repeat([]string{"***982247**"}, 4)))
+	printed := w.text(0, "screen", WriteFile(t, "people.txt", strings.Join(cells, "\n")))
+	WantText(t, w.stored(), "***982247**")
+	WantNoText(t, reply.String()+printed+w.stored(), "52998224725", "52.998/2247-25", "529.982.247-25")
 }

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
+)
+
+func recordedListsWorld(t *testing.T) *world {
+	w := newWorld(t, "DADOSBR_OFFLINE=true")
+	args := []string{"lists", "import"}
+	for _, name := range []string{"cgu-bulk/20260930_CEIS.csv", "cgu-bulk/20260930_CNEP.csv", "cgu-bulk/20260928_CEPIM.csv", "mte/cadastro_de_empregadores.csv", "cvm/cad_cia_aberta.csv"} {
+		args = append(args, RecordedPath(t, "government", name))
+	}
+	w.json(0, args...).Want(t, "data.lists.*.rows", "[2,5,3,5,26,null]", "data.lists.2.dataDate", "2026-09-28")
+	return w
+}
+
+func TestRecordedLists(t *testing.T) {
+	w := recordedListsWorld(t)
+	for _, test := range []struct {
+		cnpj, check, flags string
+		want               []any
+	}{
+		{"16994189000115", "ceis", "[]", []any{"records.0.end", "2017-10-19", "records.0.legalBasis", "LEI 8666 - ART. 87, IV", "records.0.inForce", false}},
+		{"08382753000110", "ceis", `["debarred"]`, []any{"records.0.authority", "Governo do Estado da Bahia (BA)", "records.0.scope", "", "records.0.process", "0603120274097"}},
+		{"12308653000111", "cnep", `["anticorruption_penalty"]`, []any{"records.*.amount", `["42000.00","42000.00"]`}},
+		{"14112015000156", "cepim", `["barred_nonprofit"]`, []any{"records.0.process", "039516"}},
+		{string(brazil.UsualHeadOffice("75784140")), "forced_labour", `["forced_labour"]`, []any{"records.0.cnpj", "75784140000440", "records.0.start", "2025-04-09", "records.0.earlierPeriods.0.end", "2024-05-10"}},
+		{"04032433000180", "cvm", `["special_situation"]`, []any{"records.0.type", "EM RECUPERAÇÃO JUDICIAL OU EQUIVALENTE"}},
+		{"82981812000120", "cvm", "[]", []any{"records.0.status", "CANCELADA"}},
+		{"45456117000112", "cvm", "[]", []any{"records.0.name", "ÁGUAS DO SERTAO S.A.", "records.0.certainty", ""}},
+	} {
+		checkOf(w.vet(test.cnpj, "--date", "2026-10-01").Want(t, "flags.*.rule", test.flags), test.check).Want(t, test.want...)
+	}
+}
+
+func TestRecordedLiveSources(t *testing.T) {
+	const gazettes, djen, portal = "api.queridodiario.org.br/", "comunicaapi.", "api.portal"
+	for _, test := range []struct {
+		file, target, cnpj, check string
+		status                    int
+		flags                     string
+		want                      []any
+	}{
+		{"tcu/certidoes_clean.json", Certificate, "19131243000197", "tcu", 200, "[]", []any{"status", "none"}},
+		{"tcu/certidoes_unknown_cnpj.json", Certificate, "98765432000198", "tcu", 200, "[]", []any{"status", "not_checked"}},
+		{"tcu/certidoes_alphanumeric.json", Certificate, "12ABC34501DE35", "tcu", 200, "[]", []any{"status", "not_checked"}},
+		{"tcu/certidoes_cnia_unavailable.json", Certificate, "00000000000191", "tcu", 200, "[]", []any{"reason", "O TCU não consultou: CNIA."}},
+		{"tcu/certidoes_http412_bad_check_digit.json", Certificate, Bakery, "tcu", 412, "[]", []any{"status", "not_checked"}},
+		{"tcu/certidoes_ceis_expired.json", Certificate, "03126200000183", "tcu", 200, "[]", []any{"records.0.end", "2021-11-18", "records.0.inForce", false}},
+		{"tcu/certidoes_cnia_and_ceis.json", Certificate, "05051898000140", "tcu", 200, `["debarred"]`, []any{"records.*.list", `["CEIS","CNIA"]`}},
+		{"tcu/certidoes_ceis_and_cnep_multi.json", Certificate, "53524534000183", "tcu", 200, `["debarred","anticorruption_penalty"]`, []any{"count", 5}},
+		{"tcu/certidoes_inidoneo_and_ceis.json", Certificate, "28025673000115", "tcu", 200, `["debarred","tcu_debarred"]`, []any{"records.1.start", "2026-06-02", "records.0.end", "2029-06-02"}},
+		{"querido-diario/gazettes_by_cnpj.json", gazettes, "00000000000191", "gazettes", 200, "[]", []any{"count", 468, "records.*.authority", `["Contagem/MG","Pinhais/PR"]`}},
+		{"querido-diario/http422_bad_date.json", gazettes, Bakery, "gazettes", 422, "[]", []any{"status", "not_checked"}},
+		{"djen/comunicacao_page.json", djen, Bakery, "court_notices", 200, "[]", []any{"records.*.process", `["0008659-09.2014.8.22.0005"]`, "records.0.type", "EXECUÇÃO FISCAL"}},
+		{"djen/comunicacao_empty.json", djen, Bakery, "court_notices", 200, "[]", []any{"status", "none"}},
+		{"transparencia/http401_no_key.latin1.json", portal, Bakery, "contracts", 401, "[]", []any{"reason", "A fonte recusou a chave de acesso (HTTP 401)."}},
+		{"transparencia/http401_bad_key.json", portal, Bakery, "contracts", 200, "[]", []any{"status", "not_checked"}},
+		{"transparencia/ceis_branch_hit.json", portal, Bakery, "contracts", 200, "[]", []any{"status", "not_checked"}},
+	} {
+		t.Run(test.file, func(t *testing.T) {
+			t.Parallel()
+			w := vettingWorld(t, "TRANSPARENCIA_API_KEY=the-portal-key")
+			w.Register(Company(brazil.CNPJ(test.cnpj), "IMESA VEICULOS LTDA"))
+			w.Route(test.target, Reply(test.status, Recorded(t, "government", test.file)))
+			w.Route(Debarments, OK(Recorded(t, "government", "tcu/inidoneos_by_cnpj.json")))
+			w.vet(test.cnpj, "--checks", test.check, "--date", "2026-10-01").Want(t, "flags.*.rule", test.flags).At("checks.0").Want(t, test.want...)
+		})
+	}
+}
+
+func TestRecordedCertificatesOfAHeadOfficeThatIsNot0001(t *testing.T) {
+	branch, head := Company("24006302000135", "INSTITUTO"), Company("24006302000488", "INSTITUTO")
+	branch.MatrizFilial = brazil.Filial
+	w := vettingWorld(t)
+	w.Register(branch, head)
+	w.Route(Certificate+string(branch.CNPJ), OK(Recorded(t, "government", "tcu/certidoes_0001_is_a_branch.json")))
+	w.Route(Certificate+string(head.CNPJ), OK(Recorded(t, "government", "tcu/certidoes_0004_is_its_head_office.json")))
+	w.vet(string(branch.CNPJ), "--checks", "tcu").Want(t, "complete", false, "gaps.*.check", `["head_office","tcu"]`)
+
+	dossier := w.load(branch, head).with("DADOSBR_CNPJ_PROVIDERS=registry").vet(string(branch.CNPJ), "--checks", "tcu").Want(t, "complete", true)
+	WantText(t, dossier.At("checks.0.records.*.cnpj").String(), string(head.CNPJ))
+}
+
+func TestRecordedListsInAScreening(t *testing.T) {
+	w := recordedListsWorld(t)
+	cnpjs := []brazil.CNPJ{"16994189000115", "08382753000110", "12308653000111", "14112015000156", brazil.UsualHeadOffice("75784140")}
+	var companies []brazil.Company
+	for _, cnpj := range cnpjs {
+		companies = append(companies, supplier(cnpj, "EXEMPLO LTDA"))
+	}
+	report := w.load(companies...).screen(listOf(t, cnpjs...)).Want(t,
+		"rows.*.flags", `[[],["debarred"],["anticorruption_penalty"],["barred_nonprofit"],["forced_labour"]]`)
+	for _, row := range report.At("rows").Items()[1:] {
+		dossier := w.vet(row.At("cnpj").String(), "--checks", "ceis,cnep,cepim,forced_labour,cvm")
+		row.Want(t, "findings.*.id", dossier.At("flags.*.id"), "gaps", dossier.At("gaps"))
+	}
+}
