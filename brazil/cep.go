@@ -17,6 +17,10 @@ var cepLabel = regexp.MustCompile(`^C\.?E\.?P\.?[ :#=-]*(N ?\.? ?[º°O]?\.?)?[ 
 // ParseCEP reads a CEP as people write it. The warning is set when a leading zero
 // had to be restored. An error names the cause.
 func ParseCEP(text string) (cep CEP, warning string, err error) {
+	// The registry reads one for every record, and nearly all are already clean.
+	if len(text) == cepLength && allDigits(text) && !allZeros(text) {
+		return CEP(text), "", nil
+	}
 	input, err := cleanIdentifier("CEP", text, cepLabel)
 	clean := input.clean
 	switch {

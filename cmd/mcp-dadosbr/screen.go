@@ -27,7 +27,7 @@ func (a *app) screenCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error {
 			request.File = args[0]
 			// Collecting less often saves a fifth of the time, for as long as there is memory to spare.
-			debug.SetGCPercent(250)
+			debug.SetGCPercent(300)
 			debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), 350<<20))
 			bar := terminal.NewBar(os.Stderr, "Screening", false)
 			defer bar.Close()

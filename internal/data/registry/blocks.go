@@ -29,12 +29,11 @@ func readBlock(ctx context.Context, query *sql.Stmt, key int64) (first int64, da
 func (e *edition) rowBlock(ctx context.Context, query *sql.Stmt, key int64) (firstDoc int64, text string, err error) {
 	firstDoc, data, err := readBlock(ctx, query, key)
 	if err == nil {
-		data, err = packed.Unpack(data)
+		text, err = packed.UnpackText(data)
 	}
 	if err != nil {
 		return 0, "", err
 	}
-	text = string(data)
 	e.roots.learn(firstDoc, text)
 	return firstDoc, text, nil
 }
@@ -92,6 +91,9 @@ func verifyChecksum(data []byte) ([]byte, error) {
 
 // list returns a term's encoded postings, or nil if the index lacks the term.
 func (e *edition) list(ctx context.Context, wanted term) ([]byte, error) {
+	if list := e.longLists.get(wanted); list != nil {
+		return list, nil
+	}
 	first, data, err := readBlock(ctx, e.termBlock, int64(wanted)) //nolint:gosec // A term has 48 bits.
 	if first > 0 && err == nil {
 		data, err = verifyChecksum(data)
@@ -101,6 +103,7 @@ func (e *edition) list(ctx context.Context, wanted term) ([]byte, error) {
 		step, list, rest := nextList(data)
 		current += step
 		if current == wanted {
+			e.longLists.keep(wanted, list)
 			return list, nil
 		}
 		data = rest

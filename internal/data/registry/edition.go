@@ -21,6 +21,7 @@ type edition struct {
 
 	blockByKey, blockByDoc, termBlock *sql.Stmt
 	roots                             knownRoots
+	longLists                         longLists
 }
 
 func openEdition(ctx context.Context, dir, name string) (_ *edition, err error) {
