@@ -46,14 +46,15 @@ func TestMain(m *testing.M) {
 // world is one user's machine: a data folder, and a mirror in place of the internet.
 type world struct {
 	*Mirror
-	t    testing.TB
-	home string
-	env  []string
+	t       testing.TB
+	program string
+	home    string
+	env     []string
 }
 
 func newWorld(t testing.TB, env ...string) *world {
 	t.Helper()
-	w := &world{Mirror: NewMirror(t), t: t, home: filepath.Join(t.TempDir(), "data")}
+	w := &world{Mirror: NewMirror(t), t: t, program: binary, home: filepath.Join(t.TempDir(), "data")}
 	w.env = append([]string{
 		"DADOSBR_HOME=" + w.home, "DADOSBR_MIRROR=" + w.URL, "DADOSBR_DUCKDUCKGO_RATE=0", "GORACE=halt_on_error=1 atexit_sleep_ms=0",
 		"PATH=" + os.Getenv("PATH"), "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"),
@@ -69,7 +70,7 @@ func (w *world) with(env ...string) *world {
 }
 
 func (w *world) command(args ...string) *exec.Cmd {
-	command := exec.Command(binary, args...)
+	command := exec.Command(w.program, args...)
 	command.Env, command.Dir = w.env, os.TempDir()
 	return command
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"testing"
 	"time"
@@ -10,33 +11,89 @@ import (
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 
-// BenchmarkScreening screens a workbook into a workbook, against a registry of 500,000 and a
-// CEIS of 24,000 rows: a list's first run, and its second. Use -benchtime 1x.
-func BenchmarkScreening(b *testing.B) {
-	w, dir := vettingWorld(b).with("DADOSBR_CNPJ_PROVIDERS=registry"), b.TempDir()
-	rows, sanctions := [][]any{{"Código", "Fornecedor", "CNPJ"}}, []Sanction{}
-	generateEach(b, dir, 500_000, func(i int, company brazil.Company) {
+// screeningBench has a release of 500,000 establishments, a CEIS of 24,000 rows, and the rows of
+// a workbook of 100,000 suppliers.
+type screeningBench struct {
+	b       *testing.B
+	release string
+	ceis    string
+	rows    [][]any
+}
+
+func newScreeningBench(b *testing.B) *screeningBench {
+	s := &screeningBench{b: b, release: b.TempDir(), rows: [][]any{{"Código", "Fornecedor", "CNPJ"}}}
+	var sanctions []Sanction
+	generateEach(b, s.release, 500_000, func(i int, company brazil.Company) {
 		if i%5 == 0 {
-			rows = append(rows, []any{i, company.RazaoSocial, company.CNPJ.Formatted()})
+			s.rows = append(s.rows, []any{i, company.RazaoSocial, company.CNPJ.Formatted()})
 		}
 		if i%21 == 0 {
 			sanctions = append(sanctions, Sanction{Document: string(company.CNPJ), Name: "INVENTADA", Category: unfit, Start: "01/01/2020"})
 		}
 	})
-	w.Publish("ceis", Sanctions("ceis", sanctions...))
-	w.json(0, "registry", "import", dir)
+	s.ceis = Sanctions("ceis", sanctions...)
+	return s
+}
+
+// install returns a machine on which a program has stored the registry and the lists.
+func (s *screeningBench) install(program string) *world {
+	w := vettingWorld(s.b).with("DADOSBR_CNPJ_PROVIDERS=registry")
+	w.program = program
+	w.Publish("ceis", s.ceis)
+	w.json(0, "registry", "import", s.release)
 	w.json(0, "lists", "update")
+	return w
+}
+
+func (s *screeningBench) workbook(size int) string {
+	return WriteFile(s.b, fmt.Sprint(size, ".xlsx"), workbook(s.b, nil, s.rows[:size+1]...))
+}
+
+func timeScreening(b *testing.B, w *world, args ...string) (took time.Duration, peak float64) {
+	command := w.command(append([]string{"screen", "--out", filepath.Join(b.TempDir(), "out.xlsx")}, args...)...)
+	started := time.Now()
+	peak = watch(b, command, func() {})
+	return time.Since(started), peak
+}
+
+// BenchmarkScreening screens a workbook into a workbook: a list's first run, and its second. Use -benchtime 1x.
+func BenchmarkScreening(b *testing.B) {
+	bench := newScreeningBench(b)
+	w := bench.install(binary)
 	for _, size := range []int{10_000, 100_000} {
-		file := WriteFile(b, fmt.Sprint(size, ".xlsx"), workbook(b, nil, rows[:size+1]...))
+		file := bench.workbook(size)
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			for b.Loop() {
 				for _, run := range []string{"first", "second"} {
-					started := time.Now()
-					peak := watch(b, w.command("screen", file, "--out", filepath.Join(dir, "out.xlsx")), func() {})
-					b.ReportMetric(time.Since(started).Seconds(), run+"-s")
+					took, peak := timeScreening(b, w, file)
+					b.ReportMetric(took.Seconds(), run+"-s")
 					b.ReportMetric(peak, run+"-MiB")
 				}
 			}
 		})
+	}
+}
+
+// BenchmarkBesideBaseline screens 10,000 rows with this binary and with another in turn, seven
+// times each, and gives the medians. Use -benchtime 1x.
+func BenchmarkBesideBaseline(b *testing.B) {
+	baseline := os.Getenv("DADOSBR_TEST_BASELINE")
+	if baseline == "" {
+		b.Skip("DADOSBR_TEST_BASELINE does not name a binary to compare with.")
+	}
+	bench := newScreeningBench(b)
+	ours, theirs := bench.install(binary), bench.install(baseline)
+	file := bench.workbook(10_000)
+	for b.Loop() {
+		times := map[*world][]time.Duration{}
+		for round := range 7 {
+			for _, w := range []*world{ours, theirs} {
+				took, _ := timeScreening(b, w, file, "--list", fmt.Sprint("round ", round))
+				times[w] = append(times[w], took)
+			}
+		}
+		b.ReportMetric(median(times[ours]).Seconds(), "ours-s")
+		b.ReportMetric(median(times[theirs]).Seconds(), "baseline-s")
+		b.ReportMetric(median(times[ours]).Seconds()/median(times[theirs]).Seconds(), "ratio")
 	}
 }
