@@ -157,3 +157,13 @@ func TestCopyingAStoreIntoPostgres(t *testing.T) {
 	WantText(t, said, "the database cannot be used")
 	WantNoText(t, said, "invented-password")
 }
+
+func TestAnUpdateOnOneReplicaAlwaysDownloadsAndReachesTheOthers(t *testing.T) {
+	t.Parallel()
+	w, db := vettingWorld(t, "DADOSBR_CGU_RATE=0"), NewPostgres(t)
+	other := w.replica(db).connect()
+	other.Data("cnpj_intelligence", Args{"cnpj": Bakery}).Want(t, "flags", "[]")
+	w.Publish("ceis", Sanctions("ceis", bakerySanction))
+	w.replica(db).json(0, "lists", "update", "ceis").Want(t, "data.lists.0.rows", 2)
+	other.Data("cnpj_intelligence", Args{"cnpj": Bakery}).Want(t, "flags.*.rule", `["debarred"]`)
+}

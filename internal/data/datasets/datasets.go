@@ -58,7 +58,7 @@ func (s *ListStore) Open(ctx context.Context, id string) *List {
 	}
 	var failure error
 	if len(editions) == 0 || due(u.list, editions[0], s.options.Now()) {
-		failure = s.refresh(ctx, u, refreshRequest{haveCopy: len(editions) > 0})
+		failure = s.refresh(ctx, u, refreshRequest{ifDue: true, haveCopy: len(editions) > 0})
 		if fresh, err := s.editions(local, u); err == nil {
 			editions = fresh
 		}

@@ -40,6 +40,8 @@ type attempt struct {
 }
 
 type refreshRequest struct {
+	// ifDue is set by a caller who only wants to search the list, and for whom any fresh edition will do.
+	ifDue bool
 	// haveCopy is set by a caller who can do without the refresh.
 	haveCopy bool
 	// force trusts the new edition whatever its size and date.
@@ -102,15 +104,18 @@ func (s *ListStore) replaceOnce(ctx context.Context, u *updater, request refresh
 	if !s.options.Store.Shared() {
 		return s.replace(ctx, u, request.force)
 	}
-	asked := s.options.Now()
+	before, err := s.editions(ctx, u)
+	if err != nil {
+		return storeFailure{err}
+	}
 	return s.options.Store.Exclusively(ctx, "list:"+u.list.ID, downloadLimit, func(ctx context.Context) error {
 		editions, err := s.editions(ctx, u)
 		if err != nil {
 			return storeFailure{err}
 		}
-		if len(editions) > 0 && !request.force {
-			justDownloaded := editions[0].FetchedAt.After(asked.Add(-time.Second)) && !imported(editions[0])
-			if justDownloaded && !due(u.list, editions[0], s.options.Now()) {
+		if len(editions) > 0 && !request.force && !due(u.list, editions[0], s.options.Now()) {
+			cameMeanwhile := len(before) == 0 || before[0].ID != editions[0].ID
+			if request.ifDue || (cameMeanwhile && !imported(editions[0])) {
 				return nil
 			}
 		}
