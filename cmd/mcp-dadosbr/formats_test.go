@@ -42,6 +42,10 @@ func wantFrozenStore(t *testing.T, w *world) {
 	WantText(t, w.connect().Request("resources/read", Args{"uri": "evidence://" + evidence}).String(), bakery.RazaoSocial, "debarred")
 	w.json(0, "screenings", "list").Want(t, "data.lists.*.list", `["fornecedores"]`, "data.lists.0.runs", 1)
 
+	report := filepath.Join(t.TempDir(), "case.html")
+	w.json(0, "sessions", "export", w.json(0, "sessions", "list").At("data.sessions.0.key").String(), "--out", report)
+	WantText(t, contentOf(t, report), "Sanção que restringe contratar", "Prefeitura de Vila Exemplo", "Nada consta")
+
 	closed := bakery
 	closed.SituacaoCadastral = brazil.Baixada
 	w.with("DADOSBR_CNPJ_PROVIDERS=registry").load(closed).screen(listOf(t, Bakery)).Want(t,
@@ -50,18 +54,22 @@ func wantFrozenStore(t *testing.T, w *world) {
 
 func TestFrozenStores(t *testing.T) {
 	t.Parallel()
-	t.Run("sqlite", func(t *testing.T) {
-		w := newWorld(t, "DADOSBR_OFFLINE=true")
-		w.place(frozen(t, "store-6.db.zst"), "store.db")
-		wantFrozenStore(t, w)
-	})
-	t.Run("postgres", func(t *testing.T) {
-		db := NewPostgres(t)
-		connection := Must(sql.Open("pgx", db.URL))(t)
-		defer connection.Close()
-		Must(connection.Exec(string(frozen(t, "postgres-1.sql.zst"))))(t)
-		wantFrozenStore(t, newWorld(t, "DADOSBR_OFFLINE=true").replica(db))
-	})
+	for _, name := range []string{"store-6.db.zst", "store-7.db.zst"} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, "DADOSBR_OFFLINE=true")
+			w.place(frozen(t, name), "store.db")
+			wantFrozenStore(t, w)
+		})
+	}
+	for _, name := range []string{"postgres-1.sql.zst", "postgres-2.sql.zst"} {
+		t.Run(name, func(t *testing.T) {
+			db := NewPostgres(t)
+			connection := Must(sql.Open("pgx", db.URL))(t)
+			defer connection.Close()
+			Must(connection.Exec(string(frozen(t, name))))(t)
+			wantFrozenStore(t, newWorld(t, "DADOSBR_OFFLINE=true").replica(db))
+		})
+	}
 }
 
 func TestFrozenExport(t *testing.T) {
