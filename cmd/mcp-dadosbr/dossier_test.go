@@ -9,6 +9,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit/samplelist"
 )
 
 const (
@@ -24,6 +25,7 @@ func vettingWorld(t testing.TB, env ...string) *world {
 	w := newWorld(t, append(env, "DADOSBR_CNPJ_PROVIDERS=opencnpj")...)
 	w.Register(bakery)
 	w.CleanGovernment()
+	samplelist.ServeTheRest(t, w.Mirror)
 	return w
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit/samplelist"
 )
 
 const faultSeed = 20261225
@@ -64,6 +65,7 @@ func faultyWorld(t *testing.T, round int, companies []brazil.CNPJ) (w *world, on
 		w = w.with("DADOSBR_" + name + "_RATE=0")
 	}
 	w.CleanGovernment()
+	samplelist.ServeTheRest(t, w.Mirror)
 	minhaReceita := func(cnpj brazil.CNPJ) http.HandlerFunc { return OK(MinhaReceita(string(cnpj), nameOf(cnpj))) }
 	providers := []faultySource{
 		func(cnpj brazil.CNPJ) http.HandlerFunc { return OK(OpenCNPJ(Company(cnpj, nameOf(cnpj)), "")) }, minhaReceita,

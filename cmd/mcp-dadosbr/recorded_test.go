@@ -13,7 +13,8 @@ func recordedListsWorld(t *testing.T) *world {
 	for _, name := range []string{"cgu-bulk/20260930_CEIS.csv", "cgu-bulk/20260930_CNEP.csv", "cgu-bulk/20260928_CEPIM.csv", "mte/cadastro_de_empregadores.csv", "cvm/cad_cia_aberta.csv"} {
 		args = append(args, RecordedPath(t, "government", name))
 	}
-	w.json(0, args...).Want(t, "data.lists.*.rows", "[2,5,3,5,26,null]", "data.lists.2.dataDate", "2026-09-28")
+	w.json(0, args...).Want(t, "data.lists.0.rows", 2, "data.lists.1.rows", 5,
+		"data.lists.2.rows", 3, "data.lists.2.dataDate", "2026-09-28", "data.lists.3.rows", 5, "data.lists.4.rows", 26)
 	return w
 }
 

@@ -22,8 +22,8 @@ const (
 	Debarments  = "certidoes.apps.tcu.gov.br/"
 )
 
-// bystander is in every invented list, so that none is empty.
-const bystander = "99888777"
+// Bystander is the root of a company that is in every invented list, so that none is empty.
+const Bystander = "99888777"
 
 // Sanction is an invented row of CEIS or CNEP. Dates are DD/MM/YYYY.
 type Sanction struct{ Document, Name, Category, Start, End, Basis, Scope string }
@@ -36,7 +36,7 @@ func Sanctions(list string, rows ...Sanction) string {
 	}
 	width := map[string]int{"ceis": 12, "cnep": 13}[list]
 	lines := []string{quoted(header[:width]...)}
-	for _, s := range append(rows, Sanction{Document: string(brazil.UsualHeadOffice(bystander)), Name: "TERCEIRA INVENTADA LTDA", Start: "01/01/2020", End: "01/01/2999"}) {
+	for _, s := range append(rows, Sanction{Document: string(brazil.UsualHeadOffice(Bystander)), Name: "TERCEIRA INVENTADA LTDA", Start: "01/01/2020", End: "01/01/2999"}) {
 		kind := map[bool]string{true: "F", false: "J"}[len(s.Document) == 11]
 		lines = append(lines, quoted([]string{
 			strings.ToUpper(list), kind, s.Document, s.Name, "123/2024", s.Category, s.Start, s.End, cmp.Or(s.Scope, "Sem Informação"),
@@ -83,7 +83,7 @@ func (m *Mirror) Publish(slug, text string) {
 
 // CleanGovernment serves every list and the TCU's certificate with nothing on anybody.
 func (m *Mirror) CleanGovernment() {
-	other := brazil.UsualHeadOffice(bystander)
+	other := brazil.UsualHeadOffice(Bystander)
 	m.Publish("ceis", Sanctions("ceis"))
 	m.Publish("cnep", Sanctions("cnep"))
 	m.Publish("cepim", CEPIM(other))

@@ -52,6 +52,18 @@ func (m *Mirror) Route(prefix string, handler http.HandlerFunc) {
 	m.routes[prefix] = handler
 }
 
+// Serves reports whether some route answers a target.
+func (m *Mirror) Serves(target string) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for prefix := range m.routes {
+		if strings.HasPrefix(target, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
 func (m *Mirror) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	r.Body = io.NopCloser(bytes.NewReader(body))

@@ -11,6 +11,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit/samplelist"
 )
 
 const (
@@ -46,18 +47,9 @@ func TestEverySourceIsFullyDeclared(t *testing.T) {
 	WantEqual(t, len(slices.Compact(slices.Sorted(slices.Values(names)))), len(names))
 }
 
-// sampleList writes a list from its declared layout, with one row for each document. The name
-// holds a CPF, as sole traders' names do, and every other cell a date.
+// sampleList has a CPF in its name, as sole traders' names do.
 func sampleList(layout *source.Bulk, documents ...string) string {
-	lines := [][]string{append([]string{layout.Document, layout.Name}, layout.Columns...)}
-	for _, document := range documents {
-		lines = append(lines, append([]string{document, "JOÃO INVENTADO " + wholeCPF}, slices.Repeat([]string{"01/02/2020"}, len(layout.Columns))...))
-	}
-	var text strings.Builder
-	for _, cells := range lines {
-		text.WriteString(`"` + strings.Join(cells, `"`+string(layout.Separator)+`"`) + "\"\r\n")
-	}
-	return text.String()
+	return samplelist.Write(layout, "JOÃO INVENTADO "+wholeCPF, documents...)
 }
 
 func TestEveryListFindsOnlyThePartyThatARowNames(t *testing.T) {

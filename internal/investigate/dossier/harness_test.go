@@ -21,6 +21,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/evidence"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit/samplelist"
 )
 
 // office is the whole investigating half in one process: a data folder, the government on
@@ -46,6 +47,7 @@ func newOffice(t testing.TB, companies ...brazil.Company) *office {
 	o.registry = registry.New(o.home)
 	t.Cleanup(o.registry.Close)
 	o.CleanGovernment()
+	samplelist.ServeTheRest(t, o.Mirror)
 	o.know(companies...)
 	return o
 }
