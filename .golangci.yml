@@ -94,7 +94,7 @@ linters:
             - pkg: github.com/mcp-dadosbr/mcp-dadosbr/internal/sessions
               desc: an investigation is handed the sessions that it needs
         testkit:
-          files: ["$all", "!$test"]
+          files: ["$all", "!$test", "!**/internal/testkit/**"]
           deny:
             - pkg: github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit
               desc: testkit is for tests only

@@ -74,8 +74,8 @@ func findHeader(start []byte, separators string, lists []*source.Source) (t *tab
 		}
 		for _, separator := range separators {
 			format = delimited.Format{Separator: separator, MaxRowBytes: maxRowBytes}
-			for row := range format.Rows(bytes.NewReader(line)) {
-				if t = tableUnder(row.Fields, lists); t != nil {
+			for row, err := range format.Rows(bytes.NewReader(line)) {
+				if t = tableUnder(row.Fields, lists); t != nil && err == nil {
 					t.headerLine = number
 					return t, format, length
 				}

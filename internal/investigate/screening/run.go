@@ -55,7 +55,7 @@ func (s *Service) advance(ctx context.Context, j *job) error {
 	}
 	// A list that was still downloading when the time ran out is no gap: the next call gets it.
 	if ctx.Err() != nil {
-		return nil //nolint:nilerr // The job shows how far it came.
+		return nil
 	}
 	j.noteLists(batch)
 	suppliers := j.suppliers()
