@@ -23,7 +23,7 @@ func maskCPF(digits string) string { return "***" + digits[3:9] + "**" }
 var (
 	cpfShape = regexp.MustCompile(`^((?:000)?\d{3} ?[.,-]? ?\d{3} ?[.,-]? ?\d{3} ?[\p{Pd}./]? ?\d{2})(?:\D|$)`)
 	// paddedCPF is what a column formatted for CNPJs makes of a CPF: 00.052.998/2247-25.
-	paddedCPF     = regexp.MustCompile(`^(00 ?\.? ?0\d{2} ?\.? ?\d{3} ?[./]? ?\d{4} ?[\p{Pd}./]? ?\d{2})(?:\D|$)`)
+	paddedCPF     = regexp.MustCompile(`^((?:0?0 ?\.? ?)?0\d{2} ?\.? ?\d{3} ?[./]? ?\d{4} ?[\p{Pd}./]? ?\d{2})(?:\D|$)`)
 	punctuatedCPF = regexp.MustCompile(`^\d{3}\.\d{3}\.\d{3}[-–]\d{2}$`)
 )
 

@@ -38,6 +38,7 @@ func TestAShrinkingListEndsNoSanctionUntilItsSizeIsTrusted(t *testing.T) {
 		"by force": func(w *world) { w.json(0, "lists", "update", "ceis", "--force") },
 		"by a later day": func(w *world) {
 			w.setFetched(time.Now().Add(-25 * time.Hour))
+			w.sql("UPDATE editions SET description = json_set(description, '$.dataDate', '" + string(today().AddDays(-1)) + "')")
 			w.json(0, "lists", "update")
 		},
 	} {

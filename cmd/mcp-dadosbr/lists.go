@@ -23,14 +23,14 @@ func (a *app) listsCommand() *cobra.Command {
 }
 
 func showInventory(page *terminal.Page, inventory datasets.Inventory) {
-	rows := [][]string{{"List", "Status", "Data as of", "Rows", "Stored"}}
+	rows := [][]string{{"List", "Status", "Data as of", "Rows", "Stored", "Unmatchable"}}
 	for _, entry := range inventory.Lists {
 		row := []string{entry.List, entry.Status}
 		if entry.Doubtful {
 			row[1] += ", doubtful"
 		}
 		if entry.Rows > 0 {
-			row = append(row, string(entry.DataDate), fmt.Sprint(entry.Rows), localTime(entry.FetchedAt))
+			row = append(row, string(entry.DataDate), fmt.Sprint(entry.Rows), localTime(entry.FetchedAt), fmt.Sprint(entry.Unmatchable))
 		}
 		rows = append(rows, row)
 	}
@@ -62,6 +62,6 @@ func (a *app) listsImport() *cobra.Command {
 			return a.lists.Import(ctx, paths, force)
 		}, showInventory),
 	}
-	command.Flags().BoolVar(&force, "force", false, "trust each file, even if it is much smaller than the stored list")
+	command.Flags().BoolVar(&force, "force", false, "trust each file, even if it is smaller or older than the stored list")
 	return command
 }

@@ -62,22 +62,37 @@ func supersedes(online, local found) bool {
 	if online.Stale {
 		return compareAges(online, local) > 0
 	}
-	return online.DataDate == "" || local.Value.RazaoSocial == "" || compareAges(online, local) >= 0
+	undated := online.DataDate == "" && !lacksLatestChange(online, local)
+	return undated || local.Value.RazaoSocial == "" || compareAges(online, local) >= 0
+}
+
+// lacksLatestChange holds for a copy whose status is older than the registry's. Some providers
+// date a record by when they loaded it, a release late, and then this says more than its date.
+func lacksLatestChange(online, local found) bool {
+	changed, latest := online.Value.DataSituacaoCadastral, local.Value.DataSituacaoCadastral
+	if changed == "" || changed >= latest {
+		return false
+	}
+	day := source.DataDay(online.Provenance())
+	if day == "" {
+		return true
+	}
+	// The Receita backdates closures, and no provider is so late as to miss an old change.
+	backdatedClosure := local.Value.SituacaoCadastral == brazil.Ativa && online.Value.SituacaoCadastral != brazil.Ativa
+	return !backdatedClosure && brazil.Date(local.DataDate) >= day.AddDays(-source.TooOldAfterDays)
 }
 
 // compareAges is positive when a provider's copy of a record is newer than the registry's, and negative when it is older.
 func compareAges(online, local found) int {
-	// Some providers date a record by when they loaded it. One that lacks the registry's latest
-	// change of status is older, whatever its date.
-	changed := online.Value.DataSituacaoCadastral
-	if changed != "" && changed < local.Value.DataSituacaoCadastral {
+	if lacksLatestChange(online, local) {
 		return -1
 	}
 	// A provider that gives no date is presumed to be as out of date as a record may be.
 	day := cmp.Or(online.DataDate, string(brazil.DateOf(online.FetchedAt).AddDays(-source.TooOldAfterDays)))
-	day = max(day, string(changed))
+	day = max(day, string(online.Value.DataSituacaoCadastral))
 	// A month is compared with a day by the month.
-	return strings.Compare(day, local.DataDate[:min(len(day), len(local.DataDate))])
+	length := min(len(day), len(local.DataDate))
+	return strings.Compare(day[:length], local.DataDate[:length])
 }
 
 // findOnline is find for a company that the registry could not give. A miss in the registry does

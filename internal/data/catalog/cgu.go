@@ -44,6 +44,7 @@ func sanctionLayout(label string) source.Bulk {
 	return source.Bulk{
 		Document:   "CPF OU CNPJ DO SANCIONADO",
 		Name:       "NOME DO SANCIONADO",
+		OtherName:  "NOME INFORMADO PELO ORGAO SANCIONADOR",
 		Columns:    []string{"CATEGORIA DA SANCAO", sanctionStart, sanctionEnd, "ORGAO SANCIONADOR"},
 		PersonType: "TIPO DE PESSOA",
 		Label:      source.Label{Column: "CADASTRO", Value: label},

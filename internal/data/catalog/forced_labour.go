@@ -54,6 +54,8 @@ var (
 	footnoteMark = regexp.MustCompile(`\s*\(\*+\d*\)`)
 	// listingPeriod is a past period, "05/04/2024 a 10/05/2024", or the start of the current one.
 	listingPeriod = regexp.MustCompile(`(\d{1,2}/\d{1,2}/\d{4}|\d{4}-\d\d-\d\d)(?:\s*(?i:a|à|até|\p{Pd})\s*(\d{1,2}/\d{1,2}/\d{4}))?`)
+	// danglingPeriod is a past period that has lost its end.
+	danglingPeriod = regexp.MustCompile(`\d\s*(?i:a|à|até|\p{Pd})$`)
 )
 
 func readEmployer(row *source.Row) casefile.Record {
@@ -89,7 +91,7 @@ func listingPeriods(row *source.Row) (periods []casefile.Period) {
 	// may be the start of one.
 	rest := strings.Trim(listingPeriod.ReplaceAllString(cell, ""), " ,;e")
 	hasDigits := brazil.Digits(rest) != ""
-	if hasDigits || (rest != "" && len(periods) != 1) {
+	if hasDigits || danglingPeriod.MatchString(cell) || (rest != "" && len(periods) != 1) {
 		row.Doubtful = true
 	}
 	if hasDigits && strings.Trim(rest, "0123456789/") == "" {

@@ -35,9 +35,14 @@ func TestForcedLabourCutAnywhereInItsLastRowIsRefused(t *testing.T) {
 	for length := 1; length <= len(last); length++ {
 		list, _ := published(t, "forced_labour", start+last[:length])
 		// A row that ends with a whole date and is in force clears nobody, whether or not it was cut.
-		inForce := strings.HasSuffix(strings.TrimRight(last[:length], " a"), ";05/04/2024") || length == len(last)
+		inForce := strings.HasSuffix(strings.TrimSpace(last[:length]), ";05/04/2024") || length == len(last)
 		if list.Searchable() != inForce {
 			t.Errorf("a file that ends in %q: searchable is %v", last[:length], list.Searchable())
 		}
 	}
+}
+
+func TestAListingPeriodThatLostItsEndIsOnlyProbable(t *testing.T) {
+	others := strings.Repeat("2;OUTRA;"+string(stranger)+";01/01/2024\n", 30)
+	WantEqual(t, bakeryIn(t, "forced_labour", Employers(Bakery, "05/04/2020 a")+others)[0].Certainty, casefile.Probable)
 }

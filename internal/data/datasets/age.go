@@ -14,10 +14,15 @@ const importedScheme = "file:"
 
 func imported(edition store.Edition) bool { return strings.HasPrefix(edition.URL, importedScheme) }
 
+// agedByFile holds for an edition that is as old as its file, however lately it came.
+func agedByFile(list *source.Source, edition store.Edition) bool {
+	return list.Bulk.DayInURL || imported(edition)
+}
+
 // asOf returns the day up to which an edition is known to be current. A file that its publisher
 // leaves unchanged for months is current on each day that a download confirms it.
 func asOf(list *source.Source, edition store.Edition) brazil.Date {
-	if list.Bulk.DayInURL || imported(edition) {
+	if agedByFile(list, edition) {
 		return edition.DataDate
 	}
 	return brazil.DateOf(edition.FetchedAt)

@@ -34,6 +34,7 @@ func (s *ListStore) convertRowList(ctx context.Context, list string) error {
 			if err != nil {
 				return err
 			}
+			d.edition.Matchable++
 		}
 		return nil
 	})

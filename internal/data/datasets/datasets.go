@@ -58,7 +58,10 @@ func (s *ListStore) Open(ctx context.Context, id string) *List {
 	}
 	var failure error
 	if len(editions) == 0 || due(u.list, editions[0], s.options.Now()) {
-		failure = s.refresh(ctx, u, refreshRequest{ifDue: true, haveCopy: len(editions) > 0})
+		request := refreshRequest{ifDue: true, haveCopy: len(editions) > 0}
+		// A command ends with its answer, so a refresh that nobody ever waits for might never finish.
+		request.inHurry = request.haveCopy && !olderThan(u.list.Bulk.Cadence.WarnAfterDays, asOf(u.list, editions[0]), s.options.Now())
+		failure = s.refresh(ctx, u, request)
 		if fresh, err := s.editions(local, u); err == nil {
 			editions = fresh
 		}

@@ -54,7 +54,7 @@ func (s *ListStore) discard(ctx context.Context, edition store.Edition) {
 // publish puts a draft in use, and returns the editions in use before it and with it.
 func (s *ListStore) publish(ctx context.Context, edition store.Edition, force bool) (before, after []store.Edition, err error) {
 	err = s.options.Store.ChangeEditions(ctx, edition.List, func(inUse []store.Edition) []store.Edition {
-		before, after = inUse, admit(inUse, edition, force)
+		before, after = inUse, admit(s.updaters[edition.List].list, inUse, edition, force)
 		return after
 	})
 	if err != nil {
@@ -73,7 +73,6 @@ func (d *draft) add(ctx context.Context, party string, record casefile.Record) e
 	if err != nil {
 		return err
 	}
-	d.edition.Matchable++
 	d.index = append(d.index, entryOf(hashOf(party), d.finished))
 	d.block = append(d.block, party...)
 	d.block = append(d.block, '\t')

@@ -144,11 +144,12 @@ func (s *ListStore) readWorkbook(ctx context.Context, f file) (store.Edition, er
 var dateInName = regexp.MustCompile(`20\d\d-?\d\d-?\d\d`)
 
 func (s *ListStore) readTable(ctx context.Context, t *table, name string) (store.Edition, error) {
-	return s.writeDraft(ctx, t.list.ID, func(d *draft) (err error) {
+	return s.writeDraft(ctx, t.list.ID, func(d *draft) error {
 		if dates := dateInName.FindAllString(name, -1); len(dates) > 0 {
 			d.edition.DataDate = brazil.ParseDate(dates[len(dates)-1])
 		}
-		d.edition.Rows, err = t.read(func(party string, record casefile.Record) error { return d.add(ctx, party, record) })
+		seen, err := t.read(func(party string, record casefile.Record) error { return d.add(ctx, party, record) })
+		d.edition.Rows, d.edition.Matchable = seen.rows, seen.rows-seen.unmatchable
 		return err
 	})
 }

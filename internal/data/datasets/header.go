@@ -31,7 +31,8 @@ const (
 type unknownHeader []*source.Source
 
 func (lists unknownHeader) Error() string {
-	return "its header is not that of any list (" + strings.Join(source.IDs(lists), ", ") + ")"
+	return "its header is not that of any list (" + strings.Join(source.IDs(lists), ", ") + "); if it is one, a column is missing or its accents are " +
+		"garbled, so use the file as it was downloaded, or save it as CSV UTF-8"
 }
 
 // openText finds a text's header, and tells by it which list the text is.
@@ -76,7 +77,7 @@ func findHeader(start []byte, separators string, lists []*source.Source) (t *tab
 			format = delimited.Format{Separator: separator, MaxRowBytes: maxRowBytes}
 			for row, err := range format.Rows(bytes.NewReader(line)) {
 				if t = tableUnder(row.Fields, lists); t != nil && err == nil {
-					t.headerLine = number
+					t.headerLine, t.separator = number, separator
 					return t, format, length
 				}
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 )
 
 const (
@@ -59,3 +60,23 @@ func isCPF(digits string) bool { return brazil.MaskCPFs(digits) != digits }
 
 // isRoot holds for eight digits, unless they have the shape of a head office's CNPJ without its six zeros.
 func isRoot(plain string) bool { return len(plain) == 8 && plain[2:6] != "0001" }
+
+// spoiledCNPJ is a root with the rest of a CNPJ damaged: "11222333000181.0", "11.222.333/0001-8" or "11.222.333".
+var spoiledCNPJ = regexp.MustCompile(`^(\d\d\.\d{3}\.\d{3})(/|$)|^(\d{8})-?\d{5,7}([.,]0+)?$`)
+
+// identifyByRoot is identify for a document that names nobody for sure. Its row still counts as
+// unmatchable, but the company whose root it shows is not cleared.
+func identifyByRoot(record *casefile.Record, document, personType string) (party string) {
+	root := ""
+	if match := spoiledCNPJ.FindStringSubmatch(document); match != nil && personType != "F" {
+		root = brazil.Digits(match[1] + match[3])
+	} else if personType == "J" && len(document) == 8 && brazil.Digits(document) == document {
+		root = document
+	}
+	if strings.Trim(root, "0") == "" {
+		return ""
+	}
+	record.CNPJ, record.Certainty = brazil.UsualHeadOffice(root), casefile.Probable
+	record.Text = texts.Join(" ", "O CNPJ está danificado na lista, e só a raiz confere.", record.Text)
+	return root
+}

@@ -16,7 +16,7 @@ import (
 )
 
 // Import stores files that were downloaded by hand. All are read before any is put in use, so
-// that a bad one changes nothing. With force, each is trusted whatever its size.
+// that a bad one changes nothing. With force, each is trusted whatever its size and date.
 func (s *ListStore) Import(ctx context.Context, paths []string, force bool) (Inventory, error) {
 	if err := s.options.Store.OnDisk(); err != nil {
 		return Inventory{}, err
@@ -37,6 +37,13 @@ func (s *ListStore) Import(ctx context.Context, paths []string, force bool) (Inv
 		inUse, err := s.editions(ctx, s.updaters[edition.List])
 		if err != nil {
 			return Inventory{}, err
+		}
+		if len(inUse) > 0 && !force && s.isOlder(edition, inUse[0]) {
+			notes.Warn(fmt.Sprintf("%s is of %s, so the stored %s, of %s, stays in use; `lists import --force` replaces it.",
+				filepath.Base(path), edition.DataDate, edition.List, inUse[0].DataDate))
+			s.discard(ctx, edition)
+			drafts = drafts[:len(drafts)-1]
+			continue
 		}
 		if len(inUse) > 0 && halved(edition, inUse[0]) && !force {
 			return Inventory{}, casefile.Errorf(casefile.InvalidInput, "%s was not imported: it has %d rows against %d before, so it looks cut short; "+
@@ -61,6 +68,11 @@ func (s *ListStore) Import(ctx context.Context, paths []string, force bool) (Inv
 	inventory, err := s.Status(ctx)
 	inventory.Warn(notes.Warnings...)
 	return inventory, err
+}
+
+// isOlder goes only by dates that the files themselves carry.
+func (s *ListStore) isOlder(edition, than store.Edition) bool {
+	return edition.Dated && than.Dated && edition.DataDate < than.DataDate && !inFuture(than.DataDate, s.options.Now())
 }
 
 func (s *ListStore) readUsersFile(ctx context.Context, path string, notes *casefile.Notes) (store.Edition, error) {
@@ -88,7 +100,7 @@ func (s *ListStore) readUsersFile(ctx context.Context, path string, notes *casef
 	edition.URL = importedScheme + name
 	if !edition.Dated {
 		edition.DataDate = min(brazil.DateOf(info.ModTime()), brazil.DateOf(s.options.Now()))
-		notes.Warn(fmt.Sprintf("%s has no date in its name, so it is dated %s, when the file was saved. "+
+		notes.Warn(fmt.Sprintf("%s has no date in its name, or one in the future, so it is dated %s, when the file was saved. "+
 			"To give it another, put YYYYMMDD in the name.", name, edition.DataDate))
 	}
 	return edition, nil

@@ -67,6 +67,9 @@ func (i *Inventory) add(list *source.Source, editions []store.Edition, now time.
 	case inFuture(day, now):
 		entry.Status = "old"
 		i.Warn(fmt.Sprintf("%s was stored under a wrong clock, on %s, so its age is unknown.", list.ID, day))
+	case olderThan(list.Bulk.Cadence.GapAfterDays, day, now):
+		entry.Status = "old"
+		i.Warn(fmt.Sprintf("%s is from %s, over %d days ago, so it clears nobody.", list.ID, day, list.Bulk.Cadence.GapAfterDays))
 	case olderThan(limit, day, now):
 		entry.Status = "old"
 		i.Warn(fmt.Sprintf("%s is from %s, over %d days ago.", list.ID, day, limit))
@@ -75,7 +78,7 @@ func (i *Inventory) add(list *source.Source, editions []store.Edition, now time.
 	case doubtful(editions):
 		entry.Doubtful = true
 		i.Warn(fmt.Sprintf("%s has %d rows that can be matched, against %d on %s, so it may be cut short. Both are searched, and no result is complete, "+
-			"until a later day's file confirms the size or --force is given.", list.ID, newest.Matchable, fuller.Matchable, fuller.DataDate))
+			"until a later day's download confirms the size or --force is given.", list.ID, newest.Matchable, fuller.Matchable, fuller.DataDate))
 	case manyUnmatchable(list, newest):
 		entry.Doubtful = true
 		i.Warn(fmt.Sprintf("%d of the %d rows of %s cannot be matched, so no result is complete.", entry.Unmatchable, entry.Rows, list.ID))
@@ -110,7 +113,7 @@ func (s *ListStore) Update(ctx context.Context, ids []string, force bool) (Inven
 	}
 	downloads.Wait()
 	if failed := texts.Distinct(failures...); len(failed) > 0 {
-		return Inventory{}, casefile.Errorf(casefile.Unavailable, "%d of %d lists could not be updated, and any stored copy of them was kept. "+
+		return Inventory{}, casefile.Errorf(casefile.Unavailable, "%d of %d lists could not be updated, and what was stored of them is still searched. "+
 			"Files downloaded with a browser, from the addresses below, can be given to `lists import`.\n%s", len(failed), len(ids), strings.Join(failed, "\n"))
 	}
 	return s.Status(ctx)

@@ -109,11 +109,12 @@ func (l *List) assess(editions []store.Edition, failure error, now time.Time) {
 		l.searched = editions
 		fuller := fullest(editions)
 		l.addGap(casefile.GapDoubtfulEdition, fmt.Sprintf(
-			"A edição de %s tem %d linhas utilizáveis, contra %d na de %s, e pode estar cortada. As duas foram consultadas, mas uma sanção nova pode faltar.",
+			"A edição de %s tem %d linhas utilizáveis, contra %d na de %s, e pode estar cortada. As duas foram consultadas, mas uma sanção nova pode faltar. "+
+				"Um download em outro dia resolve a dúvida; se o tamanho está certo, use `mcp-dadosbr lists update --force`.",
 			l.Edition.DataDate.Formatted(), l.Edition.Matchable, fuller.Matchable, fuller.DataDate.Formatted()))
 	} else if manyUnmatchable(l.source, l.Edition) {
 		l.addGap(casefile.GapDoubtfulEdition, fmt.Sprintf(
-			"%d das %d linhas da lista não têm CNPJ ou CPF legível, e podem ser de qualquer um.", l.Edition.Rows-l.Edition.Matchable, l.Edition.Rows))
+			"%d das %d linhas da lista não têm um CNPJ, ou um CPF e um nome, legíveis, e podem ser de qualquer um.", l.Edition.Rows-l.Edition.Matchable, l.Edition.Rows))
 	}
 }
 

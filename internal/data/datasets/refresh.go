@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// A caller who has a copy waits this long for a refresh, which then goes on without them.
+	// A caller who has a recent copy waits this long for a refresh, which then goes on without them.
 	refreshWait = 10 * time.Second
 	// After a refresh has failed, callers who have a copy do not try again for this long.
 	refreshPause  = 10 * time.Minute
@@ -44,6 +44,8 @@ type refreshRequest struct {
 	ifDue bool
 	// haveCopy is set by a caller who can do without the refresh.
 	haveCopy bool
+	// inHurry is set by one whose copy is good enough not to wait long for it.
+	inHurry bool
 	// force trusts the new edition whatever its size and date.
 	force bool
 }
@@ -56,7 +58,7 @@ func (s *ListStore) Refresh(ctx context.Context, id string) error {
 // refresh waits for a download, which goes on for the next caller if this one gives up.
 func (s *ListStore) refresh(ctx context.Context, u *updater, request refreshRequest) error {
 	a := s.joinOrStart(ctx, u, request)
-	if request.haveCopy {
+	if request.inHurry {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadline(ctx, a.started.Add(refreshWait))
 		defer cancel()

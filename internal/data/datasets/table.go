@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -30,6 +31,7 @@ type table struct {
 	// width is that of the header, and neededWidth reaches the last column that the list must have.
 	width, neededWidth int
 	headerLine         int
+	separator          rune
 	rows               iter.Seq2[delimited.Row, error]
 }
 
@@ -40,13 +42,13 @@ type tally struct {
 	blank []string
 }
 
-// read hands each row that names a party to add, and returns the number of all rows. It fails
+// read hands each row that names a party to add, and counts them all. It fails
 // for a file that shows signs of damage, which it may learn only at the end.
-func (t *table) read(add func(party string, record casefile.Record) error) (rows int, err error) {
+func (t *table) read(add func(party string, record casefile.Record) error) (tally, error) {
 	seen := tally{blank: slices.Clone(t.list.Bulk.NeverBlank)}
 	for line, err := range t.rows {
 		if err != nil {
-			return 0, err
+			return seen, err
 		}
 		row := &source.Row{Columns: t.columns, Cells: line.Fields}
 		if t.isRemark(row, line) {
@@ -54,17 +56,27 @@ func (t *table) read(add func(party string, record casefile.Record) error) (rows
 		}
 		party, record, err := t.readRow(row, line)
 		if err != nil {
-			return 0, fmt.Errorf("row %d: %w", t.headerLine+line.Number, err)
+			return seen, fmt.Errorf("row %d: %w", t.headerLine+line.Number, err)
 		}
 		seen.count(row, party, record)
+		if party == "" {
+			party = identifyByRoot(&record, row.Cell(t.list.Bulk.Document), row.Cell(t.list.Bulk.PersonType))
+		}
 		if party == "" {
 			continue
 		}
 		if err := add(party, record); err != nil {
-			return 0, err
+			return seen, err
+		}
+		// A person is matched by name, so a second spelling is a second chance.
+		record.Name = row.Text(t.list.Bulk.OtherName)
+		if other := brazil.PersonKey(record.Document, record.Name); other != "" && other != party {
+			if err := add(other, record); err != nil {
+				return seen, err
+			}
 		}
 	}
-	return seen.rows, seen.verdict(t.list.Bulk)
+	return seen, seen.verdict(t.list.Bulk)
 }
 
 func (t *tally) count(row *source.Row, party string, record casefile.Record) {
@@ -119,8 +131,11 @@ func (t *table) readRow(row *source.Row, line delimited.Row) (party string, reco
 	if len(row.Cells) < t.neededWidth || (line.Unterminated && t.endsInside(row, line, record)) {
 		return "", record, fmt.Errorf("it has %d of %d columns or ends inside one, so the file is cut short or damaged", len(row.Cells), t.width)
 	}
+	if t.swallowsRows(row) {
+		return "", record, errors.New("a stray quote in it swallows the rows below" + useTheOriginal)
+	}
 	if record.Name == "" {
-		record.Name = row.Text(layout.Name)
+		record.Name = cmp.Or(row.Text(layout.Name), row.Text(layout.OtherName))
 	}
 	if row.Doubtful {
 		record.Certainty = casefile.Probable
@@ -138,6 +153,19 @@ func (t *table) readRow(row *source.Row, line delimited.Row) (party string, reco
 		return "", record, fmt.Errorf("its column %s says %q, so it is not %s", layout.Label.Column, brazil.Shorten(label, 40), layout.Label.Value)
 	}
 	return party, record, nil
+}
+
+// swallowsRows holds for a row with a cell that runs over several lines and holds a whole row's separators.
+func (t *table) swallowsRows(row *source.Row) bool {
+	return slices.ContainsFunc(row.Cells, func(cell string) bool {
+		if !strings.Contains(cell, "\n") || strings.Count(cell, string(t.separator)) < t.width-1 {
+			return false
+		}
+		// A long legal basis has lines and separators too, but no field that is a document.
+		return slices.ContainsFunc(strings.FieldsFunc(cell, func(r rune) bool { return r == t.separator || r == '\n' }), func(field string) bool {
+			return len(field) >= cpfLength && brazil.Document(field) != ""
+		})
+	})
 }
 
 // endsInside reports whether a last row, which has no line end, lacks a part of itself.

@@ -109,3 +109,20 @@ func FuzzList(f *testing.F) {
 		}
 	})
 }
+
+func TestAStrayQuoteCannotSwallowRowsUnseen(t *testing.T) {
+	lines := strings.SplitAfter(strings.ReplaceAll(ceisOf(40), `"`, ""), "\n")
+	lines[5] = strings.Replace(lines[5], "INVENTADA", `"INVENTADA`, 1)
+	lines[9] = strings.Replace(lines[9], "INVENTADA", `INVENTADA"`, 1)
+	_, err := newMachine(t).importFile("ceis.csv", strings.Join(lines, ""))
+	WantText(t, fmt.Sprint(err), "row 6", "stray quote")
+}
+
+func TestAPersonIsFoundUnderEitherOfARowsNames(t *testing.T) {
+	for _, name := range []string{"", "ANA I."} {
+		text := strings.Replace(Sanctions("ceis", Sanction{Document: "98712345600", Name: name, Start: "01/01/2020"}), "123/2024", "ANA INVENTADA", 1)
+		m := newMachine(t)
+		WantEqual(t, m.update(strings.Replace(text, "NÚMERO DO PROCESSO", "NOME INFORMADO PELO ÓRGÃO SANCIONADOR", 1), false), nil)
+		WantEqual(t, len(Must(m.open("ceis").Records(t.Context(), "123456ANAINVENTADA"))(t)), 1)
+	}
+}

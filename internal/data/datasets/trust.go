@@ -39,8 +39,8 @@ func doubtful(editions []store.Edition) bool {
 }
 
 // admit returns the editions to use once a new one has come. With force, its size is trusted.
-func admit(inUse []store.Edition, next store.Edition, force bool) []store.Edition {
-	if force || len(inUse) == 0 || (doubtful(inUse) && confirms(next, inUse[0])) {
+func admit(list *source.Source, inUse []store.Edition, next store.Edition, force bool) []store.Edition {
+	if force || len(inUse) == 0 || (doubtful(inUse) && confirms(list, next, inUse[0])) {
 		return []store.Edition{next}
 	}
 	older := slices.Clone(inUse)
@@ -52,12 +52,13 @@ func admit(inUse []store.Edition, next store.Edition, force bool) []store.Editio
 	return append([]store.Edition{next}, older...)
 }
 
-// confirms reports whether an edition is a later day's, and has about the size of the doubtful one.
-// An import counts only by the date of its file, since the same bad file can be imported on any day.
-func confirms(next, suspect store.Edition) bool {
+// confirms reports whether an edition came on a later day than the doubtful one, with about its size.
+// An import, or a daily list, must also be a later file, since the same bad one can come again on any day.
+func confirms(list *source.Source, next, suspect store.Edition) bool {
+	laterDay := brazil.DateOf(next.FetchedAt) > brazil.DateOf(suspect.FetchedAt)
 	laterFile := next.DataDate > suspect.DataDate && next.Dated
-	laterDownload := !imported(next) && brazil.DateOf(next.FetchedAt) > brazil.DateOf(suspect.FetchedAt)
-	return (laterFile || laterDownload) && !muchSmaller(next, suspect) && !muchSmaller(suspect, next)
+	sameSize := !muchSmaller(next, suspect) && !muchSmaller(suspect, next)
+	return laterDay && sameSize && (laterFile || !agedByFile(list, next))
 }
 
 // manyUnmatchable holds for an edition in which more rows than usual name nobody by a document.

@@ -109,3 +109,22 @@ func TestRowsThatCanMatchNobodyAreCounted(t *testing.T) {
 		})
 	}
 }
+
+func TestDownloadingTheSameDaysShortFileAgainConfirmsNothing(t *testing.T) {
+	m := newMachine(t)
+	WantEqual(t, m.update(ceisOf(100), false), nil)
+	m.pass(1)
+	WantEqual(t, m.update(ceisOf(60), false), nil)
+	m.pass(1)
+	m.Route(ceisFiles+brazil.Digits(string(m.today())), Reply(404, ""))
+	list := m.open("ceis")
+	WantEqual(t, []any{list.Stale, gapCodes(list), len(recordsOf(t, list, company(99)))}, []any{false, "doubtful_edition", 1})
+}
+
+func TestAnOlderFileDoesNotReplaceANewerList(t *testing.T) {
+	m := newMachine(t)
+	WantEqual(t, m.update(ceisOf(100), false), nil)
+	inventory := Must(m.importFile("20260625_CEIS.csv", ceisOf(99)))(t)
+	WantText(t, inventory.Warnings[0], "stays in use", "--force")
+	WantEqual(t, len(recordsOf(t, m.open("ceis"), company(99))), 1)
+}

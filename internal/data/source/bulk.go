@@ -25,6 +25,8 @@ type Bulk struct {
 
 	// Document is the column of the CNPJ or CPF, and Name that of the party's name.
 	Document, Name string
+	// OtherName, when set, is a column that may spell a person's name in another way.
+	OtherName string
 	// Columns are the others that the header must have.
 	Columns []string
 	// Without, when set, is a column that only another list of the same layout has.

@@ -68,6 +68,9 @@ func (k *known) predates(record casefile.CompanyRecord) bool {
 	switch {
 	case old.RazaoSocial == "" || (order > 0 && record.Source == old.Source):
 		return false
+	case order > 0 && old.SituacaoCadastral == brazil.Ativa && rules.Inactive(&record.Company):
+		// The Receita backdates closures, so the date of this status says nothing of the record's age.
+		return false
 	case order < 0, record.Stale && record.FetchedAt.Before(old.FetchedAt):
 		return true
 	}
@@ -113,7 +116,12 @@ func (k *known) learnFrom(check string, outcome source.Outcome, today brazil.Dat
 		return nil
 	}
 	before, seen := k.Sanctions[check]
-	now := standing{DataDate: cmp.Or(string(outcome.AsOf), outcome.Origin.DataDate), InForce: sanctionsIn(outcome.Records)}
+	records := outcome.Records
+	// A doubtful row may be a known sanction that can no longer be recognised, so it is neither an end nor a start.
+	if len(before.InForce) > 0 && slices.ContainsFunc(records, isDoubtful) {
+		records, whole = slices.DeleteFunc(slices.Clone(records), isDoubtful), false
+	}
+	now := standing{DataDate: cmp.Or(string(outcome.AsOf), outcome.Origin.DataDate), InForce: sanctionsIn(records)}
 	// A date in the future comes of a wrong clock, and must not shut out all the data until then.
 	if now.DataDate < before.DataDate && before.DataDate <= string(today.AddDays(1)) {
 		return nil
@@ -131,6 +139,8 @@ func (k *known) learnFrom(check string, outcome source.Outcome, today brazil.Dat
 	}
 	return sanctionChanges(check, before.InForce, now.InForce)
 }
+
+func isDoubtful(record casefile.Record) bool { return record.Certainty != "" }
 
 // sanctionsIn returns the records that stand, by identity. Of two with one identity, the longer is kept.
 func sanctionsIn(records []casefile.Record) map[string]sanction {
