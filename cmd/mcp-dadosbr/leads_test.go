@@ -138,7 +138,7 @@ func TestInvestigateWritesAReportThatShowsWhatFailed(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "dossie.html")
 	w.text(0, "investigate", Bakery, "--report", file)
 	page := string(Must(os.ReadFile(file))(t))
-	WantText(t, page, `lang="pt-BR"`, "O dossiê está incompleto", "Não verificado", "Confira à mão", "ANA INVENTADA", "nunca cobre")
+	WantText(t, page, `lang="pt-BR"`, "O dossiê está incompleto", "Não verificado", "Confira à mão", "ANA INVENTADA", "Não coberto")
 	WantNoText(t, page, "Nenhum alerta")
 }
 

@@ -45,8 +45,8 @@ func ScreeningChecks(asked []string) ([]string, error) {
 	return source.IDs(sources), err
 }
 
-// NeverCovered lists what no check looks at.
-func NeverCovered() []string {
+// neverCovered lists what no check looks at.
+func neverCovered() []string {
 	return []string{
 		"Certidões de débitos fiscais, FGTS e trabalhistas; dívida ativa; protestos",
 		"Licenças, alvarás e embargos ambientais",
@@ -61,8 +61,11 @@ func NeverCovered() []string {
 
 // NotCovered lists what the batch does not look at. None of it is a gap, since nobody asked for it.
 func (b *Batch) NotCovered() []string {
-	return texts.Distinct(append(notCovered(source.IDs(b.sources)), b.successorsLimit())...)
+	return append(notCovered(source.IDs(b.sources)), b.limits()...)
 }
+
+// limits are what this machine's set-up leaves out.
+func (b *Batch) limits() []string { return texts.Distinct(b.successorsLimit()) }
 
 // notCovered lists what no check looks at, and the checks other than those that ran.
 func notCovered(ran []string) []string {
@@ -73,7 +76,7 @@ func notCovered(ran []string) []string {
 		}
 	}
 	if skipped == nil {
-		return NeverCovered()
+		return neverCovered()
 	}
-	return append(NeverCovered(), "Não pedido nesta consulta: "+strings.Join(skipped, "; "))
+	return append(neverCovered(), "Não pedido nesta consulta: "+strings.Join(skipped, "; "))
 }

@@ -1,11 +1,11 @@
 package dossier
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
 
-	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
@@ -16,13 +16,15 @@ type Filed struct {
 	casefile.Dossier
 	// Covered names the sources and the facts that were had in full.
 	Covered []string `json:"covered,omitempty"`
+	// Limits are the items of NotCovered that do not follow from which checks ran.
+	Limits []string `json:"limits,omitempty"`
 
-	// needs has, by the id of each flag, what a later dossier must cover in order to drop it.
+	// needs has, by the key of each flag, what a later dossier must cover in order to drop it.
 	needs map[string][]string
 }
 
 // keep stores the dossier itself, from which an investigation knows what has been done.
-func (v *Vetter) keep(ctx context.Context, dossier *casefile.Dossier, result *Result) {
+func (v *Vetter) keep(ctx context.Context, dossier *casefile.Dossier, result *Result, limits []string) {
 	parts := []string{dossier.Company.Evidence, result.facts.HeadOffice.Evidence}
 	for _, check := range dossier.Checks {
 		parts = append(parts, check.Evidence)
@@ -30,7 +32,7 @@ func (v *Vetter) keep(ctx context.Context, dossier *casefile.Dossier, result *Re
 	for _, flag := range dossier.Flags {
 		parts = append(parts, flag.Evidence...)
 	}
-	filed := Filed{Dossier: *dossier, Covered: result.covered()}
+	filed := Filed{Dossier: *dossier, Covered: result.covered(), Limits: limits}
 	if filed.Company.SoleTrader() {
 		filed.Company.Company = filed.Company.WithoutContacts()
 	}
@@ -53,16 +55,19 @@ func ReadFiled(evidence casefile.Evidence) (Filed, error) {
 	}
 	filed.needs = map[string][]string{}
 	for _, flag := range filed.Flags {
-		filed.needs[flag.ID] = needsOf(flag, filed.Checks)
+		filed.needs[flagKey(flag)] = needsOf(flag, filed.Checks)
 	}
 	return filed, nil
 }
 
-// upgrade completes a dossier that was kept before there were gaps and ids. It does not say
-// what it covered, so it is taken to cover only its own checks and record.
+// flagKey tells the flags of one dossier apart. One that was kept before there were ids has only its text.
+func flagKey(flag casefile.Flag) string { return cmp.Or(flag.ID, flag.Text) }
+
+// upgrade completes a dossier that was kept before there were gaps. It does not say what it
+// covered, so it is taken to cover only its own checks and record.
 func (f *Filed) upgrade() {
 	subject := casefile.Party{Name: f.Company.RazaoSocial, CNPJ: f.Company.CNPJ}
-	f.Gaps = []casefile.Gap{}
+	f.Gaps, f.Limits = []casefile.Gap{}, []string{successorsTopic + ", no todo ou em parte"}
 	f.Covered = []string{rules.FactCompany, rules.FactHeadOffice, rules.FactPartners}
 	for _, check := range f.Checks {
 		if !check.Open() {
@@ -71,11 +76,6 @@ func (f *Filed) upgrade() {
 		}
 		f.Gaps = append(f.Gaps, casefile.Gap{Code: casefile.GapUnspecified, Check: check.Check, Party: subject, Text: check.Reason})
 		f.Covered = slices.DeleteFunc(f.Covered, func(name string) bool { return name == check.Check })
-	}
-	for i, flag := range f.Flags {
-		// Such a flag does not record its basis, so only its whole text can tell it from another.
-		f.Flags[i].ID = rules.FlagID([]string{flag.Rule, subject.Key(), flag.Text})
-		f.Flags[i].Path = []brazil.CNPJ{subject.CNPJ}
 	}
 }
 

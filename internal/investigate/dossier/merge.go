@@ -22,7 +22,8 @@ func Merge(earlier, later Filed) Filed {
 	}
 	merged.mergeChecks(earlier)
 	merged.mergeFlags(earlier)
-	merged.NotCovered = texts.Distinct(slices.Concat(notCovered(merged.checkNames()), earlier.ownLimits(), later.ownLimits())...)
+	merged.Limits = texts.Distinct(slices.Concat(earlier.Limits, later.Limits)...)
+	merged.NotCovered = append(notCovered(merged.checkNames()), merged.Limits...)
 	conclude(&merged.Dossier, slices.Concat(earlier.ownWarnings(), later.ownWarnings()))
 	return merged
 }
@@ -30,9 +31,14 @@ func Merge(earlier, later Filed) Filed {
 // mergeChecks takes over each earlier check, with its gaps, unless this dossier did it again.
 func (f *Filed) mergeChecks(earlier Filed) {
 	f.Checks, f.Gaps = slices.Clone(f.Checks), slices.Clone(f.Gaps)
+	knowsMoreOwners := slices.ContainsFunc([]string{rules.FactCompany, rules.FactPartners, rules.FactOwners}, func(fact string) bool {
+		return hasGap(earlier.Gaps, fact) && slices.Contains(f.Covered, fact)
+	})
 	for _, check := range earlier.Checks {
-		switch i := slices.Index(f.checkNames(), check.Check); {
+		i := slices.Index(f.checkNames(), check.Check)
+		switch {
 		case i < 0 && !slices.Contains(f.Covered, check.Check):
+			i = len(f.Checks)
 			f.Checks = append(f.Checks, check)
 		case i >= 0 && !check.Open() && f.failed(f.Checks[i]):
 			f.Checks[i] = check
@@ -50,11 +56,27 @@ func (f *Filed) mergeChecks(earlier Filed) {
 				f.Gaps = append(f.Gaps, gap)
 			}
 		}
+		if from := catalog.Find(check.Check); knowsMoreOwners && from != nil && from.Partners {
+			f.reopenForOwners(&f.Checks[i])
+		}
 	}
 	order := source.IDs(catalog.All())
 	slices.SortStableFunc(f.Checks, func(a, b casefile.Check) int {
 		return cmp.Compare(slices.Index(order, a.Check), slices.Index(order, b.Check))
 	})
+}
+
+// reopenForOwners gives a gap to a list that was searched before the company's owners were known.
+func (f *Filed) reopenForOwners(check *casefile.Check) {
+	const text = "A lista foi consultada quando faltavam dados dos sócios; consulte-a de novo."
+	subject := casefile.Party{Name: f.Company.RazaoSocial, CNPJ: f.Company.CNPJ}
+	f.Gaps = append(f.Gaps, casefile.Gap{Code: casefile.GapMissingData, Check: check.Check, Party: subject, Text: text})
+	check.Reason = texts.Join(" ", check.Reason, text)
+	if check.Status == casefile.Found {
+		check.Partial = true
+		return
+	}
+	check.Status, check.Count, check.Records = casefile.NotChecked, nil, nil
 }
 
 // failed holds for a check that got no answer at all, and so casts no doubt on an earlier one.
@@ -69,21 +91,24 @@ func (f *Filed) failed(check casefile.Check) bool {
 func (f *Filed) mergeFlags(earlier Filed) {
 	f.Flags, f.needs = slices.Clone(f.Flags), maps.Clone(f.needs)
 	for _, flag := range earlier.Flags {
-		needs := earlier.needs[flag.ID]
+		needs := earlier.needs[flagKey(flag)]
 		evaluatedAgain := !slices.ContainsFunc(needs, func(name string) bool { return !slices.Contains(f.Covered, name) })
 		if !evaluatedAgain && !hasFlag(f.Flags, flag) {
 			f.Flags = append(f.Flags, flag)
-			f.needs[flag.ID] = needs
+			f.needs[flagKey(flag)] = needs
 		}
 	}
 	f.Flags = slices.DeleteFunc(f.Flags, func(flag casefile.Flag) bool { return rules.RepeatsAList(flag, f.Checks) })
 	rules.Sort(f.Flags)
 }
 
-// hasFlag also compares the whole texts, for the flags that were kept without an id of their facts.
+// hasFlag goes by the id. A flag that was kept before there were ids has only its whole text to go by.
 func hasFlag(flags []casefile.Flag, flag casefile.Flag) bool {
 	return slices.ContainsFunc(flags, func(other casefile.Flag) bool {
-		return other.Severity == flag.Severity && (other.ID == flag.ID || other.Text == flag.Text)
+		if flag.ID == "" || other.ID == "" {
+			return other.Text == flag.Text
+		}
+		return other.ID == flag.ID && other.Severity == flag.Severity
 	})
 }
 
@@ -93,12 +118,6 @@ func (f *Filed) checkNames() []string {
 		names[i] = check.Check
 	}
 	return names
-}
-
-// ownLimits returns what NotCovered has beyond what follows from the checks that ran.
-func (f *Filed) ownLimits() []string {
-	derived := notCovered(f.checkNames())
-	return slices.DeleteFunc(slices.Clone(f.NotCovered), func(item string) bool { return slices.Contains(derived, item) })
 }
 
 // ownWarnings returns the warnings without the first one of an incomplete dossier, which conclude makes anew.

@@ -101,9 +101,21 @@ func TestADossierKeptBeforeGapsAndIDsStillMerges(t *testing.T) {
 		"flags":[{"rule":"possible_successor","severity":"high","check":"ceis","text":"A"},{"rule":"debarred","severity":"high","check":"ceis","text":"B"}],
 		"checks":[{"check":"ceis","status":"found"},{"check":"tcu","status":"not_checked","reason":"Fora do ar."}]}`
 	old := Must(dossier.ReadFiled(casefile.Evidence{Answer: []byte(kept)}))(t)
-	shown(t, old).Want(t, "gaps.*.code", `["unspecified"]`, "gaps.0.text", "Fora do ar.")
-	WantEqual(t, old.Flags[0].ID != old.Flags[1].ID, true)
+	shown(t, old).Want(t, "gaps.*.code", `["unspecified"]`, "gaps.0.text", "Fora do ar.", "flags.0.id", "")
 
 	o := newOffice(t, bakery)
 	shown(t, dossier.Merge(old, o.filed(o.vet(Bakery)))).Want(t, "complete", true, "flags.*.rule", `["possible_successor"]`, "warnings", `["Outro aviso."]`)
+}
+
+func TestAListThatWasSearchedWithoutThePartnersStaysOpenAfterAnotherChecksRetry(t *testing.T) {
+	for _, retried := range []string{"tcu", "ceis"} {
+		o := newOffice(t)
+		o.Publish("cnep", Sanctions("cnep", Sanction{Document: "98712345600", Name: "ANA INVENTADA", Start: "01/01/2020"}))
+		first := o.filed(o.vet(Bakery, "ceis", "cnep", "tcu"))
+		o.know(bakery)
+		merged := dossier.Merge(first, o.filed(o.vet(Bakery, retried)))
+		shown(t, merged).Want(t, "complete", false, "flags", "[]", "checks.1.check", "cnep", "checks.1.status", "not_checked")
+		merged = dossier.Merge(merged, o.filed(o.vet(Bakery, "ceis", "cnep", "tcu")))
+		shown(t, merged).Want(t, "complete", true, "flags.*.rule", `["sanctioned_partner"]`)
+	}
 }

@@ -2,6 +2,7 @@ package dossier_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -153,4 +154,22 @@ func TestAListThatGainsItsTrueDateStillReportsChanges(t *testing.T) {
 	o.pass(1)
 	o.Route(MTE, Reply(200, Windows1252(Employers(Bakery, "01/01/2024")), "Last-Modified", "Wed, 09 Apr 2025 15:00:00 GMT"))
 	shown(t, o.screen(nil, Bakery)).Want(t, "complete", true, "lists.3.dataDate", "2025-04-09", "rows.0.changes.*.field", `["forced_labour"]`)
+}
+
+func TestADamagedRowEndsNoSanction(t *testing.T) {
+	whole := Sanctions("ceis", debarment(Bakery))
+	for _, damage := range [][2]string{{Bakery, Bakery + ".0"}, {`"Suspensão"`, `"Suspensão";""`}, {"01/01/2020", "01/13/2020"}} {
+		o := newOffice(t, bakery)
+		padding := strings.Repeat(strings.SplitAfter(whole, "\n")[2], 40)
+		o.Publish("ceis", whole+padding)
+		o.screen(nil, Bakery)
+		o.pass(1)
+		o.Publish("ceis", strings.Replace(whole, damage[0], damage[1], 1)+padding)
+		shown(t, o.screen(nil, Bakery)).Want(t, "rows.0.findings.*.certainty", `["probable"]`, "rows.0.changes", "[]")
+	}
+}
+
+func TestAnUnknownHeadOfficeLeavesARowScreenedInPart(t *testing.T) {
+	o := newOffice(t, branchOf(bakery, "11222333000262"))
+	shown(t, o.screen([]string{"tcu"}, "11222333000262")).Want(t, "rows.0.status", "screened", "rows.0.partial", true)
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -73,7 +74,7 @@ func damaged(r *rapid.T, text string, today brazil.Date) http.HandlerFunc {
 		cells := strings.Split(lines[i], ";")
 		lines[i] = strings.Join(slices.Insert(cells, min(place, len(cells)-1), ""), ";")
 	}
-	switch rapid.SampledFrom([]string{"cut", "cut", "zip cut", "aged", "relabelled", "row shifted", "all shifted", "header shifted", "refused"}).Draw(r, "damage") {
+	switch rapid.SampledFrom([]string{"cut", "cut", "zip cut", "aged", "relabelled", "row shifted", "all shifted", "header shifted", "spoiled", "refused"}).Draw(r, "damage") {
 	case "cut":
 		encoded := Windows1252(text)
 		return OK(encoded[:rapid.IntRange(0, len(encoded)).Draw(r, "length")])
@@ -85,6 +86,9 @@ func damaged(r *rapid.T, text string, today brazil.Date) http.HandlerFunc {
 	case "relabelled":
 		other := rapid.SampledFrom([]string{strings.NewReplacer(`"CEIS"`, `"CEAF"`, `"CNEP"`, `"CEAF"`).Replace(text), Leniency(numbered(99))}).Draw(r, "other")
 		return OK(Windows1252(other))
+	case "spoiled":
+		spoil := rapid.SampledFrom([]string{"$1$2.0", "$1${2}9", "$1-$2"}).Draw(r, "spoiling")
+		return OK(Windows1252(regexp.MustCompile(`(11222333)(\d{6})`).ReplaceAllString(text, spoil)))
 	case "row shifted":
 		shift(rapid.IntRange(1, len(lines)-1).Draw(r, "row"), rapid.IntRange(0, 12).Draw(r, "place"))
 	case "all shifted":
@@ -135,7 +139,10 @@ func TestAListedPartyNeverComesOutCompleteAndUnflagged(t *testing.T) {
 		}
 
 		// The list is vetted alone as well, so that no other source's gap can cover for it.
-		for _, vetted := range []casefile.Dossier{o.vet(Bakery, list.id), o.vet(Bakery)} {
+		dossiers := []casefile.Dossier{o.vet(Bakery, list.id), o.vet(Bakery)}
+		o.know(bakery)
+		dossiers = append(dossiers, dossier.Merge(o.filed(dossiers[0]), o.filed(o.vet(Bakery, "tcu"))).Dossier)
+		for _, vetted := range dossiers {
 			serious := slices.ContainsFunc(vetted.Flags, func(flag casefile.Flag) bool { return flag.Severity != casefile.Note })
 			if vetted.Complete && !serious {
 				r.Fatalf("the dossier is complete and has no flag: %s", JSON(vetted))

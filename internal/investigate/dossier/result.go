@@ -58,15 +58,15 @@ func (r *Result) addGaps(gaps []casefile.Gap) {
 	}
 }
 
-func (r *Result) hasGap(check string) bool {
-	return slices.ContainsFunc(r.Gaps, func(gap casefile.Gap) bool { return gap.Check == check })
+func hasGap(gaps []casefile.Gap, check string) bool {
+	return slices.ContainsFunc(gaps, func(gap casefile.Gap) bool { return gap.Check == check })
 }
 
 // covered names the sources and facts that were had in full.
 func (r *Result) covered() (names []string) {
 	f := &r.facts
 	add := func(name string, had bool) {
-		if had && !r.hasGap(name) {
+		if had && !hasGap(r.Gaps, name) {
 			names = append(names, name)
 		}
 	}

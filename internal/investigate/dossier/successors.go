@@ -42,7 +42,8 @@ func (b *Batch) findSuccessors(ctx context.Context, r *Result) []casefile.Gap {
 	switch {
 	case len(partners) == 0:
 	case err != nil:
-		outcome.AddGap(casefile.GapUnavailable, "O cadastro local ou a lista não pôde ser lido, então as outras empresas dos sócios não foram procuradas no CEIS.")
+		outcome.AddGap(casefile.GapUnavailable, "O cadastro local ou a lista não pôde ser lido, então as outras empresas dos sócios não foram procuradas no CEIS. "+
+			"Importe o cadastro de novo, com `mcp-dadosbr registry import`, ou use `mcp-dadosbr lists update`.")
 	case search.holdings > maxHoldings:
 		outcome.AddGap(casefile.GapOverLimit, fmt.Sprintf("Os sócios têm mais de %d outras empresas, e nem todas foram procuradas no CEIS.", maxHoldings))
 	case source.TooOld(summary.Origin(), r.facts.Today):
@@ -52,19 +53,20 @@ func (b *Batch) findSuccessors(ctx context.Context, r *Result) []casefile.Gap {
 	return gapsOf(rules.FactSuccessors, outcome)
 }
 
+const successorsTopic = "Não verificado: sucessoras de empresas sancionadas"
+
 // successorsLimit says what the search for successors never sees, if CEIS is among the checks.
 func (b *Batch) successorsLimit() string {
-	const topic = "Não verificado: sucessoras de empresas sancionadas"
 	if b.lists[catalog.CEIS] == nil {
 		return ""
 	}
 	switch summary, err := b.registrySummary(); {
 	case casefile.CodeOf(err) == casefile.NotConfigured:
-		return topic + " (é preciso o cadastro local; veja `mcp-dadosbr registry`)"
+		return successorsTopic + " (é preciso o cadastro local; veja `mcp-dadosbr registry`)"
 	case summary.Lacking() != nil:
-		return topic + ", em parte (só o CEIS é consultado, e o cadastro local tem falhas)"
+		return successorsTopic + ", em parte (só o CEIS é consultado, e o cadastro local tem falhas)"
 	}
-	return topic + " pelo TCU (só o CEIS é consultado)"
+	return successorsTopic + " pelo TCU (só o CEIS é consultado)"
 }
 
 type successorSearch struct {

@@ -97,7 +97,7 @@ func (v *Vetter) Vet(ctx context.Context, request Request) (casefile.Dossier, er
 	dossier.NotCovered = batch.NotCovered()
 	dossier.GeneratedAt = v.services.Now().UTC().Truncate(time.Millisecond)
 	dossier.Warn(asked.warning)
-	v.keep(ctx, &dossier, result)
+	v.keep(ctx, &dossier, result, batch.limits())
 
 	// A row of "nothing found" beside a number that nobody knows would look like a clean company.
 	anyFound := slices.ContainsFunc(dossier.Checks, func(check casefile.Check) bool { return check.Status == casefile.Found })

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"html/template"
-	"slices"
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
@@ -19,12 +18,10 @@ import (
 // wording is the template's functions.
 func wording() template.FuncMap {
 	return template.FuncMap{
-		"label":        dossier.Label,
-		"title":        kindTitle,
-		"record":       dossier.DescribeRecord,
-		"neverCovered": dossier.NeverCovered,
-		"skipped":      func(item string) bool { return !slices.Contains(dossier.NeverCovered(), item) },
-		"rounded":      source.CapitalMayBeRounded,
+		"label":   dossier.Label,
+		"title":   kindTitle,
+		"record":  dossier.DescribeRecord,
+		"rounded": source.CapitalMayBeRounded,
 
 		"picture":       draw,
 		"linkName":      func(kind string) string { name, _ := links.Explain(kind); return name },

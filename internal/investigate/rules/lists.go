@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -60,7 +61,7 @@ func sanctioned(f *Facts, from *source.Source) []Finding {
 	finding.Certainty, finding.Basis = certainty(f, records), basisOf(records)
 	var doubt string
 	if finding.Certainty == casefile.Probable {
-		doubt = "A fonte não dá todo o período ou a linha é duvidosa; confirme se valia na data de referência."
+		doubt = "Confirme na fonte se valia na data de referência: falta parte do período, a linha está danificada ou só consta de uma edição anterior da lista."
 	}
 	finding.Text = texts.Join(" ", flag.Opening, doubt, describeAll(records, f.Company.CNPJ, f.Day, describedPerFlag), flag.Caveat)
 	return []Finding{finding}
@@ -123,10 +124,17 @@ func certainty(f *Facts, records []casefile.Record) string {
 	return casefile.Probable
 }
 
+var tcuCase = regexp.MustCompile(`\d{3}\.\d{3}/\d{4}-\d`)
+
 // basisOf tells sanctions apart by their identity, and by their end where the source gives no start.
 func basisOf(records []casefile.Record) []string {
 	basis := make([]string, len(records))
 	for i, record := range records {
+		// The TCU's certificate and its details share only the number of the case.
+		if number := tcuCase.FindString(record.Process + " " + record.Text); number != "" && record.List == catalog.RegisterUnfit {
+			basis[i] = number
+			continue
+		}
 		basis[i] = source.Identity(record) + "|" + brazil.Squeeze(record.Authority)
 		if record.Start == "" {
 			basis[i] += "|" + string(record.Date) + "|" + string(record.End)

@@ -89,15 +89,15 @@ func (r Rule) flags(f *Facts) (flags []casefile.Flag) {
 			flag.Path = append(flag.Path, other)
 		}
 		basis := slices.Compact(slices.Sorted(slices.Values(finding.Basis)))
-		flag.ID = FlagID(append([]string{r.ID, subject.Key(), flag.Party.Key(), finding.Related.Root()}, basis...))
+		flag.ID = flagID(append([]string{r.ID, subject.Key(), flag.Party.Key(), finding.Related.Root()}, basis...))
 		flags = append(flags, flag)
 	}
 	return flags
 }
 
-// FlagID returns the id of the flag that these parts describe. Users keep ids, so the way in
+// flagID returns the id of the flag that these parts describe. Users keep ids, so the way in
 // which they are made never changes.
-func FlagID(parts []string) string {
+func flagID(parts []string) string {
 	digest := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	return fmt.Sprintf("fl_%x", digest[:8])
 }

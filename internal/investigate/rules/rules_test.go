@@ -97,3 +97,9 @@ func TestAFlagNamesItsPartyAndThePathToIt(t *testing.T) {
 		"*.party.name", `["PADARIA EXEMPLO LTDA","ANA INVENTADA","HOLDING"]`, "1.party.document", "***123456**", "2.party.cnpj", holding.CNPJ,
 		"*.path", JSON([][]brazil.CNPJ{{Bakery}, {Bakery}, {Bakery, holding.CNPJ}}), "*.certainty", `["certain","probable","certain"]`)
 }
+
+func TestATCUDebarmentHasOneIDWithOrWithoutItsDetails(t *testing.T) {
+	entry := casefile.Record{List: catalog.RegisterUnfit, Date: "2025-01-01", Text: "Data da Decisão: 01/01/2025 - 024.778/2024-9 - 1610/2025-PL"}
+	detail := casefile.Record{List: catalog.RegisterUnfit, Start: "2025-03-01", End: "2099-03-01", Process: "024.778/2024-9"}
+	WantEqual(t, Flags(bakeryFacts().with("tcu", entry))[0].ID, Flags(bakeryFacts().with("tcu", detail))[0].ID)
+}

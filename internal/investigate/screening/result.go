@@ -95,7 +95,7 @@ func (r *result) explainGaps(vetted *dossier.Result) {
 	var missingLists []string
 	for _, gap := range r.Gaps {
 		from := catalog.Find(gap.Check)
-		unread := from != nil && vetted.Outcome(gap.Check).AsOf == ""
+		unread := from != nil && vetted.Outcome(gap.Check).AsOf == "" && gap.Code != casefile.GapMissingData
 		if unread || (gap.Check == rules.FactCompany && gap.Code != casefile.GapOldData) {
 			r.Status = NotChecked
 		}
