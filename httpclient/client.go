@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"strings"
 	"sync"
 	"time"
 
@@ -95,6 +96,8 @@ type Policy struct {
 	// RetryFor, when set, makes Do go on trying for this long while the source drops connections
 	// or answers 5xx. It is for a service whose bad spells last some seconds.
 	RetryFor time.Duration
+	// Pool, when set, names a part of the service that has a pace, and refusals, of its own.
+	Pool string
 }
 
 // Source returns a new handle on the named service. Handles of one name share a
@@ -111,10 +114,11 @@ func (c *Client) Source(name string, policy Policy) *Source {
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.pacers[name] == nil {
-		c.pacers[name] = &pacer{source: name, pace: paceOf(policy.Rate), ledger: c.options.Ledger, now: c.options.Now, turn: make(chan struct{}, 1)}
+	pool := strings.TrimSuffix(name+"/"+policy.Pool, "/")
+	if c.pacers[pool] == nil {
+		c.pacers[pool] = &pacer{source: pool, pace: paceOf(policy.Rate), ledger: c.options.Ledger, now: c.options.Now, turn: make(chan struct{}, 1)}
 	}
-	source := &Source{name: name, client: c, policy: policy, pacer: c.pacers[name], breaker: newBreaker(name, policy.NoBreaker)}
+	source := &Source{name: name, client: c, policy: policy, pacer: c.pacers[pool], breaker: newBreaker(name, policy.NoBreaker)}
 	c.sources = append(c.sources, source)
 	return source
 }

@@ -27,6 +27,9 @@ func NewBar(file *os.File, title string, bytes bool) *Bar {
 
 // Set moves the bar.
 func (b *Bar) Set(done, total int64) {
+	if total <= 0 {
+		return
+	}
 	if b.bar == nil && IsTerminal(b.file) {
 		b.bar = progressbar.NewOptions64(total,
 			progressbar.OptionSetWriter(b.file),
@@ -37,6 +40,9 @@ func (b *Bar) Set(done, total int64) {
 		)
 	}
 	if b.bar != nil {
+		if total != b.bar.GetMax64() {
+			b.bar.ChangeMax64(total)
+		}
 		_ = b.bar.Set64(done) // The job goes on without its bar.
 	} else if done > 0 && time.Since(b.logged) >= logEvery {
 		b.logged = time.Now()

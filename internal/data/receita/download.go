@@ -2,22 +2,17 @@ package receita
 
 import (
 	"archive/zip"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/disk"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/download"
 )
 
 const (
@@ -179,73 +174,12 @@ func (d Downloader) resume(ctx context.Context, file remoteFile, draft string, p
 		return err
 	}
 	defer out.Close()
-	sink := &sink{file: out, length: file.length, progress: progress}
-	if sink.have, err = out.Seek(0, io.SeekEnd); err != nil {
+	if info, err := out.Stat(); err == nil && info.Size() == file.length {
+		return nil
+	}
+	options := download.Options{Length: file.length, Checked: true, Setbacks: maxSetbacks, Progress: func(have, _ int64) { progress(have) }}
+	if _, err := download.Into(ctx, out, d.send, httpclient.Request{URL: file.url}, options); err != nil {
 		return err
-	}
-	if err := disk.Require(filepath.Dir(draft), file.length-sink.have); err != nil {
-		return err
-	}
-	request := httpclient.Request{
-		URL:     file.url,
-		Header:  http.Header{"Accept": {"*/*"}, "Accept-Encoding": {"identity"}},
-		Prepare: sink.askForRest,
-		Stream:  sink.receive,
-	}
-	furthest, setbacks := sink.have, 0
-	for sink.have < file.length {
-		_, err := d.send(ctx, request)
-		switch {
-		case sink.have > furthest:
-			furthest, setbacks = sink.have, 0
-		case isOutage(err):
-			return err // send has already waited for it to pass.
-		default:
-			setbacks++
-		}
-		if sink.failure != nil || ctx.Err() != nil || setbacks == maxSetbacks {
-			return cmp.Or(sink.failure, err, errors.New("the server sends less than it lists"))
-		}
 	}
 	return out.Close()
-}
-
-// sink appends a reply to a draft, or starts it over when the server does not resume.
-type sink struct {
-	file         *os.File
-	have, length int64
-	progress     func(have int64)
-	// failure is an error of the disk, which ends the download because trying again would not mend it.
-	failure error
-}
-
-// askForRest sets the range of each attempt anew, since the one before may have brought some bytes.
-func (s *sink) askForRest(header http.Header) {
-	header.Del("Range")
-	if s.have > 0 {
-		header.Set("Range", fmt.Sprintf("bytes=%d-", s.have))
-	}
-}
-
-func (s *sink) receive(response *httpclient.Response, body io.Reader) error {
-	fromDraftEnd := strings.HasPrefix(response.Header.Get("Content-Range"), fmt.Sprintf("bytes %d-", s.have))
-	resumed := response.Status == http.StatusPartialContent && fromDraftEnd
-	// The draft is of no use when the server sends the whole file or another range, or refuses the range.
-	rangeStatuses := []int{http.StatusOK, http.StatusPartialContent, http.StatusRequestedRangeNotSatisfiable}
-	if !resumed && slices.Contains(rangeStatuses, response.Status) {
-		s.have = 0
-		s.failure = s.file.Truncate(0)
-	}
-	if !resumed && response.Status != http.StatusOK {
-		return &httpclient.Error{Kind: httpclient.BadReply, Reason: httpjson.Refused(response).Error()}
-	}
-	_, err := io.Copy(s, io.LimitReader(body, s.length-s.have))
-	return err
-}
-
-func (s *sink) Write(data []byte) (written int, err error) {
-	written, s.failure = s.file.WriteAt(data, s.have)
-	s.have += int64(written)
-	s.progress(s.have)
-	return written, s.failure
 }

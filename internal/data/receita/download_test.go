@@ -52,7 +52,7 @@ func publishedShare(t *testing.T, retryFor time.Duration) (Downloader, *Mirror, 
 	return newDownloader(httpclient.New(mirror.Options()), "id", retryFor), mirror, routes
 }
 
-func download(t *testing.T, d Downloader) (Downloaded, error) {
+func downloadFrom(t *testing.T, d Downloader) (Downloaded, error) {
 	t.Helper()
 	return d.Download(t.Context(), t.TempDir(), func(_, _ int64) {})
 }
@@ -61,7 +61,7 @@ func TestDroppedConnectionsAreToldAsARefusalAndNotWaitedOut(t *testing.T) {
 	t.Parallel()
 	d, mirror, _ := publishedShare(t, outageLimit)
 	mirror.Route(shareFolder, Drop)
-	_, err := download(t, d)
+	_, err := downloadFrom(t, d)
 	WantError(t, err, casefile.Unavailable, refusalWords...)
 	WantNoText(t, err.Error(), "outage", "again")
 	WantEqual(t, len(mirror.Requests("")), 3)
@@ -71,7 +71,7 @@ func TestARefusedFileIsNamed(t *testing.T) {
 	t.Parallel()
 	d, mirror, _ := publishedShare(t, outageLimit)
 	mirror.Route(firstZip, Drop)
-	_, err := download(t, d)
+	_, err := downloadFrom(t, d)
 	WantError(t, err, casefile.Unavailable, "Cnaes.zip", "HTTPS_PROXY")
 }
 
@@ -83,7 +83,7 @@ func TestASpellOfErrorsIsWaitedOut(t *testing.T) {
 			d, mirror, routes := publishedShare(t, outageLimit)
 			spell := slices.Repeat([]http.HandlerFunc{Reply(500, "")}, 6)
 			mirror.Route(route, InTurn(append(spell, routes[route])...))
-			WantEqual(t, Must(download(t, d))(t).Fetched, 37)
+			WantEqual(t, Must(downloadFrom(t, d))(t).Fetched, 37)
 		})
 	}
 }
@@ -104,7 +104,7 @@ func TestErrorsThatOutlastTheRetriesAreToldAsAnOutage(t *testing.T) {
 			t.Parallel()
 			d, mirror, _ := publishedShare(t, 0)
 			mirror.Route(test.route, test.handler)
-			_, err := download(t, d)
+			_, err := downloadFrom(t, d)
 			WantError(t, err, casefile.Unavailable, test.what, "HTTP 500", "outage", "go on from here")
 			WantNoText(t, err.Error(), refusalWords...)
 		})

@@ -29,7 +29,7 @@ const (
 type build struct {
 	release     *receita.Release
 	workers     int
-	rows, terms *spill
+	rows, terms *spillFile
 	// establishments counts those of each partition, which fixes where its docs start.
 	establishments []atomic.Int64
 	db             *sql.DB

@@ -55,7 +55,7 @@ func (b *build) gatherRows(ctx context.Context) error {
 	}
 	const statement = "INSERT INTO row_blocks VALUES (?, ?, ?)"
 	return b.inOrder(ctx, b.summary.Partitions, gatherWeight, statement, func(partition int) ([][]any, error) {
-		text, err := b.rows.take(partition)
+		text, err := b.rows.Take(partition)
 		if err != nil {
 			return nil, err
 		}
@@ -126,8 +126,8 @@ func (s *Summary) add(other Summary) {
 // gatherTerms joins the partitions' lists of each term, and packs them into blocks.
 func (b *build) gatherTerms(ctx context.Context) error {
 	const statement = "INSERT INTO term_blocks VALUES (?, ?)"
-	return b.inOrder(ctx, len(b.terms.shares), termsWeight, statement, func(share int) ([][]any, error) {
-		data, err := b.terms.take(share)
+	return b.inOrder(ctx, b.terms.Shares(), termsWeight, statement, func(share int) ([][]any, error) {
+		data, err := b.terms.Take(share)
 		return packTerms(data), err
 	})
 }

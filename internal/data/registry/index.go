@@ -106,7 +106,7 @@ func (x *index) flush() {
 }
 
 // spillTo writes each list to the share of its term.
-func (x *index) spillTo(terms *spill) error {
+func (x *index) spillTo(terms *spillFile) error {
 	var entries []byte
 	sorted := slices.Sorted(maps.Keys(x.lists))
 	for i, t := range sorted {
@@ -114,7 +114,7 @@ func (x *index) spillTo(terms *spill) error {
 		share := shareOf(t, terms)
 		lastOfShare := i+1 == len(sorted) || shareOf(sorted[i+1], terms) != share
 		if lastOfShare {
-			if err := terms.add(share, entries); err != nil {
+			if err := terms.Add(share, entries); err != nil {
 				return err
 			}
 			entries = entries[:0]
@@ -125,4 +125,4 @@ func (x *index) spillTo(terms *spill) error {
 
 // shareOf gives each share a range of terms, so that their blocks can be written in order. It
 // uses only the top 24 bits, to keep the product small.
-func shareOf(t term, terms *spill) int { return int(t>>24) * len(terms.shares) >> (termBits - 24) }
+func shareOf(t term, terms *spillFile) int { return int(t>>24) * terms.Shares() >> (termBits - 24) }

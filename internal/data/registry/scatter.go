@@ -85,7 +85,7 @@ func (b *build) scatterChunk(c chunk) (err error) {
 			b.establishments[partition].Add(1)
 		}
 		row = appendRow(row[:0], kind, fields)
-		err = cmp.Or(err, b.rows.add(partition, row))
+		err = cmp.Or(err, b.rows.Add(partition, row))
 		read++
 		return true
 	})
