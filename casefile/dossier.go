@@ -31,7 +31,32 @@ type Dossier struct {
 	Notes
 	// Gaps is empty exactly when the dossier is complete.
 	Gaps []Gap `json:"gaps"`
+	// Buyer is the body that means to contract with the company, if one was named.
+	Buyer Party `json:"buyer,omitzero"`
+	// Owners has the company's partners, and those of each company above it, the nearest first.
+	// OwnerCount is set when a reply has room for only some of them.
+	Owners     []Owner `json:"owners,omitempty"`
+	OwnerCount int     `json:"ownerCount,omitempty"`
 }
+
+// Owner is a partner or an officer of one company in a tree of owners.
+type Owner struct {
+	Party
+	// Kind is OwnerCompany, OwnerPerson or OwnerForeign.
+	Kind  string      `json:"kind"`
+	Role  string      `json:"role,omitempty"`
+	Since brazil.Date `json:"since,omitempty"`
+	// Of is the company that has this partner. Level is 1 where that is the dossier's own.
+	Of    brazil.CNPJ `json:"of"`
+	Level int         `json:"level"`
+}
+
+// Values of Owner.Kind.
+const (
+	OwnerCompany = "company"
+	OwnerPerson  = "person"
+	OwnerForeign = "foreign"
+)
 
 // Flag is a reason to ask a question, not a finding of wrongdoing.
 type Flag struct {
@@ -51,7 +76,17 @@ type Flag struct {
 	// Party is whom the flag is about, and Path has the CNPJs from the dossier's company to them.
 	Party Party         `json:"party,omitzero"`
 	Path  []brazil.CNPJ `json:"path,omitempty"`
+	// BindsBuyer says, of a debarment, whether it bars the dossier's buyer from contracting.
+	BindsBuyer string `json:"bindsBuyer,omitempty"`
 }
+
+// Values of Flag.BindsBuyer.
+const (
+	BindsYes      = "yes"
+	BindsDisputed = "disputed"
+	BindsUnknown  = "unknown"
+	BindsNo       = "no"
+)
 
 // Values of Flag.Severity and of Certainty.
 const (
@@ -86,6 +121,19 @@ type Check struct {
 	NextCursor string   `json:"nextCursor,omitempty"`
 	ManualURL  string   `json:"manualUrl,omitempty"`
 	Provenance
+	// ListedOwners counts the company's owners that a list names.
+	ListedOwners int `json:"listedOwners,omitempty"`
+	// Totals is set for the check of federal debt.
+	Totals *DebtTotals `json:"totals,omitempty"`
+}
+
+// DebtTotals are the sums of a company's federal debts, each debt counted once.
+type DebtTotals struct {
+	// Owed is being collected from the company. Regular is in a payment plan, secured, stayed or otherwise not overdue.
+	Owed    brazil.Money `json:"owed"`
+	Regular brazil.Money `json:"regular"`
+	// CoDebtor is what others owe, and the company also answers for.
+	CoDebtor brazil.Money `json:"coDebtor"`
 }
 
 // Open reports whether the check, or a part of it, remains to be done.
@@ -121,6 +169,10 @@ type Record struct {
 	URL     string       `json:"url,omitempty"`
 	// Certainty is "probable" when the row may be somebody else's, or was hard to read.
 	Certainty string `json:"certainty,omitempty"`
+	// UF is the state of the Authority.
+	UF string `json:"uf,omitempty"`
+	// GraceEnd is the last day on which an office that has ended still makes its holder exposed.
+	GraceEnd brazil.Date `json:"graceEnd,omitempty"`
 }
 
 // Period runs from Start to End, both included. An empty side is open.

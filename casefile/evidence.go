@@ -40,6 +40,7 @@ const (
 	KindLinks     = "links"
 	KindFind      = "find"
 	KindScreening = "screening"
+	KindPerson    = "person"
 	FailureSuffix = "_failure"
 )
 

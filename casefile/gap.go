@@ -59,6 +59,8 @@ const (
 	GapSecondSource GapCode = "second_source"
 	// GapOverLimit is a search that was stopped at its limit.
 	GapOverLimit GapCode = "over_limit"
+	// GapLoading is a list whose first download has not finished.
+	GapLoading GapCode = "loading"
 	// GapUnspecified is a gap in a dossier that was stored before gaps had codes.
 	GapUnspecified GapCode = "unspecified"
 )

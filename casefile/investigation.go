@@ -52,4 +52,5 @@ type StepArguments struct {
 	Partner         string        `json:"partner,omitempty"`
 	PartnerDocument string        `json:"partner_document,omitempty"`
 	Query           string        `json:"query,omitempty"`
+	Buyer           brazil.CNPJ   `json:"buyer,omitempty"`
 }

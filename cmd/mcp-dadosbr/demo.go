@@ -48,6 +48,9 @@ func (a *app) demoCommand() *cobra.Command {
 				a.notice += fmt.Sprintf(" Try the bidders %v.", sample.Bidders())
 				return a.serve(command, args)
 			}
+			if err := checkReportName(reportFile); err != nil {
+				return err
+			}
 			return answering(a, func(ctx context.Context, _ []string) (demoResult, error) { return a.runDemo(ctx, reportFile) }, showDemo)(command, args)
 		},
 	}
@@ -125,7 +128,7 @@ func showDemo(page *terminal.Page, result demoResult) {
 		case call.Tool == "cnpj_intelligence" && json.Unmarshal(call.Data, &dossier) == nil && !vetted[dossier.Company.CNPJ]:
 			vetted[dossier.Company.CNPJ] = true
 			page.Line("  %s", dossier.Company.RazaoSocial)
-			showFlags(page, dossier)
+			showFlags(page, dossier.Flags, dossier.Complete)
 		case call.Tool == "cnpj_links" && json.Unmarshal(call.Data, &graph) == nil:
 			showGraph(page, graph)
 		case call.Tool == "company_find" && json.Unmarshal(call.Data, &found) == nil:

@@ -3,11 +3,13 @@ package main
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit/samplelist"
 )
@@ -49,10 +51,10 @@ func TestACleanCompany(t *testing.T) {
 	call := c.Send("tools/call", Args{"name": "cnpj_intelligence", "arguments": Args{"cnpj": Bakery}, "_meta": Args{"progressToken": "p"}})
 	reply := c.Finish(call)
 	dossier := reply.At("data").Want(t, "complete", true, "flags", "[]", "warnings", "", "company.razao_social", bakery.RazaoSocial,
-		"checks.*.check", `["ceis","cnep","cepim","forced_labour","tcu","cvm"]`, "checks.*.status", `["none","none","none","none","none","none"]`,
-		"checks.*.source", `["cgu","cgu","cgu","mte","tcu","cvm"]`, "checks.0.count", 0, "checks.0.records", "[]", "notCovered.#", 10)
-	Parse(t, JSON(c.Notifications)).Want(t, "*.params.progress", "[1,2,3,4,5,6]", "0.params.progressToken", "p")
-	if size := len(reply.String()); size >= 8000 {
+		"checks.*.check", JSON(source.IDs(catalog.Defaults())), "checks.*.status", JSON(slices.Repeat([]string{"none"}, len(catalog.Defaults()))),
+		"checks.0.source", "cgu", "checks.0.count", 0, "checks.0.records", "[]", "notCovered.#", 11, "owners.*.name", `["ANA INVENTADA"]`)
+	Parse(t, JSON(c.Notifications)).Want(t, "#", len(catalog.Defaults()), "5.params.progress", 6, "0.params.progressToken", "p")
+	if size := len(reply.String()); size >= 10_000 {
 		t.Errorf("the reply has %d bytes", size)
 	}
 
@@ -76,7 +78,7 @@ func TestSourcesDownAreNeverClean(t *testing.T) {
 			w := newWorld(t)
 			w.Route("", fault)
 			w.Register(bakery)
-			dossier := w.vet(Bakery, "--checks", "all").Want(t, "complete", false, "flags", "[]", "checks.#", len(catalog.All()))
+			dossier := w.vet(Bakery, "--checks", "all").Want(t, "complete", false, "flags", "[]", "checks.#", len(slices.DeleteFunc(catalog.All(), (*source.Source).Large)))
 			for _, check := range dossier.At("checks").Items() {
 				check.Want(t, "status", "not_checked", "count", "", "records", "")
 				if check.At("reason").String() == "" || !strings.HasPrefix(check.At("manualUrl").String(), "https://") {
@@ -105,8 +107,9 @@ func TestABranchsSanctionReachesTheHeadOfficeUntilItsLastDay(t *testing.T) {
 	w.Publish("ceis", Sanctions("ceis", Sanction{
 		Document: bakeryBranch, Category: "Impedimento", Start: "10/01/2025", End: "10/03/2025", Basis: "LEI 14133 - ART. 156, III - TEXTO LONGO",
 	}))
-	for day, inForce := range map[string]bool{"2025-01-09": false, "2025-01-10": true, "10/03/2025": true, "2025-03-11": false} {
-		dossier := w.vet(Bakery, "--date", day).Want(t, "flags.#", map[bool]int{true: 1}[inForce])
+	for day, flags := range map[string]string{"2025-01-09": "[]", "2025-01-10": `["debarred"]`, "10/03/2025": `["debarred"]`, "2025-03-11": `["recently_debarred"]`} {
+		dossier := w.vet(Bakery, "--date", day).Want(t, "flags.*.rule", flags)
+		inForce := flags == `["debarred"]`
 		checkOf(dossier, "ceis").Want(t, "status", "found", "records.0.inForce", inForce, "records.0.cnpj", bakeryBranch, "records.0.legalBasis", "LEI 14133 - ART. 156, III")
 		if inForce {
 			flag := dossier.At("flags.0").Want(t, "rule", "debarred", "severity", "high", "certainty", "certain", "evidence.0", checkOf(dossier, "ceis").At("evidence"))
@@ -322,7 +325,7 @@ func TestBadArgumentsAskNoSource(t *testing.T) {
 		WantText(t, w.text(2, "investigate", Bakery, flag), cause)
 	}
 	WantEqual(t, len(w.Requests("")), 0)
-	for _, amount := range []any{500000.01, "R$ 1.500.000", "600.000,00"} {
+	for _, amount := range []any{500000.01, "R$ 1.500.000", "R$ 900.000", "600.000,00"} {
 		w.connect().Data("cnpj_intelligence", Args{"cnpj": Bakery, "contract_value": amount}).Want(t, "flags.*.rule", `["thin_capital"]`)
 	}
 }

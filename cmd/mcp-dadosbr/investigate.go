@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -15,8 +14,6 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/nextsteps"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/report"
 )
 
 func (a *app) investigateCommand() *cobra.Command {
@@ -24,10 +21,11 @@ func (a *app) investigateCommand() *cobra.Command {
 	var reportFile string
 	command := &cobra.Command{
 		Use:     "investigate CNPJ",
-		Short:   "Vet a company: its record, the sanction lists and red flags",
+		Short:   "Vet a company: its record, its owners, the sanction and risk lists, and red flags",
 		Long:    "Vet a company. It exits 0 whatever it finds; a dossier with checks that could not run says that it is incomplete.",
 		Example: "  mcp-dadosbr investigate 33.000.167/0001-01 --checks all --report dossie.html",
 		Args:    cobra.MinimumNArgs(1),
+		PreRunE: func(*cobra.Command, []string) error { return checkReportName(reportFile) },
 		RunE: answering(a, func(ctx context.Context, args []string) (casefile.Dossier, error) {
 			request.CNPJ = strings.Join(args, " ")
 			vetted, err := a.vetter.Vet(ctx, request)
@@ -47,13 +45,10 @@ func (a *app) investigateCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringSliceVar(&request.Checks, "checks", nil, "run only these: default, all, or any of "+strings.Join(source.IDs(catalog.All()), ", "))
 	flags.StringVar(&request.Date, "date", "", "the `day` that matters, as YYYY-MM-DD or DD/MM/YYYY (default today)")
-	flags.StringVar(&request.ContractValue, "contract-value", "", "the contract's `amount` in reais, to compare with the share capital")
+	flags.StringVar(&request.ContractValue, "contract-value", "", "the contract's `amount` in reais, to compare with the company's capital and size")
+	flags.StringVar(&request.Buyer, "buyer", "", "the contracting public body's `CNPJ`, to tell whether a debarment binds it")
 	flags.StringVar(&reportFile, "report", "", "also write an HTML report to this `file`")
 	return command
-}
-
-func (a *app) writeReport(w io.Writer, file nextsteps.File) error {
-	return report.Write(w, report.Page{File: file, Version: buildVersion(), GeneratedAt: time.Now(), Notice: a.notice})
 }
 
 // showDossier is in Portuguese, like all that is written for analysts.
@@ -63,9 +58,12 @@ func showDossier(page *terminal.Page, vetted casefile.Dossier) {
 	page.Field("Situação", company.SituacaoCadastral)
 	page.Field("Fonte do cadastro", texts.Join(", dados de ", company.Source, brazil.Date(company.DataDate).Formatted()))
 	page.Field("Data de referência", vetted.Date.Formatted())
+	page.Field("Valor do contrato", vetted.ContractValue.Formatted())
+	page.Field("Comprador", texts.Join("  ", vetted.Buyer.Name, vetted.Buyer.CNPJ.Formatted()))
 
 	page.Heading("Alertas")
-	showFlags(page, vetted)
+	showFlags(page, vetted.Flags, vetted.Complete)
+	showOwners(page, vetted)
 
 	page.Heading("Verificações")
 	for _, check := range dossier.Brief(vetted).Checks {
@@ -76,16 +74,39 @@ func showDossier(page *terminal.Page, vetted casefile.Dossier) {
 	showNotices(page, vetted.Warnings)
 }
 
-func showFlags(page *terminal.Page, vetted casefile.Dossier) {
-	for _, flag := range vetted.Flags {
-		color := map[string]terminal.Color{casefile.High: terminal.Red, casefile.Medium: terminal.Yellow}[flag.Severity]
-		page.Colored(color, "  [%s] %s (%s, %s)", dossier.Label(flag.Severity), dossier.Label(flag.Rule), flag.Rule, dossier.Label(flag.Certainty))
+func showFlags(page *terminal.Page, flags []casefile.Flag, complete bool) {
+	for _, flag := range flags {
+		page.Colored(colorOf(flag), "  [%s] %s (%s, %s)", dossier.Label(flag.Severity), dossier.Label(flag.Rule), flag.Rule, dossier.Label(flag.Certainty))
 		page.Line("    %s", flag.Text)
 	}
-	if len(vetted.Flags) == 0 && vetted.Complete {
-		page.Line("  Nenhum, nas verificações abaixo.")
-	} else if !vetted.Complete {
+	if !complete {
 		page.Colored(terminal.Yellow, "  INCOMPLETO: pode haver alertas no que não foi verificado.")
+	} else if len(flags) == 0 {
+		page.Line("  Nenhum, nas verificações abaixo.")
+	}
+}
+
+func colorOf(flag casefile.Flag) terminal.Color {
+	return map[string]terminal.Color{casefile.High: terminal.Red, casefile.Medium: terminal.Yellow}[flag.Severity]
+}
+
+const ownersPrinted = 40
+
+func showOwners(page *terminal.Page, vetted casefile.Dossier) {
+	branches := dossier.Outline(vetted, ownersPrinted)
+	if len(branches) > 0 {
+		page.Heading("Sócios e administradores")
+	}
+	for _, branch := range branches {
+		line := strings.Repeat("  ", branch.Level) + texts.Join(", ", branch.Name, branch.CNPJ.Formatted()+branch.Document, branch.Role)
+		if branch.Flag == nil {
+			page.Line("%s", line)
+		} else {
+			page.Colored(colorOf(*branch.Flag), "%s [%s]", line, dossier.Label(branch.Flag.Rule))
+		}
+	}
+	if more := len(vetted.Owners) - len(branches); more > 0 {
+		page.Line("  Há mais %d, também verificados; use --json ou --report.", more)
 	}
 }
 
@@ -98,26 +119,19 @@ func showNotices(page *terminal.Page, warnings []string) {
 	}
 }
 
-func showReportFile(page *terminal.Page, path string) {
-	if path != "" {
-		page.Heading("Relatório salvo em")
-		page.Unbroken("  " + path)
-	}
-}
-
 func showCheck(page *terminal.Page, check casefile.Check) {
-	status := dossier.Label(check.Status)
+	status := dossier.CheckResult(check)
 	if check.Open() {
 		status = strings.ToUpper(status)
 	}
-	page.Field(status, texts.Join(", dados de ", dossier.Title(check.Check), brazil.Date(check.DataDate).Formatted()), check.Reason)
+	page.Field(status, texts.Join(", dados de ", dossier.Title(check.Check), brazil.Date(check.DataDate).Formatted()), check.Reason, dossier.DescribeTotals(check))
 	for _, record := range check.Records {
 		page.Field("", "- "+dossier.DescribeRecord(record))
 	}
 	if check.NextCursor != "" && check.Count != nil {
 		page.Field("", "- Há mais registros; use --json ou --report.")
 	}
-	if check.Open() {
+	if check.Open() && check.ManualURL != "" {
 		page.Unbroken(strings.Repeat(" ", 22) + check.ManualURL)
 	}
 }

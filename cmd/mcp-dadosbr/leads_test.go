@@ -38,9 +38,9 @@ func TestFollowingNextStepsFindsTheSanctionedOwnerAndTheReportShowsThePath(t *te
 	calls, last := follow(c, "May we hire CNPJ 11.222.333/0001-81?")
 	WantEqual(t, calls, []string{
 		"cnpj_lookup " + Bakery, "cnpj_intelligence " + Bakery, "cnpj_intelligence " + string(holding.CNPJ), "cnpj_intelligence " + string(top.CNPJ),
-		"cnpj_search ", "cnpj_search ",
+		"cnpj_search ", "cnpj_search ", "cnpj_search ",
 	})
-	last.At("investigation").Want(t, "subjects.*.flags", `[null,["sanctioned_partner"],["debarred"]]`, "subjects.*.open", "[[],[],[]]", "subjects.2.partnerOf", holding.CNPJ, "unverified", "[]")
+	last.At("investigation").Want(t, "subjects.*.flags", `[["sanctioned_owner"],["sanctioned_partner"],["debarred"]]`, "subjects.*.open", "[[],[],[]]", "subjects.2.partnerOf", holding.CNPJ, "unverified", "[]")
 
 	asked := len(w.Requests(""))
 	warning := c.Data("sequentialthinking", thought(20, "All is well.", final)).Want(t, "warnings.#", 1).At("warnings.0").String()

@@ -24,6 +24,7 @@ func (a *app) linksCommand() *cobra.Command {
 		Short:   "Find what links 2 to 50 companies, or map the network of one",
 		Example: "  mcp-dadosbr links 33.000.167/0001-01 00.000.000/0001-91 --report vinculos.html",
 		Args:    cobra.MinimumNArgs(1),
+		PreRunE: func(*cobra.Command, []string) error { return checkReportName(reportFile) },
 		RunE: answering(a, func(ctx context.Context, cnpjs []string) (linkgraph.Graph, error) {
 			request.CNPJs = cnpjs
 			graph, err := a.linker.Links(ctx, request)

@@ -92,8 +92,9 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.String("toolsets", "", "the toolsets or tools to offer, as a comma `list`, or all (DADOSBR_TOOLSETS)")
 	addServeFlags(root)
 	root.AddCommand(
-		a.serveCommand(), a.cnpjCommand(), a.cepCommand(), a.searchCommand(), a.investigateCommand(), a.linksCommand(), a.findCommand(), a.screenCommand(),
-		a.screeningsCommand(), a.listsCommand(), a.registryCommand(), a.sessionsCommand(), a.storeCommand(), a.installCommand(), a.doctorCommand(), a.demoCommand(),
+		a.serveCommand(), a.cnpjCommand(), a.cepCommand(), a.searchCommand(), a.investigateCommand(), a.personCommand(), a.linksCommand(), a.findCommand(),
+		a.screenCommand(), a.screeningsCommand(), a.listsCommand(), a.registryCommand(), a.sessionsCommand(), a.storeCommand(),
+		a.installCommand(), a.doctorCommand(), a.demoCommand(),
 	)
 	return root
 }

@@ -47,6 +47,8 @@ func TestSnapshotOfChecks(t *testing.T) {
 		}
 		if s.Default {
 			byDefault = "Yes"
+		} else if s.Large() {
+			byDefault = "Once stored"
 		}
 		rows = append(rows, []string{code(s.ID), byDefault, how, s.Summary})
 	}
@@ -54,16 +56,19 @@ func TestSnapshotOfChecks(t *testing.T) {
 }
 
 func TestSnapshotOfPublishers(t *testing.T) {
-	publishers, checks := map[string]source.Publisher{}, map[string][]string{}
+	var publishers []source.Publisher
+	checks := map[source.Publisher][]string{}
 	for _, s := range catalog.All() {
 		for _, publisher := range s.Publishers {
-			publishers[publisher.Name] = publisher
-			checks[publisher.Name] = append(checks[publisher.Name], s.ID)
+			if checks[publisher] == nil {
+				publishers = append(publishers, publisher)
+			}
+			checks[publisher] = append(checks[publisher], s.ID)
 		}
 	}
-	rows := [][]string{{"Source", "Checks", "Default pace", "Notes"}}
-	for _, name := range catalog.Publishers() {
-		rows = append(rows, []string{code(name), code(checks[name]...), fmt.Sprint(publishers[name].PerMinute, "/m"), publishers[name].Notes})
+	rows := [][]string{{"Source", "Checks", "Default pace", "Terms and notes"}}
+	for _, publisher := range publishers {
+		rows = append(rows, []string{code(publisher.Name), code(checks[publisher]...), fmt.Sprint(publisher.PerMinute, "/m"), publisher.Notes})
 	}
 	wantTable(t, "sources.md", rows)
 }
@@ -96,7 +101,7 @@ func overlayOfTheExample(t *testing.T) string {
 	if _, err := os.Stat(filepath.Join(folder, "state_suspensions.go")); err == nil {
 		t.Skip("The example has been added to the catalogue itself.")
 	}
-	sources := strings.Replace(contentOf(t, filepath.Join(folder, "catalog.go")), "web(),", "web(),\n"+line, 1)
+	sources := strings.Replace(contentOf(t, filepath.Join(folder, "catalog.go")), "\t}\n})", line+"\t}\n})", 1)
 	return WriteFile(t, "overlay.json", JSON(Args{"Replace": map[string]string{
 		filepath.Join(folder, "state_suspensions.go"):      WriteFile(t, "file.go", file),
 		filepath.Join(folder, "state_suspensions_test.go"): WriteFile(t, "test.go", test),

@@ -25,10 +25,11 @@ func prompts() []mcpserver.ServerPrompt {
 	return []mcpserver.ServerPrompt{
 		prompt("vet_supplier", "Vet a supplier before signing.",
 			"Podemos contratar o fornecedor abaixo? Comece com sequentialthinking, citando o CNPJ, e siga os nextSteps até acabarem, citando as "+
-				"evidências. Passe a data e o valor, se houver, a cnpj_intelligence.",
+				"evidências. Passe a data, o valor e o comprador, se houver, a cnpj_intelligence.",
 			mcp.PromptArgument{Name: "cnpj", Description: "The supplier's CNPJ.", Required: true},
 			mcp.PromptArgument{Name: "date", Description: "The day of signing; today by default."},
-			mcp.PromptArgument{Name: "contract_value", Description: "The contract's value in reais."}),
+			mcp.PromptArgument{Name: "contract_value", Description: "The contract's value in reais."},
+			mcp.PromptArgument{Name: "buyer", Description: "The CNPJ of the public body that would sign."}),
 		prompt("compare_bidders", "Vet the bidders in a tender and look for links between them.",
 			"Compare os licitantes abaixo. Chame cnpj_links com todos, e cnpj_intelligence para cada um, na data da "+
 				"licitação. Um vínculo sozinho não é irregular: diga a explicação inocente mais comum de cada um.",

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
@@ -87,7 +88,7 @@ func TestRecordedCertificatesOfAHeadOfficeThatIsNot0001(t *testing.T) {
 }
 
 func TestRecordedListsInAScreening(t *testing.T) {
-	w := recordedListsWorld(t)
+	w := recordedListsWorld(t).with("DADOSBR_SKIP_CHECKS=tcu")
 	cnpjs := []brazil.CNPJ{"16994189000115", "08382753000110", "12308653000111", "14112015000156", brazil.UsualHeadOffice("75784140")}
 	var companies []brazil.Company
 	for _, cnpj := range cnpjs {
@@ -96,7 +97,32 @@ func TestRecordedListsInAScreening(t *testing.T) {
 	report := w.load(companies...).screen(listOf(t, cnpjs...)).Want(t,
 		"rows.*.flags", `[[],["debarred"],["anticorruption_penalty"],["barred_nonprofit"],["forced_labour"]]`)
 	for _, row := range report.At("rows").Items()[1:] {
-		dossier := w.vet(row.At("cnpj").String(), "--checks", "ceis,cnep,cepim,forced_labour,cvm")
+		dossier := w.vet(row.At("cnpj").String())
 		row.Want(t, "findings.*.id", dossier.At("flags.*.id"), "gaps", dossier.At("gaps"))
+	}
+}
+
+func TestRecordedRiskLists(t *testing.T) {
+	w := newWorld(t, "DADOSBR_OFFLINE=true")
+	args := []string{"lists", "import"}
+	for name := range strings.FieldsSeq(`pgfn/SIDA_2020.csv pgfn/PREV_2020.csv pgfn/FGTS_2020.csv bcb/penalidades.json cgu/PEP_rebuilt.csv
+		ibama/termo_de_embargo_invented_parties.csv ofac/sdn_2024-05.csv tcu/contas_irregulares.json tcu/inabilitados.json un/consolidated.xml`) {
+		args = append(args, RecordedPath(t, "risk", name))
+	}
+	w.json(0, args...)
+	for root, flags := range map[string]string{
+		"19990308": `["federal_debt:medium","fgts_debt:low"]`, "03982683": `["federal_debt:low","co_debtor:low"]`, "96039284": `["regular_debt:note"]`, "33988239": "null",
+		"35116112": `["ofac_listed:high"]`, "01785999": `["irregular_accounts:note"]`, "11222333": `["environmental_embargo:high"]`, "00456789": "null",
+		"33658576": `["central_bank_penalty:low"]`, "24159923": "null",
+	} {
+		var raised []string
+		for _, flag := range w.vet(string(brazil.UsualHeadOffice(root)), "--date", "2026-01-05").At("flags").Items() {
+			raised = append(raised, flag.At("rule").String()+":"+flag.At("severity").String())
+		}
+		WantEqual(t, root+JSON(raised), root+flags)
+	}
+	w.json(0, "person", "Aldo Fictício de Matos", "900.111.213-78", "--date", "2026-01-05").Want(t, "data.flags.*.rule", `["disqualified_partner"]`)
+	for day, flags := range map[string]int{"2025-12-31": 1, "2026-01-01": 0} {
+		w.json(0, "person", "Vania Inventada da Luz", "***262728**", "--date", day).Want(t, "data.flags.#", flags)
 	}
 }

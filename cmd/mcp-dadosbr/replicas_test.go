@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 
@@ -141,7 +142,7 @@ func TestCopyingAStoreIntoPostgres(t *testing.T) {
 	id := c.Data("sequentialthinking", thought(1, "ação", Args{"evidence": evidence})).At("sessionId").String()
 	w.screen(listOf(t, Bakery))
 
-	shared.json(0, "store", "copy", "--user", "ana").Want(t, "data.rows.sessions", 1, "data.rows.thoughts", 1, "data.rows.suppliers", 1, "data.rows.lists", 5)
+	shared.json(0, "store", "copy", "--user", "ana").Want(t, "data.rows.sessions", 1, "data.rows.thoughts", 1, "data.rows.suppliers", 1, "data.rows.lists", len(catalog.Defaults())-1)
 	c.Data("sequentialthinking", thought(2, "fim", final))
 	shared.json(0, "store", "copy", "--user", "ana").Want(t, "data.rows.thoughts", 1, "data.warnings", "")
 

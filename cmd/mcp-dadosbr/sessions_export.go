@@ -52,6 +52,9 @@ func (a *app) exportSessions(ctx context.Context, names []string, format, out st
 	writeOne := map[string]func(context.Context, io.Writer, casefile.Session) error{
 		"jsonl": a.library.WriteJSONL, "markdown": a.library.WriteMarkdown, "md": a.library.WriteMarkdown, "html": a.writeSessionReport,
 	}[format]
+	if format == "pdf" {
+		return export{}, checkReportName("report.pdf")
+	}
 	if writeOne == nil {
 		return export{}, casefile.Errorf(casefile.InvalidInput, "%q is not an export format; give --format jsonl, markdown or html", format)
 	}

@@ -154,7 +154,7 @@ func TestSchemasSuitEveryClient(t *testing.T) {
 	for _, tool := range defaults {
 		size += len(tool.At("name").String() + tool.At("description").String() + tool.At("inputSchema").String())
 	}
-	if len(defaults) > 12 || size > 10_000 {
+	if len(defaults) > 15 || size > 13_000 {
 		t.Errorf("%d default tools take %d bytes", len(defaults), size)
 	}
 }

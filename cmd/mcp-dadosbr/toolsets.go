@@ -38,6 +38,7 @@ func (a *app) tools() []server.Tool {
 		{Toolset: "investigate", ServerTool: a.linker.LinksTool()},
 		{Toolset: "investigate", ServerTool: a.finder.FindTool()},
 		{Toolset: "investigate", ServerTool: a.screener.Tool()},
+		{Toolset: "investigate", ServerTool: a.vetter.PersonTool()},
 		{Toolset: "thinking", ServerTool: think.QA, Ordered: true},
 		{Toolset: "thinking", ServerTool: think.Better, Ordered: true},
 		{Toolset: "thinking", ServerTool: think.Strategies, Ordered: true, Resources: think.StrategyResources},

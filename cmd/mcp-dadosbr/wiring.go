@@ -67,7 +67,9 @@ func (a *app) wire() (err error) {
 	if a.web, err = search.New(a.client, a.cache, web); err != nil {
 		return badSetting("DADOSBR_SEARCH_PROVIDERS", err)
 	}
-	a.wireVetting()
+	if err := a.wireVetting(); err != nil {
+		return err
+	}
 	// A screening keeps its result as evidence, and not each of its thousands of records. Nor does
 	// it send them out in place of an old registry.
 	inBulk := a.cnpjOptions()
@@ -80,12 +82,18 @@ func (a *app) wire() (err error) {
 	return a.wireSessions()
 }
 
-func (a *app) wireVetting() {
+func (a *app) wireVetting() error {
+	var skipped []string
+	for _, name := range a.config.SkipChecks {
+		check, err := dossier.CheckNamed(name)
+		if err != nil {
+			return badSetting("DADOSBR_SKIP_CHECKS", err)
+		}
+		skipped = append(skipped, check.ID)
+	}
 	a.lists = datasets.New(datasets.Options{
-		Lists: catalog.Lists(), Client: a.client, Store: a.store, Home: a.config.Home, Logger: a.logger, Now: time.Now,
+		Lists: catalog.Lists(), Skipped: skipped, Client: a.client, Store: a.store, Home: a.config.Home, Logger: a.logger, Now: time.Now,
 	})
-	offers := func(tool string) bool { return slices.Contains(a.offered, tool) }
-	a.guide = nextsteps.Guide{Store: a.store, Now: time.Now, HasRegistry: a.registry.Exists, Offers: offers}
 	a.linker = &linkgraph.Service{Lookup: a.companies.LookupWithContacts, Registry: a.registry, Keeper: a.evidence, Now: time.Now}
 	a.finder = &companyfind.Service{Registry: a.registry, Keeper: a.evidence, Now: time.Now}
 	a.vetter = dossier.New(dossier.Services{
@@ -99,6 +107,9 @@ func (a *app) wireVetting() {
 		TTL:       a.config.CacheTTL,
 		Now:       time.Now,
 	})
+	offers := func(tool string) bool { return slices.Contains(a.offered, tool) }
+	a.guide = nextsteps.Guide{Store: a.store, Now: time.Now, HasRegistry: a.registry.Exists, Offers: offers, Defaults: a.vetter.Defaults}
+	return nil
 }
 
 func (a *app) searchRecords(ctx context.Context, query string) ([]casefile.Record, casefile.Provenance, error) {

@@ -36,6 +36,8 @@ type Config struct {
 	HTTP         httpclient.Options
 	ReceitaShare string
 	ShowContacts bool
+	// SkipChecks are taken out of the defaults.
+	SkipChecks []string
 	// CacheSize and CacheTTL are zero for the default and negative for none.
 	CacheSize int
 	CacheTTL  time.Duration
@@ -106,6 +108,7 @@ func (r *reader) read(publishers []string) Config {
 		},
 		ReceitaShare: r.text("DADOSBR_RECEITA_SHARE", "YggdBLfdninEJX9"),
 		ShowContacts: r.boolean("DADOSBR_SHOW_CONTACTS"),
+		SkipChecks:   r.list("DADOSBR_SKIP_CHECKS", ""),
 		CacheSize:    r.number("MCP_CACHE_SIZE", "1000", 0),
 		CacheTTL:     time.Duration(r.number("MCP_CACHE_TTL", "", 0)) * time.Millisecond,
 

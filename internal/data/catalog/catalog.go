@@ -25,13 +25,21 @@ var sources = sync.OnceValue(func() []*source.Source {
 		courtNotices(),
 		domain(),
 		web(),
+		exposedPersons(),
+		irregularAccounts(),
+		disqualifiedPeople(),
+		ofac(),
+		unitedNations(),
+		taxDebt(),
+		embargoes(),
+		centralBank(),
 	}
 })
 
 // All returns every source. Callers share the sources, and must not change them.
 func All() []*source.Source { return slices.Clone(sources()) }
 
-// Defaults returns the sources that are checked when none is named.
+// Defaults returns the sources that are checked when none is named, on a machine with nothing stored or turned off.
 func Defaults() []*source.Source {
 	return slices.DeleteFunc(All(), func(s *source.Source) bool { return !s.Default })
 }

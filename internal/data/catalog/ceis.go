@@ -22,7 +22,6 @@ func ceis() *source.Source {
 		ManualURL:  cguPortal + "sancoes/consulta?cadastro=1",
 		Default:    true,
 		Holds:      source.Sanctions,
-		Partners:   true,
 		Bulk:       cguFile("ceis", layout),
 		Flag: &source.Flag{
 			Rule:          "debarred",

@@ -14,7 +14,6 @@ func cepim() *source.Source {
 		ManualURL:  cguPortal + "sancoes/cepim",
 		Default:    true,
 		Holds:      source.Sanctions,
-		Partners:   true,
 		Bulk: cguFile("cepim", source.Bulk{
 			Document:     "CNPJ ENTIDADE",
 			Name:         "NOME ENTIDADE",

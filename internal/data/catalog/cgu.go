@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"strings"
 
 	"golang.org/x/text/encoding/charmap"
@@ -18,15 +19,15 @@ const cguPortal = "https://portaldatransparencia.gov.br/"
 func cgu() []source.Publisher {
 	return []source.Publisher{{
 		Name: "cgu", PerMinute: 60,
-		Notes: "Daily files from the Portal da Transparência; the last eight days are tried. It may refuse addresses outside Brazil",
+		Notes: "Open data (Decreto 8.777/2016) from the Portal da Transparência; the last eight days, or four months, are tried. It may refuse addresses outside Brazil",
 	}}
 }
 
 // cguFile completes a layout with where and how the CGU publishes the list of that slug.
 func cguFile(slug string, layout source.Bulk) *source.Bulk {
 	layout.URL = cguPortal + "download-de-dados/" + slug + "/"
-	layout.DayInURL = true
-	layout.Cadence = source.Daily()
+	layout.DateInURL = true
+	layout.Cadence = cmp.Or(layout.Cadence, source.Daily())
 	layout.Encoding = charmap.Windows1252
 	layout.Separator = ';'
 	return &layout
@@ -60,6 +61,7 @@ func readSanction(row *source.Row) casefile.Record {
 		End:        row.Date(sanctionEnd),
 		Authority:  row.Text("ORGAO SANCIONADOR"),
 		Sphere:     row.Text("ESFERA ORGAO SANCIONADOR"),
+		UF:         row.Text("UF ORGAO SANCIONADOR"),
 		Scope:      row.Text("ABRAGENCIA DA SANCAO", "ABRANGENCIA DA SANCAO"),
 		LegalBasis: citations(row.Cell("FUNDAMENTACAO LEGAL")),
 		Process:    source.CaseNumber(row.Cell("NUMERO DO PROCESSO")),

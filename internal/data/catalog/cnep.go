@@ -17,7 +17,6 @@ func cnep() *source.Source {
 		ManualURL:  cguPortal + "sancoes/consulta?cadastro=2",
 		Default:    true,
 		Holds:      source.Sanctions,
-		Partners:   true,
 		Bulk:       cguFile("cnep", layout),
 		Flag: &source.Flag{
 			Rule:          "anticorruption_penalty",

@@ -25,19 +25,20 @@ func TestEverySourceIsFullyDeclared(t *testing.T) {
 		declared := []string{s.ID, s.Title, s.Summary}
 		names = append(names, s.ID)
 		if flag := s.Flag; flag != nil {
-			declared = append(declared, flag.Rule, flag.Title, flag.When, flag.InnocentCause, flag.Opening)
+			declared = append(declared, flag.Rule, flag.Title, flag.When, flag.InnocentCause, flag.Opening+flag.Caveat)
 			names = append(names, "rule "+flag.Rule)
 		}
 		for problem, found := range map[string]bool{
-			"lacks a text":                           slices.Contains(declared, ""),
-			"has an id that is not snake_case":       !regexp.MustCompile(`^[a-z_]+$`).MatchString(s.ID),
-			"lacks a page to check by hand":          !strings.HasPrefix(s.ManualURL, "https://"),
-			"must be either bulk or live":            (s.Bulk == nil) == (s.Live == nil),
-			"has a flag, but no sanctions":           s.Flag != nil && s.Holds != source.Sanctions,
-			"has sanctions that raise no flag":       s.Flag == nil && s.Holds == source.Sanctions,
-			"has a flag with an unknown severity":    s.Flag != nil && !slices.Contains([]string{"high", "medium", "low", "note"}, s.Flag.Severity),
-			"looks partners up, but is not a list":   s.Partners && s.Bulk == nil,
-			"is a list without publisher or cadence": s.Bulk != nil && (len(s.Publishers) != 1 || s.Bulk.Cadence.RefreshAfter == 0),
+			"lacks a text":                                  slices.Contains(declared, ""),
+			"has an id that is not snake_case":              !regexp.MustCompile(`^[a-z_]+$`).MatchString(s.ID),
+			"lacks a page to check by hand":                 !strings.HasPrefix(s.ManualURL, "https://"),
+			"must be either bulk or live":                   (s.Bulk == nil) == (s.Live == nil),
+			"has a flag for neutral records":                s.Flag != nil && s.Holds == source.Neutral,
+			"has sanctions that raise no flag":              s.Flag == nil && s.Holds == source.Sanctions,
+			"has a flag with an unknown severity":           s.Flag != nil && !slices.Contains([]string{"high", "medium", "low", "note"}, s.Flag.Severity),
+			"is both large and a default":                   s.Large() && s.Default,
+			"names only people, yet has no flag for owners": s.About == source.People && s.Flag.OwnerSeverity == "",
+			"is a list without publisher or cadence":        s.Bulk != nil && (len(s.Publishers) != 1 || s.Bulk.Cadence.RefreshAfter == 0),
 		} {
 			if found {
 				t.Errorf("%s %s", s.ID, problem)
@@ -48,15 +49,18 @@ func TestEverySourceIsFullyDeclared(t *testing.T) {
 }
 
 // sampleList has a CPF in its name, as sole traders' names do.
-func sampleList(layout *source.Bulk, documents ...string) string {
-	return samplelist.Write(layout, "JOÃO INVENTADO "+wholeCPF, documents...)
+func sampleList(list *source.Source, documents ...string) string {
+	return samplelist.Write(list, "JOÃO INVENTADO "+wholeCPF, documents...)
 }
 
 func TestEveryListFindsOnlyThePartyThatARowNames(t *testing.T) {
 	for _, s := range catalog.Lists() {
 		t.Run(s.ID, func(t *testing.T) {
+			if s.Bulk.ByName || s.Totals != nil {
+				t.Skip("It keeps no row under a document, and its own test says what it does keep.")
+			}
 			const branch = "11.222.333/0002-62"
-			list, home := published(t, s.ID, sampleList(s.Bulk, string(stranger), branch, wholeCPF))
+			list, home := published(t, s.ID, sampleList(s, string(stranger), branch, wholeCPF))
 			WantEqual(t, list.Gaps, nil)
 			Parse(t, JSON(Must(list.Records(t.Context(), bakery.CNPJ.Root()))(t))).Want(t,
 				"*.cnpj", `["11222333000262"]`, "0.name", "JOÃO INVENTADO ***982247**", "0.certainty", "")
@@ -73,11 +77,11 @@ func TestEveryListFindsOnlyThePartyThatARowNames(t *testing.T) {
 
 func TestNoListTakesABadFileForAnEmptyOne(t *testing.T) {
 	for _, s := range catalog.Lists() {
-		good := sampleList(s.Bulk, string(stranger), Bakery)
-		files := map[string]string{"empty": "", "a web page": webPage, "only a header": sampleList(s.Bulk), "cut": good[:len(good)-5]}
+		good := sampleList(s, string(stranger), Bakery)
+		files := map[string]string{"empty": "", "a web page": webPage, "only a header": sampleList(s), "cut": good[:len(good)-5]}
 		for _, other := range catalog.Lists() {
 			if other != s {
-				files[other.ID] = strings.ReplaceAll(sampleList(other.Bulk, Bakery), string(other.Bulk.Separator), string(s.Bulk.Separator))
+				files[other.ID] = sampleList(other, Bakery)
 			}
 		}
 		for name, text := range files {

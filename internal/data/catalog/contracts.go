@@ -20,6 +20,9 @@ const (
 	portalPageSize = 15
 )
 
+// Contracts is the id of the search for public contracts.
+const Contracts = "contracts"
+
 func contracts() *source.Source {
 	pncp := source.Publisher{
 		Name: "pncp", PerMinute: 60,
@@ -30,7 +33,7 @@ func contracts() *source.Source {
 		Notes: "Used with `TRANSPARENCIA_API_KEY`. The federal executive only. Going over its limit can suspend the key",
 	}
 	return &source.Source{
-		ID:         "contracts",
+		ID:         Contracts,
 		Title:      "Contratos públicos",
 		Summary:    "Public contracts",
 		Publishers: []source.Publisher{pncp, portal},

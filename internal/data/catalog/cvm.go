@@ -18,6 +18,7 @@ func cvm() *source.Source {
 		Publishers: []source.Publisher{{Name: "cvm", PerMinute: 600, Notes: "The securities commission's open data"}},
 		ManualURL:  "https://dados.cvm.gov.br/dataset/cia_aberta-cad",
 		Default:    true,
+		About:      source.Companies,
 		Bulk: &source.Bulk{
 			URL:        "https://dados.cvm.gov.br/dados/CIA_ABERTA/CAD/DADOS/cad_cia_aberta.csv",
 			Cadence:    source.Daily(),

@@ -26,7 +26,6 @@ func forcedLabour() *source.Source {
 		ManualURL:  labourInspection + "combate-ao-trabalho-escravo-e-analogo-ao-de-escravo",
 		Default:    true,
 		Holds:      source.Sanctions,
-		Partners:   true,
 		Bulk: &source.Bulk{
 			URL:        labourInspection + "cadastro_de_empregadores.csv",
 			Cadence:    source.Daily(),

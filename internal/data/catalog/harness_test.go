@@ -28,18 +28,62 @@ func unpacedClient(mirror *Mirror) *httpclient.Client {
 	return httpclient.New(mirror.Options(append(catalog.Publishers(), "duckduckgo", "opencnpj")...))
 }
 
+// installation is a data folder, and every publisher on loopback.
+type installation struct {
+	*Mirror
+	*datasets.ListStore
+	t    *testing.T
+	home string
+}
+
+func newStore(t *testing.T, home string) *store.Store {
+	database := store.New(store.Options{Dir: home})
+	t.Cleanup(func() { _ = database.Close() })
+	return database
+}
+
+func newInstallation(t *testing.T) *installation {
+	s := &installation{Mirror: NewMirror(t), t: t, home: t.TempDir()}
+	s.ListStore = datasets.New(datasets.Options{
+		Lists: catalog.Lists(), Client: unpacedClient(s.Mirror), Store: newStore(t, s.home), Home: s.home, Logger: slog.New(slog.DiscardHandler), Now: time.Now,
+	})
+	return s
+}
+
+// update downloads a list and opens it.
+func (s *installation) update(id string) (*datasets.List, error) {
+	_, err := s.Update(s.t.Context(), []string{id}, false, func(int64, int64) {})
+	return s.Open(s.t.Context(), id), err
+}
+
+// recordsOf returns a party's records as a reply shows them.
+func recordsOf(t *testing.T, list *datasets.List, party string) Value {
+	t.Helper()
+	return Parse(t, JSON(append([]casefile.Record{}, Must(list.Records(t.Context(), party))(t)...)))
+}
+
+// imported opens a list after importing some of the recorded risk files.
+func imported(t *testing.T, id string, names ...string) *datasets.List {
+	t.Helper()
+	var paths []string
+	for _, name := range names {
+		paths = append(paths, RecordedPath(t, "risk", name))
+	}
+	s := newInstallation(t)
+	Must(s.Import(t.Context(), paths, false))(t)
+	// Whatever the files' age, nothing else is to be had.
+	s.Route("", Reply(405, ""))
+	return s.Open(t.Context(), id)
+}
+
 // published opens a list whose publisher serves text in the list's declared encoding. It also
 // returns the data folder.
 func published(t *testing.T, id, text string) (list *datasets.List, home string) {
 	t.Helper()
-	mirror, home := NewMirror(t), t.TempDir()
-	mirror.Route("", OK(Must(catalog.Find(id).Bulk.Encoding.NewEncoder().String(text))(t)))
-	database := store.New(store.Options{Dir: home})
-	t.Cleanup(func() { _ = database.Close() })
-	lists := datasets.New(datasets.Options{
-		Lists: catalog.Lists(), Client: unpacedClient(mirror), Store: database, Home: home, Logger: slog.New(slog.DiscardHandler), Now: time.Now,
-	})
-	return lists.Open(t.Context(), id), home
+	s := newInstallation(t)
+	s.Route("", OK(Must(catalog.Find(id).Bulk.Encoding.NewEncoder().String(text))(t)))
+	list, _ = s.update(id)
+	return list, s.home
 }
 
 // bakeryIn returns the bakery's records in a list that is published as text.

@@ -12,6 +12,7 @@ func leniency() *source.Source {
 		Summary:    "The CGU's list of leniency agreements",
 		Publishers: cgu(),
 		ManualURL:  cguPortal + "sancoes/acordos-leniencia",
+		About:      source.Companies,
 		Holds:      source.Adverse,
 		Notice:     "A empresa consta de acordo de leniência, que é um fato distinto de uma sanção.",
 		Bulk: cguFile("acordos-leniencia", source.Bulk{
@@ -19,8 +20,8 @@ func leniency() *source.Source {
 			Name:     "RAZAO SOCIAL CADASTRO RECEITA",
 			Columns:  []string{"ID DO ACORDO"},
 			// An agreement lists every company of a group, and the foreign ones have no CNPJ.
-			ForeignPercent: 45,
-			Read:           readAgreement,
+			UndocumentedPercent: 45,
+			Read:                readAgreement,
 		}),
 	}
 }

@@ -52,6 +52,7 @@ var copiedColumns = map[string]string{
 	"valor_multa":              sanctionFine,
 	"orgao_sancionador":        "ORGAO SANCIONADOR",
 	"esfera_orgao_sancionador": "ESFERA ORGAO SANCIONADOR",
+	"uf_orgao_sancionador":     "UF ORGAO SANCIONADOR",
 	"abrangencia":              "ABRANGENCIA DA SANCAO",
 	"fundamentacao_legal":      "FUNDAMENTACAO LEGAL",
 	"numero_processo":          "NUMERO DO PROCESSO",

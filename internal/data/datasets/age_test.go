@@ -67,7 +67,7 @@ func TestAFileThatStandsForMonthsIsCurrentWhileDownloadsConfirmIt(t *testing.T) 
 	WantEqual(t, Must(m.lists().Status(t.Context()))(t).Lists[3].Status, "current")
 
 	serve("Mon, 07 Oct 2024 15:00:00 GMT")
-	_, err := m.lists().Update(t.Context(), []string{"forced_labour"}, false)
+	_, err := m.lists().Update(t.Context(), []string{"forced_labour"}, false, unwatched)
 	WantError(t, err, casefile.Unavailable, "older than the stored one")
 }
 

@@ -9,6 +9,7 @@ package datasets
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
@@ -19,9 +20,11 @@ import (
 // Options configures a ListStore.
 type Options struct {
 	// Lists are the sources that have a Bulk.
-	Lists  []*source.Source
-	Client *httpclient.Client
-	Store  *store.Store
+	Lists []*source.Source
+	// Skipped are the ids of the checks that run only when they are named.
+	Skipped []string
+	Client  *httpclient.Client
+	Store   *store.Store
 	// Home is the data folder, in which a download waits to be read.
 	Home   string
 	Logger *slog.Logger
@@ -59,8 +62,7 @@ func (s *ListStore) Open(ctx context.Context, id string) *List {
 	var failure error
 	if len(editions) == 0 || due(u.list, editions[0], s.options.Now()) {
 		request := refreshRequest{ifDue: true, haveCopy: len(editions) > 0}
-		// A command ends with its answer, so a refresh that nobody ever waits for might never finish.
-		request.inHurry = request.haveCopy && !olderThan(u.list.Bulk.Cadence.WarnAfterDays, asOf(u.list, editions[0]), s.options.Now())
+		request.wait = waitFor(u.list, editions, s.options.Now())
 		failure = s.refresh(ctx, u, request)
 		if fresh, err := s.editions(local, u); err == nil {
 			editions = fresh
@@ -69,6 +71,42 @@ func (s *ListStore) Open(ctx context.Context, id string) *List {
 	list.assess(editions, failure, s.options.Now())
 	return list
 }
+
+// waitFor says how long a search waits for a refresh. Zero is for as long as its caller can.
+func waitFor(list *source.Source, editions []store.Edition, now time.Time) time.Duration {
+	switch {
+	case list.Bulk.Large:
+		return largeWait
+	// A command ends with its answer, so a refresh that nobody ever waits for might never finish.
+	case len(editions) == 0, olderThan(list.Bulk.Cadence.WarnAfterDays, asOf(list, editions[0]), now):
+		return 0
+	}
+	return refreshWait
+}
+
+// Defaults returns those of the sources that run when none is named: the default ones and the
+// large lists that are stored, without those that the user has turned off.
+func (s *ListStore) Defaults(ctx context.Context, sources []*source.Source) []*source.Source {
+	return slices.DeleteFunc(s.Available(ctx, sources), func(from *source.Source) bool { return !from.Default && !from.Large() })
+}
+
+// Available returns those of the sources that are neither turned off, nor large and yet to be stored.
+func (s *ListStore) Available(ctx context.Context, sources []*source.Source) []*source.Source {
+	return slices.DeleteFunc(slices.Clone(sources), func(from *source.Source) bool {
+		if slices.Contains(s.options.Skipped, from.ID) {
+			return true
+		}
+		if !from.Large() {
+			return false
+		}
+		// A list that may be stored counts as stored, so that a failure of the store shows as its gap.
+		editions, err := s.options.Store.Editions(context.WithoutCancel(ctx), from.ID)
+		return err == nil && len(editions) == 0
+	})
+}
+
+// Skipped returns the ids of the checks that the user has turned off.
+func (s *ListStore) Skipped() []string { return s.options.Skipped }
 
 // storeFailure is a fault of the local store, as against one of a publisher or of its file.
 type storeFailure struct{ error }

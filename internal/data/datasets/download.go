@@ -4,98 +4,191 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"os"
 	"strings"
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/download"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
 
 const (
-	// lookBackDays is how far back a daily list's file is looked for, since not every day has one.
-	lookBackDays = 7
-	// silenceLimit ends a download that has stalled.
-	silenceLimit = time.Minute
+	// A dated file is looked for this far back, since not every day or month has one.
+	lookBackDays   = 7
+	lookBackMonths = 3
+	// silenceLimit ends a download that has stalled. A large list's publisher may take minutes to begin.
+	silenceLimit      = time.Minute
+	largeSilenceLimit = 4 * time.Minute
 )
 
 func connect(client *httpclient.Client, list *source.Source) *httpclient.Source {
 	publisher := list.Publishers[0]
-	return client.Source(publisher.Name, httpclient.Policy{Rate: httpclient.PerMinute(publisher.PerMinute), Timeout: silenceLimit, Bulk: true})
+	policy := httpclient.Policy{Rate: httpclient.PerMinute(publisher.PerMinute), Pool: publisher.Pool, Timeout: silenceLimit, Bulk: true}
+	if list.Bulk.Large {
+		// A long download may break off many times and still get there.
+		policy.Timeout, policy.NoBreaker = largeSilenceLimit, true
+	}
+	return client.Source(publisher.Name, policy)
 }
 
-// download fetches a list's newest file, and returns it as a dated draft.
-func (s *ListStore) download(ctx context.Context, u *updater) (store.Edition, error) {
-	spool, err := s.newSpool()
-	if err != nil {
-		return store.Edition{}, storeFailure{err}
-	}
-	defer spool.close()
+// fetcher downloads the files of one refresh.
+type fetcher struct {
+	*updater
+	scratch  *scratch
+	progress *progress
+	today    brazil.Date
+	// url and modified are those of the first file.
+	url      string
+	modified brazil.Date
+}
 
-	today := brazil.DateOf(s.options.Now())
-	response, day, err := spool.fetchNewest(ctx, u, today)
+// download fetches a list's newest files, and returns them as a dated draft.
+func (s *ListStore) download(ctx context.Context, u *updater, storedDate brazil.Date, p *progress) (store.Edition, error) {
+	f := &fetcher{updater: u, scratch: s.newScratch(), progress: p, today: brazil.DateOf(s.options.Now())}
+	defer f.scratch.close()
+	files, stamp, err := f.newest(ctx, storedDate)
 	if err != nil {
 		return store.Edition{}, err
 	}
-	edition, err := s.readFile(ctx, file{content: io.NewSectionReader(spool.file, 0, spool.size), published: u.list})
+	edition, err := s.read(ctx, u.list, files, true)
+	// The parts have now been used, or are damaged. Only a failure on our side leaves them worth keeping.
+	if u.list.Bulk.ResumesLater && (err == nil || errors.As(err, new(badFile))) {
+		f.scratch.dropParts(u.list.ID)
+	}
 	if err != nil {
 		return store.Edition{}, err
 	}
-	if modified, err := http.ParseTime(response.Header.Get("Last-Modified")); err == nil && day == "" {
-		day = min(brazil.DateOf(modified), today)
-	}
-	edition.URL = response.URL
+	day := min(cmp.Or(stamp, f.modified), f.today)
+	edition.URL = f.url
 	edition.Dated = edition.Dated || day != ""
-	edition.DataDate = cmp.Or(edition.DataDate, day, today)
+	edition.DataDate = cmp.Or(edition.DataDate, day, f.today)
 	return edition, nil
 }
 
-// fetchNewest fills the spool. For a daily list it also returns the day that had a file.
-func (s *spool) fetchNewest(ctx context.Context, u *updater, today brazil.Date) (*httpclient.Response, brazil.Date, error) {
-	layout := u.list.Bulk
-	if !layout.DayInURL {
-		response, err := s.fetch(ctx, u.publisher, layout.URL, func(*httpclient.Response) bool { return false })
-		return response, "", err
+// newest also returns the date in the address, for a list that has one there.
+func (f *fetcher) newest(ctx context.Context, storedDate brazil.Date) ([]source.File, brazil.Date, error) {
+	layout := f.list.Bulk
+	if layout.Custom != nil && layout.Custom.Fetch != nil {
+		files, err := layout.Custom.Fetch(ctx, source.Fetcher{StoredDate: storedDate, Get: f.get})
+		if err != nil && httpclient.KindOf(err) == 0 && !errors.Is(err, source.ErrUnchanged) {
+			err = asBadFile(ctx, err)
+		}
+		return files, "", err
 	}
-	for back := range lookBackDays + 1 {
-		day := today.AddDays(-back)
-		response, err := s.fetch(ctx, u.publisher, layout.URL+strings.ReplaceAll(string(day), "-", ""), func(response *httpclient.Response) bool {
+	if !layout.DateInURL {
+		file, err := f.get(ctx, layout.URL)
+		return []source.File{file}, "", err
+	}
+
+	dates := datesToTry(layout.Cadence, f.today)
+	for i, date := range dates {
+		stamp := brazil.Digits(string(date))
+		if layout.Cadence.ByMonth {
+			stamp = stamp[:len("200601")]
+		}
+		file, err := f.getUnless(ctx, layout.URL+stamp, func(response *httpclient.Response) bool {
 			// Today's file appears in the evening, and until then it may be answered with 202.
-			return noSuchFile(response) || (back == 0 && response.Status == http.StatusAccepted)
+			return noSuchFile(response) || (i == 0 && response.Status == http.StatusAccepted)
 		})
-		if err != nil || s.filled {
-			return response, day, err
+		if !errors.Is(err, download.ErrAbsent) {
+			return []source.File{file}, date, err
 		}
 	}
-	return nil, "", &httpclient.Error{Kind: httpclient.Unreachable, Reason: fmt.Sprintf("it has no file for the last %d days", lookBackDays+1)}
+	return nil, "", &httpclient.Error{Kind: httpclient.Unreachable, Reason: fmt.Sprintf("it has no file since %s", dates[len(dates)-1])}
 }
 
-// fetch asks for one address. A reply for which absent holds is no error, and leaves the spool unfilled.
-func (s *spool) fetch(ctx context.Context, publisher *httpclient.Source, address string, absent func(*httpclient.Response) bool) (*httpclient.Response, error) {
-	request := httpclient.Request{URL: address, Header: http.Header{"Accept": {"*/*"}, "Accept-Encoding": {"identity"}}}
-	request.Stream = func(response *httpclient.Response, body io.Reader) error {
-		if response.Status == http.StatusOK {
-			return s.fill(body)
+// datesToTry are the latest days, or the last days of the latest months, the newest first.
+func datesToTry(cadence source.Cadence, today brazil.Date) []brazil.Date {
+	if cadence.ByMonth {
+		dates := []brazil.Date{source.MonthEnd(today)}
+		for i := range lookBackMonths {
+			dates = append(dates, source.MonthStart(dates[i]).AddDays(-1))
 		}
-		response.Body, _ = io.ReadAll(io.LimitReader(body, 1000)) // Without the body, the status alone decides.
+		return dates
+	}
+	var dates []brazil.Date
+	for back := range lookBackDays + 1 {
+		dates = append(dates, today.AddDays(-back))
+	}
+	return dates
+}
+
+func (f *fetcher) get(ctx context.Context, url string) (source.File, error) {
+	return f.getUnless(ctx, url, func(*httpclient.Response) bool { return false })
+}
+
+// getUnless asks for one address. A reply for which absent holds gives download.ErrAbsent.
+func (f *fetcher) getUnless(ctx context.Context, url string, absent func(*httpclient.Response) bool) (source.File, error) {
+	layout := f.list.Bulk
+	file, options, err := f.prepare(url)
+	if err != nil {
+		return source.File{}, err
+	}
+	options.Refused = func(response *httpclient.Response) error {
 		switch {
 		case absent(response):
-			return nil
+			return download.ErrAbsent
 		case refusedByFirewall(response):
 			return source.Refusal(fmt.Sprintf("it blocked this program (HTTP %d), which is no outage", response.Status))
 		}
-		return &httpclient.Error{Kind: httpclient.BadReply, Reason: httpjson.Refused(response).Error()}
+		return nil
 	}
-	response, err := publisher.Do(ctx, request)
-	if s.failure != nil {
-		return nil, storeFailure{s.failure}
+	request := httpclient.Request{URL: url}
+	if layout.PostBody != "" {
+		request.Method, request.Body = http.MethodPost, []byte(layout.PostBody)
+		request.Header = http.Header{"Content-Type": {"application/json"}}
 	}
-	return response, err
+
+	response, err := download.Into(ctx, file, f.publisher.Do, request, options)
+	if errors.As(err, new(download.DiskError)) {
+		err = storeFailure{err}
+	}
+	if err != nil {
+		return source.File{}, err
+	}
+	size, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return source.File{}, storeFailure{err}
+	}
+	options.Progress(size, size)
+	f.note(response)
+	return source.File{Content: io.NewSectionReader(countedFile{file, &f.progress.read}, 0, size), Encoding: layout.Encoding}, nil
+}
+
+// prepare returns the file into which an address is downloaded, and how.
+func (f *fetcher) prepare(url string) (*os.File, download.Options, error) {
+	before := f.progress.downloaded.Load()
+	options := download.Options{Limit: maxFileBytes, Spare: 1, Setbacks: 1, Progress: func(have, length int64) {
+		f.progress.size.Store(before + length)
+		f.progress.downloaded.Store(before + have)
+	}}
+	if f.list.Bulk.Large {
+		options.Setbacks = 3
+	}
+	if f.list.Bulk.ResumesLater && strings.HasSuffix(url, ".zip") {
+		options.Checked = true
+		file, err := f.scratch.part(f.list.ID, url)
+		return file, options, err
+	}
+	file, err := f.scratch.temporary()
+	return file, options, err
+}
+
+func (f *fetcher) note(response *httpclient.Response) {
+	if f.url != "" {
+		return
+	}
+	f.url = response.URL
+	if modified, err := http.ParseTime(response.Header.Get("Last-Modified")); err == nil {
+		f.modified = brazil.DateOf(modified)
+	}
 }
 
 // noSuchFile knows that the storage behind the CGU's portal says 403 for a missing file. Its

@@ -8,31 +8,47 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/packed"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/spill"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
 
-// blocksWrittenAtOnce keeps each transaction to a few milliseconds.
-const blocksWrittenAtOnce = 50
+const (
+	// blocksWrittenAtOnce keeps each transaction to a few milliseconds.
+	blocksWrittenAtOnce = 50
+	// The index is sorted in this many shares, by the first byte of each entry.
+	indexShares = 256
+	indexBudget = 4 << 20
+)
 
-// draft is an edition that is being written. It holds eight bytes in memory for each record.
+// draft is an edition that is being written. Its memory does not grow with its size.
 type draft struct {
 	store   *store.Store
+	scratch *scratch
 	edition store.Edition
 
 	block   []byte
-	index   []entry
 	waiting [][]byte
 	// finished counts the blocks that are written or waiting.
 	finished int
+
+	index   *spill.Spill
+	entries int
+	// latest is the last entry, which the next record of the same party would repeat.
+	latest entry
 }
 
 // writeDraft returns the edition of the records that fill adds. If anything fails, it leaves nothing behind.
 func (s *ListStore) writeDraft(ctx context.Context, list string, fill func(*draft) error) (store.Edition, error) {
-	id, err := s.options.Store.BeginEdition(ctx, list)
+	d := &draft{store: s.options.Store, scratch: s.newScratch(), edition: store.Edition{List: list}, block: []byte{blockFormat}}
+	defer d.scratch.close()
+	indexFile, err := d.scratch.temporary()
 	if err != nil {
+		return store.Edition{}, err
+	}
+	d.index = spill.New(indexFile, indexShares, indexBudget)
+	if d.edition.ID, err = s.options.Store.BeginEdition(ctx, list); err != nil {
 		return store.Edition{}, storeFailure{err}
 	}
-	d := &draft{store: s.options.Store, edition: store.Edition{ID: id, List: list}, block: []byte{blockFormat}}
 	err = fill(d)
 	if err == nil {
 		err = d.finish(ctx)
@@ -73,7 +89,9 @@ func (d *draft) add(ctx context.Context, party string, record casefile.Record) e
 	if err != nil {
 		return err
 	}
-	d.index = append(d.index, entryOf(hashOf(party), d.finished))
+	if err := d.addEntry(entryOf(hashOf(party), d.finished)); err != nil {
+		return storeFailure{err}
+	}
 	d.block = append(d.block, party...)
 	d.block = append(d.block, '\t')
 	d.block = append(d.block, encoded...)
@@ -82,6 +100,17 @@ func (d *draft) add(ctx context.Context, party string, record casefile.Record) e
 		return nil
 	}
 	return d.endBlock(ctx)
+}
+
+func (d *draft) addEntry(e entry) error {
+	if d.entries > 0 && e == d.latest {
+		return nil
+	}
+	d.latest = e
+	d.entries++
+	var encoded [entryBytes]byte
+	binary.BigEndian.PutUint64(encoded[:], uint64(e))
+	return d.index.Add(int(encoded[0]), encoded[:])
 }
 
 func (d *draft) endBlock(ctx context.Context) error {
@@ -110,18 +139,41 @@ func (d *draft) finish(ctx context.Context) error {
 	if err := d.endBlock(ctx); err != nil {
 		return err
 	}
-	slices.Sort(d.index)
-	entries := slices.Compact(d.index)
 	d.edition.RecordBlocks = d.finished
-	d.edition.IndexBlocks = len(entries)*entryBytes/blockBytes + 1
-	for number := range d.edition.IndexBlocks {
-		for len(entries) > 0 && indexBlockOf(entries[0].hash(), d.edition.IndexBlocks) == number {
-			d.block = binary.BigEndian.AppendUint64(d.block, uint64(entries[0]))
-			entries = entries[1:]
+	d.edition.IndexBlocks = d.entries*entryBytes/blockBytes + 1
+	for share := range indexShares {
+		entries, err := d.sortedEntries(share)
+		if err != nil {
+			return storeFailure{err}
 		}
+		for _, e := range entries {
+			if err := d.endIndexBlocksBefore(ctx, indexBlockOf(e.hash(), d.edition.IndexBlocks)); err != nil {
+				return err
+			}
+			d.block = binary.BigEndian.AppendUint64(d.block, uint64(e))
+		}
+	}
+	if err := d.endIndexBlocksBefore(ctx, d.edition.IndexBlocks); err != nil {
+		return err
+	}
+	return d.flush(ctx)
+}
+
+func (d *draft) sortedEntries(share int) ([]entry, error) {
+	data, err := d.index.Take(share)
+	entries := make([]entry, len(data)/entryBytes)
+	for i := range entries {
+		entries[i] = entry(binary.BigEndian.Uint64(data[i*entryBytes:]))
+	}
+	slices.Sort(entries)
+	return slices.Compact(entries), err
+}
+
+func (d *draft) endIndexBlocksBefore(ctx context.Context, number int) error {
+	for d.finished < d.edition.RecordBlocks+number {
 		if err := d.endBlock(ctx); err != nil {
 			return err
 		}
 	}
-	return d.flush(ctx)
+	return nil
 }

@@ -52,7 +52,7 @@ func (m *machine) open(id string) *List { return m.lists().Open(m.t.Context(), i
 // update publishes text as today's CEIS and downloads it.
 func (m *machine) update(text string, force bool) error {
 	m.Publish("ceis", text)
-	_, err := m.lists().Update(m.t.Context(), []string{"ceis"}, force)
+	_, err := m.lists().Update(m.t.Context(), []string{"ceis"}, force, unwatched)
 	return err
 }
 
@@ -83,3 +83,5 @@ func gapCodes(list *List) string {
 	}
 	return strings.Join(codes, " ")
 }
+
+func unwatched(int64, int64) {}

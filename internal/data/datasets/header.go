@@ -3,17 +3,16 @@ package datasets
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/delimited"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/sheet"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/textfile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 )
 
@@ -22,7 +21,8 @@ const (
 	headerWithinLines = 50
 	headerWithinBytes = 64 << 10
 
-	maxRowBytes = 1 << 20
+	maxRowBytes     = 1 << 20
+	maxLongRowBytes = 32 << 20
 	// spreadsheetSeparators are those with which a user's file may have been saved.
 	spreadsheetSeparators = ";,\t|"
 )
@@ -35,15 +35,13 @@ func (lists unknownHeader) Error() string {
 		"garbled, so use the file as it was downloaded, or save it as CSV UTF-8"
 }
 
-// openText finds a text's header, and tells by it which list the text is.
-func openText(raw io.Reader, published *source.Source, lists []*source.Source) (*table, error) {
-	decoded, separators := textfile.NewReader(raw), spreadsheetSeparators
-	if published != nil {
-		decoded, separators = published.Bulk.Encoding.NewDecoder().Reader(raw), string(published.Bulk.Separator)
-	}
+// openText finds a text's header, and tells by it which list the text is. published is the list
+// that a download must be, in its declared form, and is nil for a user's file.
+func openText(decoded io.Reader, published *source.Source, lists []*source.Source) (*table, error) {
 	text := bufio.NewReaderSize(decoded, headerWithinBytes)
 	start, err := text.Peek(headerWithinBytes)
-	switch trimmed := bytes.TrimSpace(start); {
+	trimmed := bytes.TrimSpace(start)
+	switch {
 	case err != nil && !errors.Is(err, io.EOF):
 		return nil, err
 	case len(trimmed) == 0:
@@ -52,15 +50,37 @@ func openText(raw io.Reader, published *source.Source, lists []*source.Source) (
 		return nil, errors.New("it is a web page, not the list")
 	}
 
-	t, format, length := findHeader(start, separators, lists)
+	isJSON, separators := trimmed[0] == '[' || trimmed[0] == '{', spreadsheetSeparators
+	if published != nil {
+		isJSON, separators = published.Bulk.JSON, string(published.Bulk.Separator)
+	}
+	var t *table
+	if isJSON {
+		t, err = openJSON(text, lists)
+	} else {
+		t, err = openDelimited(text, start, separators, lists)
+	}
 	switch {
-	case t == nil:
-		return nil, unknownHeader(lists)
+	case err != nil:
+		return nil, err
 	case published != nil && t.list != published:
 		return nil, fmt.Errorf("it sent %s instead", t.list.ID)
 	}
+	t.published = published != nil
+	return t, nil
+}
+
+// openDelimited finds the header in start, which has been peeked at in text.
+func openDelimited(text *bufio.Reader, start []byte, separators string, lists []*source.Source) (*table, error) {
+	t, format, length := findHeader(start, separators, lists)
+	if t == nil {
+		return nil, unknownHeader(lists)
+	}
+	if t.list.Bulk.LongRows {
+		format.MaxRowBytes = maxLongRowBytes
+	}
 	_, _ = text.Discard(length) // These bytes have been peeked at, so they are there.
-	t.rows, t.published = format.Rows(text), published != nil
+	t.rows = format.Rows(text)
 	return t, nil
 }
 
@@ -120,27 +140,39 @@ func shownCells(row sheet.Row, width int) []string {
 
 // tableUnder returns the table of the list that has these headings, or nil if none does.
 func tableUnder(headings []string, lists []*source.Source) *table {
-	columns := map[string]int{}
+	folded := make([]string, len(headings))
 	for i, heading := range headings {
-		columns[brazil.Fold(heading)] = i
-	}
-	lacks := func(column string) bool {
-		_, has := columns[column]
-		return !has
+		folded[i] = brazil.Fold(heading)
 	}
 	for _, list := range lists {
-		layout := list.Bulk
-		needed := append([]string{layout.Document, layout.Name}, layout.Columns...)
-		if slices.ContainsFunc(needed, lacks) || (layout.Without != "" && !lacks(layout.Without)) {
-			continue
+		if t := tableOf(list, folded); t != nil {
+			return t
 		}
-		t := &table{list: list, columns: columns, width: len(headings)}
-		for _, column := range needed {
-			t.neededWidth = max(t.neededWidth, columns[column]+1)
-		}
-		// A column without a heading must not answer for the optional ones that a layout leaves unset.
-		delete(columns, "")
-		return t
 	}
 	return nil
+}
+
+func tableOf(list *source.Source, headings []string) *table {
+	layout := list.Bulk
+	if layout.Custom != nil {
+		return nil
+	}
+	t := &table{list: list, columns: map[string]int{}, width: len(headings)}
+	for i, heading := range headings {
+		if layout.Without != "" && strings.Contains(heading, layout.Without) {
+			return nil
+		}
+		// A column without a heading must not answer for the optional ones that a layout leaves unset.
+		if heading != "" {
+			t.columns[cmp.Or(layout.Aliases[heading], heading)] = i
+		}
+	}
+	for _, column := range append([]string{layout.Document, layout.Name}, layout.Columns...) {
+		i, has := t.columns[column]
+		if !has {
+			return nil
+		}
+		t.neededWidth = max(t.neededWidth, i+1)
+	}
+	return t
 }

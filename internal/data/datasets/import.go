@@ -5,10 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
@@ -21,6 +19,13 @@ func (s *ListStore) Import(ctx context.Context, paths []string, force bool) (Inv
 	if err := s.options.Store.OnDisk(); err != nil {
 		return Inventory{}, err
 	}
+	scratch := s.newScratch()
+	defer scratch.close()
+	bundles, err := s.bundle(scratch, paths)
+	if err != nil {
+		return Inventory{}, err
+	}
+
 	var notes casefile.Notes
 	var drafts []store.Edition
 	defer func() {
@@ -28,26 +33,22 @@ func (s *ListStore) Import(ctx context.Context, paths []string, force bool) (Inv
 			s.discard(ctx, unused)
 		}
 	}()
-	for _, path := range paths {
-		edition, err := s.readUsersFile(ctx, path, &notes)
+	for _, b := range bundles {
+		edition, err := s.readBundle(ctx, b, &notes)
 		if err != nil {
 			return Inventory{}, err
 		}
-		drafts = append(drafts, edition)
-		inUse, err := s.editions(ctx, s.updaters[edition.List])
-		if err != nil {
-			return Inventory{}, err
+		wanted := force
+		if !force {
+			wanted, err = s.mayReplace(ctx, edition, b, &notes)
 		}
-		if len(inUse) > 0 && !force && s.isOlder(edition, inUse[0]) {
-			notes.Warn(fmt.Sprintf("%s is of %s, so the stored %s, of %s, stays in use; `lists import --force` replaces it.",
-				filepath.Base(path), edition.DataDate, edition.List, inUse[0].DataDate))
-			s.discard(ctx, edition)
-			drafts = drafts[:len(drafts)-1]
+		if wanted {
+			drafts = append(drafts, edition)
 			continue
 		}
-		if len(inUse) > 0 && halved(edition, inUse[0]) && !force {
-			return Inventory{}, casefile.Errorf(casefile.InvalidInput, "%s was not imported: it has %d rows against %d before, so it looks cut short; "+
-				"if that is right, use `lists import --force`", path, edition.Matchable, inUse[0].Matchable)
+		s.discard(ctx, edition)
+		if err != nil {
+			return Inventory{}, err
 		}
 	}
 
@@ -70,57 +71,39 @@ func (s *ListStore) Import(ctx context.Context, paths []string, force bool) (Inv
 	return inventory, err
 }
 
-// isOlder goes only by dates that the files themselves carry.
-func (s *ListStore) isOlder(edition, than store.Edition) bool {
-	return edition.Dated && than.Dated && edition.DataDate < than.DataDate && !inFuture(than.DataDate, s.options.Now())
+// mayReplace passes over a file that is older than the stored list, and fails for one that looks cut short.
+func (s *ListStore) mayReplace(ctx context.Context, edition store.Edition, b bundle, notes *casefile.Notes) (bool, error) {
+	inUse, err := s.editions(ctx, s.updaters[edition.List])
+	if err != nil || len(inUse) == 0 {
+		return err == nil, err
+	}
+	stored := inUse[0]
+	// Only the dates that the files themselves carry can be compared.
+	if edition.Dated && stored.Dated && edition.DataDate < stored.DataDate && !inFuture(stored.DataDate, s.options.Now()) {
+		notes.Warn(fmt.Sprintf("%s is of %s, so the stored %s, of %s, stays in use; `lists import --force` replaces it.",
+			b.names(), edition.DataDate, edition.List, stored.DataDate))
+		return false, nil
+	}
+	if halved(edition, stored) {
+		return false, casefile.Errorf(casefile.InvalidInput, "%s was not imported: it has %d rows against %d before, so it looks cut short; "+
+			"if that is right, use `lists import --force`", strings.Join(b.paths, ", "), edition.Matchable, stored.Matchable)
+	}
+	return true, nil
 }
 
-func (s *ListStore) readUsersFile(ctx context.Context, path string, notes *casefile.Notes) (store.Edition, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return store.Edition{}, casefile.Errorf(casefile.InvalidInput, "%v", err)
-	}
-	if info.Size() > maxFileBytes {
-		return store.Edition{}, casefile.Errorf(casefile.TooLarge, "%s was not imported: %v", path, errTooLarge)
-	}
-	copied, err := s.spoolFile(path)
-	if err != nil {
-		return store.Edition{}, err
-	}
-	defer copied.close()
-
-	name := filepath.Base(path)
-	edition, err := s.readFile(ctx, file{name: name, content: io.NewSectionReader(copied.file, 0, copied.size)})
+func (s *ListStore) readBundle(ctx context.Context, b bundle, notes *casefile.Notes) (store.Edition, error) {
+	edition, err := s.read(ctx, b.list, b.files, false)
 	if errors.As(err, new(badFile)) {
-		return store.Edition{}, casefile.Errorf(casefile.InvalidInput, "%s was not imported: %v", path, err)
+		return store.Edition{}, casefile.Errorf(casefile.InvalidInput, "%s was not imported: %v", strings.Join(b.paths, ", "), err)
 	}
 	if err != nil {
 		return store.Edition{}, err
 	}
-	edition.URL = importedScheme + name
+	edition.URL = importedScheme + b.names()
 	if !edition.Dated {
-		edition.DataDate = min(brazil.DateOf(info.ModTime()), brazil.DateOf(s.options.Now()))
+		edition.DataDate = min(brazil.DateOf(b.savedAt), brazil.DateOf(s.options.Now()))
 		notes.Warn(fmt.Sprintf("%s has no date in its name, or one in the future, so it is dated %s, when the file was saved. "+
-			"To give it another, put YYYYMMDD in the name.", name, edition.DataDate))
+			"To give it another, put YYYYMMDD in the name.", b.names(), edition.DataDate))
 	}
 	return edition, nil
-}
-
-// spoolFile copies a user's file, which may be a pipe or may still be growing, so that what is
-// read and what is hashed are the same bytes.
-func (s *ListStore) spoolFile(path string) (*spool, error) {
-	original, err := os.Open(path) //nolint:gosec // The user names the file.
-	if err != nil {
-		return nil, casefile.Errorf(casefile.InvalidInput, "%v", err)
-	}
-	defer original.Close()
-	copied, err := s.newSpool()
-	if err != nil {
-		return nil, err
-	}
-	if _, err := io.Copy(copied, original); err != nil {
-		copied.close()
-		return nil, cmp.Or(copied.failure, casefile.Errorf(casefile.InvalidInput, "%s was not imported: %v", path, err))
-	}
-	return copied, nil
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
@@ -34,6 +33,8 @@ type Entry struct {
 	// Doubtful marks an edition that shrank or has many such rows. Every search of it has a gap.
 	Doubtful  bool   `json:"doubtful,omitempty"`
 	ManualURL string `json:"manualUrl"`
+	// Large marks a list that is downloaded only once it is named.
+	Large bool `json:"large,omitempty"`
 }
 
 // Status describes the stored lists, and asks no publisher.
@@ -53,7 +54,7 @@ func (s *ListStore) Status(ctx context.Context) (Inventory, error) {
 }
 
 func (i *Inventory) add(list *source.Source, editions []store.Edition, now time.Time) {
-	entry := Entry{List: list.ID, Status: "missing", Source: list.Publishers[0].Name, ManualURL: list.ManualURL}
+	entry := Entry{List: list.ID, Status: "missing", Source: list.Publishers[0].Name, ManualURL: list.ManualURL, Large: list.Bulk.Large}
 	if len(editions) == 0 {
 		i.Lists = append(i.Lists, entry)
 		return
@@ -83,17 +84,18 @@ func (i *Inventory) add(list *source.Source, editions []store.Edition, now time.
 		entry.Doubtful = true
 		i.Warn(fmt.Sprintf("%d of the %d rows of %s cannot be matched, so no result is complete.", entry.Unmatchable, entry.Rows, list.ID))
 	}
+	i.Warn(texts.Prefixed(list.ID+" is incomplete, and so is every result: ", newest.Lacks))
 	i.Lists = append(i.Lists, entry)
 }
 
-// Update downloads the named lists, or all. Those that can be had are stored even if others fail.
-// With force, each is trusted whatever its size and date.
-func (s *ListStore) Update(ctx context.Context, ids []string, force bool) (Inventory, error) {
+// Update downloads the named lists, or all that are available. Those that can be had are stored even if
+// others fail. With force, each is trusted whatever its size and date. report is told how far it has come.
+func (s *ListStore) Update(ctx context.Context, ids []string, force bool, report func(done, total int64)) (Inventory, error) {
 	if err := s.options.Store.OnDisk(); err != nil {
 		return Inventory{}, err
 	}
 	if len(ids) == 0 {
-		ids = source.IDs(s.options.Lists)
+		ids = source.IDs(s.Available(ctx, s.options.Lists))
 	}
 	for _, id := range ids {
 		if s.updaters[id] == nil {
@@ -101,20 +103,40 @@ func (s *ListStore) Update(ctx context.Context, ids []string, force bool) (Inven
 		}
 	}
 
-	failures := make([]string, len(ids))
-	var downloads sync.WaitGroup
+	attempts := make([]*attempt, len(ids))
 	for i, id := range ids {
-		downloads.Go(func() {
-			u := s.updaters[id]
-			if err := s.refresh(ctx, u, refreshRequest{force: force}); err != nil {
-				failures[i] = fmt.Sprintf("%s: %v (%s)", id, err, u.list.Bulk.DownloadPage())
-			}
-		})
+		attempts[i] = s.joinOrStart(ctx, s.updaters[id], refreshRequest{force: force})
 	}
-	downloads.Wait()
+	var failures []string
+	for i, a := range attempts {
+		if err := watch(ctx, a, attempts, report); err != nil {
+			failures = append(failures, fmt.Sprintf("%s: %v (%s)", ids[i], err, s.updaters[ids[i]].list.Bulk.DownloadPage()))
+		}
+	}
 	if failed := texts.Distinct(failures...); len(failed) > 0 {
 		return Inventory{}, casefile.Errorf(casefile.Unavailable, "%d of %d lists could not be updated, and what was stored of them is still searched. "+
 			"Files downloaded with a browser, from the addresses below, can be given to `lists import`.\n%s", len(failed), len(ids), strings.Join(failed, "\n"))
 	}
 	return s.Status(ctx)
+}
+
+// watch waits for one attempt, and meanwhile reports the progress of all.
+func watch(ctx context.Context, awaited *attempt, all []*attempt, report func(done, total int64)) error {
+	ticker := time.NewTicker(200 * time.Millisecond)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-awaited.done:
+			return awaited.err
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-ticker.C:
+		}
+		var done, total int64
+		for _, a := range all {
+			itsDone, itsTotal := a.progress.steps()
+			done, total = done+itsDone, total+itsTotal
+		}
+		report(done, total)
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/download"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
@@ -37,6 +38,9 @@ type List struct {
 
 // Searchable reports whether there is any edition to search.
 func (l *List) Searchable() bool { return len(l.searched) > 0 }
+
+// HasDamagedRows reports whether any row may be filed under source.DamagedKey.
+func (l *List) HasDamagedRows() bool { return l.Edition.Matchable < l.Edition.Rows }
 
 // Outdated reports whether the list is missing, or too old to rely on.
 func (l *List) Outdated() bool {
@@ -104,6 +108,9 @@ func (l *List) assess(editions []store.Edition, failure error, now time.Time) {
 	l.AsOf = asOf(l.source, l.Edition)
 	l.Stale = due(l.source, l.Edition, now)
 	l.assessAge(failure, now)
+	if l.Edition.Lacks != "" {
+		l.addGap(casefile.GapMissingData, l.Edition.Lacks)
+	}
 
 	if doubtful(editions) {
 		l.searched = editions
@@ -151,15 +158,19 @@ var ErrStore = source.Failure{
 
 // explain words a failed download for analysts, with the way to get the list by hand.
 func explain(list *source.Source, err error) source.Failure {
+	if loading, ok := errors.AsType[stillLoading](err); ok {
+		return source.Failure{Code: casefile.GapLoading, Text: fmt.Sprintf("A lista ainda está sendo baixada: %s. O download segue enquanto "+
+			"o servidor estiver aberto; tente de novo mais tarde, ou use `mcp-dadosbr lists update %s`.", loading.progress, list.ID)}
+	}
 	failure := source.Explain(err)
 	switch {
+	case errors.As(err, new(download.DiskError)):
+		return source.Failure{Code: casefile.GapUnavailable, Text: "Falta espaço em disco, ou ele falhou; `mcp-dadosbr lists update " + list.ID + "` mostra a causa."}
 	case errors.As(err, new(storeFailure)), casefile.CodeOf(err) == casefile.Unavailable:
 		return ErrStore
 	case errors.As(err, new(badFile)), httpclient.KindOf(err) == httpclient.BadReply:
 		failure.Code = casefile.GapUnreadable
 		failure.Text = "A fonte enviou um arquivo vazio, danificado, antigo ou de formato desconhecido; `mcp-dadosbr lists update` mostra a causa."
-	case errors.Is(err, context.DeadlineExceeded):
-		failure.Text = "O download da lista não terminou a tempo; tente de novo, ou use `mcp-dadosbr lists update`."
 	}
 	failure.Text += " Baixe a lista em " + list.Bulk.DownloadPage() + " com um navegador e use `mcp-dadosbr lists import`."
 	return failure

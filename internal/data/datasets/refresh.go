@@ -2,10 +2,12 @@ package datasets
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/flight"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
@@ -15,9 +17,13 @@ import (
 const (
 	// A caller who has a recent copy waits this long for a refresh, which then goes on without them.
 	refreshWait = 10 * time.Second
+	// Nobody who only wants to search a large list waits longer than this for it.
+	largeWait = 4 * time.Second
 	// After a refresh has failed, callers who have a copy do not try again for this long.
-	refreshPause  = 10 * time.Minute
-	downloadLimit = 30 * time.Minute
+	refreshPause = 10 * time.Minute
+	// A download that stalls ends sooner. This limit is for one that only trickles.
+	downloadLimit      = 30 * time.Minute
+	largeDownloadLimit = 12 * time.Hour
 )
 
 // updater lets all the callers that want a list share one download of it.
@@ -34,9 +40,10 @@ type updater struct {
 
 // attempt is one refresh. Its err may be read once done is closed.
 type attempt struct {
-	started time.Time
-	done    chan struct{}
-	err     error
+	started  time.Time
+	done     chan struct{}
+	err      error
+	progress progress
 }
 
 type refreshRequest struct {
@@ -44,8 +51,8 @@ type refreshRequest struct {
 	ifDue bool
 	// haveCopy is set by a caller who can do without the refresh.
 	haveCopy bool
-	// inHurry is set by one whose copy is good enough not to wait long for it.
-	inHurry bool
+	// wait, when set, is how long after its start the caller goes on waiting for the refresh.
+	wait time.Duration
 	// force trusts the new edition whatever its size and date.
 	force bool
 }
@@ -57,10 +64,13 @@ func (s *ListStore) Refresh(ctx context.Context, id string) error {
 
 // refresh waits for a download, which goes on for the next caller if this one gives up.
 func (s *ListStore) refresh(ctx context.Context, u *updater, request refreshRequest) error {
-	a := s.joinOrStart(ctx, u, request)
-	if request.inHurry {
+	return s.joinOrStart(ctx, u, request).await(ctx, request.wait)
+}
+
+func (a *attempt) await(ctx context.Context, limit time.Duration) error {
+	if limit > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithDeadline(ctx, a.started.Add(refreshWait))
+		ctx, cancel = context.WithDeadline(ctx, a.started.Add(limit))
 		defer cancel()
 	}
 	select {
@@ -70,7 +80,14 @@ func (s *ListStore) refresh(ctx context.Context, u *updater, request refreshRequ
 	if a.finished() {
 		return a.err
 	}
-	return ctx.Err()
+	return stillLoading{ctx.Err(), a.progress.describe()}
+}
+
+func (u *updater) downloadLimit() time.Duration {
+	if u.list.Bulk.Large {
+		return largeDownloadLimit
+	}
+	return downloadLimit
 }
 
 func (a *attempt) finished() bool {
@@ -94,23 +111,24 @@ func (s *ListStore) joinOrStart(ctx context.Context, u *updater, request refresh
 	u.latest = a
 	go func() {
 		defer close(a.done)
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), downloadLimit)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), u.downloadLimit())
 		defer cancel()
-		_, a.err = flight.Guard(func() (struct{}, error) { return struct{}{}, s.replaceOnce(ctx, u, request) })
+		_, a.err = flight.Guard(func() (struct{}, error) { return struct{}{}, s.replaceOnce(ctx, u, request, &a.progress) })
 	}()
 	return a
 }
 
-// replaceOnce lets one replica download a list, and the others use what it got.
-func (s *ListStore) replaceOnce(ctx context.Context, u *updater, request refreshRequest) error {
-	if !s.options.Store.Shared() {
-		return s.replace(ctx, u, request.force)
+// replaceOnce lets one replica download a list, and the others use what it got. The processes
+// that share a data folder do the same for a large list.
+func (s *ListStore) replaceOnce(ctx context.Context, u *updater, request refreshRequest, p *progress) error {
+	if !s.options.Store.Shared() && !u.list.Bulk.Large {
+		return s.replace(ctx, u, request.force, p)
 	}
 	before, err := s.editions(ctx, u)
 	if err != nil {
 		return storeFailure{err}
 	}
-	return s.options.Store.Exclusively(ctx, "list:"+u.list.ID, downloadLimit, func(ctx context.Context) error {
+	return s.options.Store.Exclusively(ctx, "list:"+u.list.ID, u.downloadLimit(), func(ctx context.Context) error {
 		editions, err := s.editions(ctx, u)
 		if err != nil {
 			return storeFailure{err}
@@ -121,16 +139,23 @@ func (s *ListStore) replaceOnce(ctx context.Context, u *updater, request refresh
 				return nil
 			}
 		}
-		return s.replace(ctx, u, request.force)
+		return s.replace(ctx, u, request.force, p)
 	})
 }
 
-func (s *ListStore) replace(ctx context.Context, u *updater, force bool) error {
+func (s *ListStore) replace(ctx context.Context, u *updater, force bool, p *progress) error {
 	inUse, err := s.editions(ctx, u)
 	if err != nil {
 		return storeFailure{err}
 	}
-	edition, err := s.download(ctx, u)
+	var storedDate brazil.Date
+	if len(inUse) > 0 && !force && !doubtful(inUse) && inUse[0].Dated && inUse[0].Lacks == "" {
+		storedDate = inUse[0].DataDate
+	}
+	edition, err := s.download(ctx, u, storedDate, p)
+	if errors.Is(err, source.ErrUnchanged) {
+		return s.confirmUnchanged(ctx, u.list.ID)
+	}
 	if err != nil {
 		return err
 	}
@@ -146,10 +171,18 @@ func (s *ListStore) replace(ctx context.Context, u *updater, force bool) error {
 	return err
 }
 
+// confirmUnchanged notes that the publisher has just been asked, and had nothing newer.
+func (s *ListStore) confirmUnchanged(ctx context.Context, list string) error {
+	return s.options.Store.ChangeEditions(ctx, list, func(inUse []store.Edition) []store.Edition {
+		inUse[0].FetchedAt = s.options.Now().UTC().Truncate(time.Millisecond)
+		return inUse
+	})
+}
+
 // supersedes reports whether the stored edition is known to be newer than a downloaded one.
 func (s *ListStore) supersedes(list *source.Source, stored, downloaded store.Edition) bool {
 	// The date of an import, or of a download that came without one, is not the publisher's, and
 	// cannot be compared with a Last-Modified.
-	samePublishersDates := list.Bulk.DayInURL || (stored.Dated && downloaded.Dated && !imported(stored))
+	samePublishersDates := list.Bulk.DateInURL || (stored.Dated && downloaded.Dated && !imported(stored))
 	return samePublishersDates && stored.DataDate > downloaded.DataDate && !inFuture(stored.DataDate, s.options.Now())
 }

@@ -17,9 +17,9 @@ import (
 const (
 	// In a file of more rows than this, a column that is blank throughout has been lost.
 	neverBlankAbove = 100
-
-	useTheOriginal = "; use the file as it was downloaded"
 )
+
+var errNoRows = errors.New("it has no rows")
 
 // table is the rows of a list's file, after its header.
 type table struct {
@@ -37,7 +37,7 @@ type table struct {
 
 // tally is what a table's rows have shown so far.
 type tally struct {
-	rows, unmatchable, doubtful int
+	rows, unmatchable, doubtful, skipped, companies int
 	// blank are the list's NeverBlank columns that no row has filled.
 	blank []string
 }
@@ -58,9 +58,14 @@ func (t *table) read(add func(party string, record casefile.Record) error) (tall
 		if err != nil {
 			return seen, fmt.Errorf("row %d: %w", t.headerLine+line.Number, err)
 		}
+		if skip := t.list.Bulk.Skip; skip != nil && !t.shifted(row, party) && skip(row) {
+			seen.rows++
+			seen.skipped++
+			continue
+		}
 		seen.count(row, party, record)
 		if party == "" {
-			party = identifyByRoot(&record, row.Cell(t.list.Bulk.Document), row.Cell(t.list.Bulk.PersonType))
+			party = source.IdentifyDamaged(&record, row.Cell(t.list.Bulk.Document), row.Cell(t.list.Bulk.PersonType))
 		}
 		if party == "" {
 			continue
@@ -76,11 +81,14 @@ func (t *table) read(add func(party string, record casefile.Record) error) (tall
 			}
 		}
 	}
-	return seen, seen.verdict(t.list.Bulk)
+	return seen, seen.verdict(t.list)
 }
 
 func (t *tally) count(row *source.Row, party string, record casefile.Record) {
 	t.rows++
+	if record.CNPJ != "" {
+		t.companies++
+	}
 	if party == "" {
 		t.unmatchable++
 	} else if record.Certainty != "" {
@@ -89,18 +97,23 @@ func (t *tally) count(row *source.Row, party string, record casefile.Record) {
 	t.blank = slices.DeleteFunc(t.blank, func(column string) bool { return row.Text(column) != "" })
 }
 
-func (t *tally) verdict(layout *source.Bulk) error {
+func (t *tally) verdict(list *source.Source) error {
+	layout := list.Bulk
 	// A file is refused when most of the rows that should have a Brazilian document have none.
-	mostUnmatchable := overPercent(t.unmatchable, t.rows, layout.ForeignPercent+(100-layout.ForeignPercent)/2)
+	mostUnmatchable := overPercent(t.unmatchable, t.rows, layout.UndocumentedPercent+(100-layout.UndocumentedPercent)/2)
 	switch {
 	case t.rows == 0:
-		return errors.New("it has a header but no rows")
+		return errNoRows
 	case t.unmatchable == t.rows, mostUnmatchable:
-		return fmt.Errorf("%d of its %d rows cannot be matched, as they have no whole CNPJ or CPF"+useTheOriginal, t.unmatchable, t.rows)
+		return fmt.Errorf("%d of its %d rows cannot be matched, as they have no whole CNPJ or CPF"+source.UseTheOriginal, t.unmatchable, t.rows)
 	case overPercent(t.doubtful, t.rows, tolerancePercent):
-		return fmt.Errorf("%d of its %d rows have unreadable dates, mistyped CNPJs or stray separators"+useTheOriginal, t.doubtful, t.rows)
+		return fmt.Errorf("%d of its %d rows have unreadable dates, mistyped CNPJs or stray separators"+source.UseTheOriginal, t.doubtful, t.rows)
+	case t.skipped == t.rows && t.rows > neverBlankAbove:
+		return fmt.Errorf("none of its %d rows stands, so its columns must have changed", t.rows)
+	case list.About == source.People && t.companies == t.rows:
+		return fmt.Errorf("it names only companies, so it is not %s", list.ID)
 	case len(t.blank) > 0 && t.rows > neverBlankAbove:
-		return fmt.Errorf("its column %s is blank in all %d rows"+useTheOriginal, t.blank[0], t.rows)
+		return fmt.Errorf("its column %s is blank in all %d rows"+source.UseTheOriginal, t.blank[0], t.rows)
 	}
 	return nil
 }
@@ -132,7 +145,7 @@ func (t *table) readRow(row *source.Row, line delimited.Row) (party string, reco
 		return "", record, fmt.Errorf("it has %d of %d columns or ends inside one, so the file is cut short or damaged", len(row.Cells), t.width)
 	}
 	if t.swallowsRows(row) {
-		return "", record, errors.New("a stray quote in it swallows the rows below" + useTheOriginal)
+		return "", record, errors.New("a stray quote in it swallows the rows below" + source.UseTheOriginal)
 	}
 	if record.Name == "" {
 		record.Name = cmp.Or(row.Text(layout.Name), row.Text(layout.OtherName))
@@ -140,7 +153,7 @@ func (t *table) readRow(row *source.Row, line delimited.Row) (party string, reco
 	if row.Doubtful {
 		record.Certainty = casefile.Probable
 	}
-	party, err = identify(&record, row.Cell(layout.Document), row.Cell(layout.PersonType))
+	party, err = source.Identify(&record, row.Cell(layout.Document), row.Cell(layout.PersonType))
 	if err != nil {
 		return "", record, err
 	}
@@ -155,17 +168,24 @@ func (t *table) readRow(row *source.Row, line delimited.Row) (party string, reco
 	return party, record, nil
 }
 
-// swallowsRows holds for a row with a cell that runs over several lines and holds a whole row's separators.
+// swallowsRows holds for a row in which a stray quote has joined several lines. Either a later line
+// has a document in its place, or the cells do not add up.
 func (t *table) swallowsRows(row *source.Row) bool {
-	return slices.ContainsFunc(row.Cells, func(cell string) bool {
-		if !strings.Contains(cell, "\n") || strings.Count(cell, string(t.separator)) < t.width-1 {
-			return false
+	overflows := strings.Join(row.Cells[min(t.width, len(row.Cells)):], "") != ""
+	place := t.columns[t.list.Bulk.Document]
+	for _, cell := range row.Cells {
+		_, laterLines, several := strings.Cut(cell, "\n")
+		if several && overflows {
+			return true
 		}
-		// A long legal basis has lines and separators too, but no field that is a document.
-		return slices.ContainsFunc(strings.FieldsFunc(cell, func(r rune) bool { return r == t.separator || r == '\n' }), func(field string) bool {
-			return len(field) >= cpfLength && brazil.Document(field) != ""
-		})
-	})
+		for line := range strings.Lines(laterLines) {
+			fields := strings.Split(line, string(t.separator))
+			if len(fields) > max(place, 1) && len(fields[place]) >= len("52998224725") && brazil.Document(fields[place]) != "" {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // endsInside reports whether a last row, which has no line end, lacks a part of itself.
@@ -205,7 +225,7 @@ func (t *table) salvage(row *source.Row) (party string, record casefile.Record) 
 	// The fault lies before the document or after it, so the document has moved by all of it or not at all.
 	for _, shift := range []int{0, len(row.Cells) - t.width} {
 		record = casefile.Record{Name: source.Text(cell(layout.Name, shift))}
-		party, _ = identify(&record, cell(layout.Document, shift), "")
+		party, _ = source.Identify(&record, cell(layout.Document, shift), "")
 		if party != "" {
 			break
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 
@@ -20,10 +21,10 @@ func TestAFileCutAnywhereInsideARowIsRefused(t *testing.T) {
 	text := Windows1252(ceisOf(3))
 	lastRow := strings.LastIndex(strings.TrimSpace(text), "\n") + 1
 	m := newMachine(t)
-	lists := m.lists()
+	lists, ceis := m.lists(), catalog.Find("ceis")
 	for length := lastRow + 1; length < len(strings.TrimSpace(text)); length++ {
 		content := io.NewSectionReader(strings.NewReader(text), 0, int64(length))
-		if _, err := lists.readFile(t.Context(), file{content: content, published: catalog.Find("ceis")}); err == nil {
+		if _, err := lists.read(t.Context(), ceis, []source.File{{Content: content, Encoding: ceis.Bulk.Encoding}}, true); err == nil {
 			t.Errorf("a file that ends in %q was accepted", text[lastRow:length])
 		}
 	}
@@ -111,11 +112,15 @@ func FuzzList(f *testing.F) {
 }
 
 func TestAStrayQuoteCannotSwallowRowsUnseen(t *testing.T) {
-	lines := strings.SplitAfter(strings.ReplaceAll(ceisOf(40), `"`, ""), "\n")
-	lines[5] = strings.Replace(lines[5], "INVENTADA", `"INVENTADA`, 1)
-	lines[9] = strings.Replace(lines[9], "INVENTADA", `INVENTADA"`, 1)
-	_, err := newMachine(t).importFile("ceis.csv", strings.Join(lines, ""))
-	WantText(t, fmt.Sprint(err), "row 6", "stray quote")
+	for _, cells := range [][2]string{{"INVENTADA", "INVENTADA"}, {"Responsável", "INVENTADA"}, {"Responsável", "CEIS"}} {
+		lines := strings.SplitAfter(strings.ReplaceAll(ceisOf(40), `"`, ""), "\n")
+		lines[5] = strings.Replace(lines[5], cells[0], `"`+cells[0], 1)
+		lines[6] = strings.Replace(lines[6], cells[1], cells[1]+`"`, 1)
+		_, err := newMachine(t).importFile("ceis.csv", strings.Join(lines, ""))
+		WantText(t, fmt.Sprint(err), "row 6", "stray quote")
+	}
+	remark := "Veja:\n" + Bakery + strings.Repeat("; item", 30)
+	Must(newMachine(t).importFile("ceis.csv", strings.Replace(ceisOf(40), "Responsável", remark, 1)))(t)
 }
 
 func TestAPersonIsFoundUnderEitherOfARowsNames(t *testing.T) {

@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -43,6 +44,9 @@ func admit(list *source.Source, inUse []store.Edition, next store.Edition, force
 	if force || len(inUse) == 0 || (doubtful(inUse) && confirms(list, next, inUse[0])) {
 		return []store.Edition{next}
 	}
+	if doubtful(inUse) && sameSize(next, inUse[0]) {
+		next.DoubtedAt = doubtedAt(inUse[0])
+	}
 	older := slices.Clone(inUse)
 	older[0].ReplacedAt = next.FetchedAt
 	older = slices.DeleteFunc(older, func(edition store.Edition) bool {
@@ -55,15 +59,18 @@ func admit(list *source.Source, inUse []store.Edition, next store.Edition, force
 // confirms reports whether an edition came on a later day than the doubtful one, with about its size.
 // An import, or a daily list, must also be a later file, since the same bad one can come again on any day.
 func confirms(list *source.Source, next, suspect store.Edition) bool {
-	laterDay := brazil.DateOf(next.FetchedAt) > brazil.DateOf(suspect.FetchedAt)
+	laterDay := brazil.DateOf(next.FetchedAt) > brazil.DateOf(doubtedAt(suspect))
 	laterFile := next.DataDate > suspect.DataDate && next.Dated
-	sameSize := !muchSmaller(next, suspect) && !muchSmaller(suspect, next)
-	return laterDay && sameSize && (laterFile || !agedByFile(list, next))
+	return laterDay && sameSize(next, suspect) && (laterFile || !agedByFile(list, next))
 }
+
+func sameSize(a, b store.Edition) bool { return !muchSmaller(a, b) && !muchSmaller(b, a) }
+
+func doubtedAt(suspect store.Edition) time.Time { return cmp.Or(suspect.DoubtedAt, suspect.FetchedAt) }
 
 // manyUnmatchable holds for an edition in which more rows than usual name nobody by a document.
 func manyUnmatchable(list *source.Source, edition store.Edition) bool {
-	return overPercent(edition.Rows-edition.Matchable, edition.Rows, tolerancePercent+list.Bulk.ForeignPercent)
+	return overPercent(edition.Rows-edition.Matchable, edition.Rows, tolerancePercent+list.Bulk.UndocumentedPercent)
 }
 
 // overPercent lets a single odd row pass, however short the file is.

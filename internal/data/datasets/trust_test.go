@@ -119,6 +119,11 @@ func TestDownloadingTheSameDaysShortFileAgainConfirmsNothing(t *testing.T) {
 	m.Route(ceisFiles+brazil.Digits(string(m.today())), Reply(404, ""))
 	list := m.open("ceis")
 	WantEqual(t, []any{list.Stale, gapCodes(list), len(recordsOf(t, list, company(99)))}, []any{false, "doubtful_edition", 1})
+
+	// That evening's file does, although another download came earlier in the day.
+	m.Route(ceisFiles+brazil.Digits(string(m.today())), OK(Windows1252(ceisOf(60))))
+	WantEqual(t, m.update("", false), nil)
+	WantEqual(t, gapCodes(m.open("ceis")), "")
 }
 
 func TestAnOlderFileDoesNotReplaceANewerList(t *testing.T) {

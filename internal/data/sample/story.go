@@ -12,8 +12,8 @@ import (
 // The roots begin with DEMO, so that none of these numbers reads like a real company's.
 func demoCNPJ(number int) brazil.CNPJ { return brazil.UsualHeadOffice(fmt.Sprintf("DEMO%04d", number)) }
 
-// Bidders are the three companies of the demo's tender. The first two share a debarred owner's
-// family of companies; the third shares only an accountant with them.
+// Bidders are the three companies of the demo's tender. The first two belong to a holding whose
+// partner is debarred. The third shares only an accountant with them, and has a tax debt.
 func Bidders() []brazil.CNPJ { return []brazil.CNPJ{demoCNPJ(1), demoCNPJ(2), demoCNPJ(3)} }
 
 func story(today brazil.Date) []brazil.Company {
@@ -62,18 +62,8 @@ func WriteStory(dir string, today brazil.Date) (listFiles []string, err error) {
 	if err := release.Close(); err != nil {
 		return nil, err
 	}
-	const sanction = "CPF OU CNPJ DO SANCIONADO;NOME DO SANCIONADO;CATEGORIA DA SANÇÃO;DATA INÍCIO SANÇÃO;DATA FINAL SANÇÃO;ÓRGÃO SANCIONADOR;FUNDAMENTAÇÃO LEGAL"
-	other := string(demoCNPJ(99)) + ";OUTRA INVENTADA LTDA;"
-	for name, lines := range map[string][]string{
-		"ceis": {sanction, fmt.Sprintf("%s;VELHA FICTICIA CONSTRUCOES LTDA;Declaração de Inidoneidade com prazo determinado;%s;%s;Prefeitura de Vila Exemplo;LEI 14133 - ART. 156, IV",
-			demoCNPJ(5), today.AddDays(-160).Formatted(), today.AddDays(935).Formatted())},
-		"cnep":      {sanction + ";VALOR DA MULTA", other + "Multa;01/02/2024;;Prefeitura de Vila Exemplo;LEI 12846 - ART. 6º, I;1000,00"},
-		"cepim":     {"CNPJ ENTIDADE;NOME ENTIDADE;MOTIVO DO IMPEDIMENTO", other + "MOTIVO INVENTADO"},
-		"leniency":  {"CNPJ DO SANCIONADO;RAZÃO SOCIAL – CADASTRO RECEITA;ID DO ACORDO", other + "1"},
-		"employers": {"CNPJ/CPF;Empregador;Inclusão no Cadastro de Empregadores", other + "01/02/2024"},
-		"cvm":       {"CNPJ_CIA;DENOM_SOCIAL;SIT;SIT_EMISSOR", other + "ATIVO;FASE OPERACIONAL"},
-	} {
-		path := filepath.Join(dir, brazil.Digits(string(today))+"_"+name+".csv")
+	for name, lines := range storyLists(today) {
+		path := filepath.Join(dir, brazil.Digits(string(today))+"_"+name)
 		if err := os.WriteFile(path, []byte(strings.Join(lines, "\r\n")+"\r\n"), 0o600); err != nil {
 			return nil, err
 		}

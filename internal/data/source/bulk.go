@@ -1,8 +1,8 @@
 package source
 
 import (
+	"cmp"
 	"strings"
-	"time"
 
 	"golang.org/x/text/encoding"
 
@@ -10,18 +10,34 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 )
 
-// Bulk is a list that is downloaded whole, as CSV or as a zip that holds it, and matched locally.
-// Its columns are named as brazil.Fold spells their headings.
+// Bulk is a list that is downloaded whole and matched locally. Most are one table, as CSV or
+// JSON, plain or zipped. Its columns are named as brazil.Fold spells their headings.
 type Bulk struct {
 	URL string
-	// DayInURL is set when each day's file is at URL followed by YYYYMMDD. Such a list is as old
-	// as its file. Any other is as old as its last download, however long the file has stood.
-	DayInURL bool
-	Cadence  Cadence
+	// DateInURL is set when each file is at URL followed by its date: YYYYMMDD or, for a cadence by month, YYYYMM.
+	DateInURL bool
+	// PostBody, when set, is the JSON that the publisher wants posted to URL.
+	PostBody string
+	// Page is where a person gets the file with a browser, if that is not URL.
+	Page    string
+	Cadence Cadence
+	// Large lists are downloaded only once the user asks for them, and are among the defaults from then on.
+	Large bool
+	// ResumesLater is set for zips that may wait on disk for a later run to finish their download.
+	// It does not suit a file with a column of whole CPFs.
+	ResumesLater bool
 
-	// Encoding and Separator are those of the published file. A download is never read otherwise.
+	// Encoding, and Separator or JSON, are those of the published file. A download is never read otherwise.
 	Encoding  encoding.Encoding
 	Separator rune
+	JSON      bool
+	// LongRows is set for a table whose rows may run to megabytes.
+	LongRows bool
+
+	// Custom, when set, reads the list in place of the columns below.
+	Custom *Custom
+	// ByName is set for a list that has no documents. Its keys are those of match.OrganisationKey.
+	ByName bool
 
 	// Document is the column of the CNPJ or CPF, and Name that of the party's name.
 	Document, Name string
@@ -29,7 +45,9 @@ type Bulk struct {
 	OtherName string
 	// Columns are the others that the header must have.
 	Columns []string
-	// Without, when set, is a column that only another list of the same layout has.
+	// Aliases has, by its heading in another export of the list, the name of a column.
+	Aliases map[string]string
+	// Without, when set, is part of a heading that only another list of the same layout has.
 	Without string
 	// PersonType, when set, is a column that says F for a person and J for a company.
 	PersonType string
@@ -37,10 +55,12 @@ type Bulk struct {
 	Label Label
 	// NeverBlank are the columns that a long file must fill at least once.
 	NeverBlank []string
-	// ForeignPercent is the share of rows that may be about parties with no Brazilian document,
-	// in a list that is known to have many.
-	ForeignPercent int
+	// UndocumentedPercent is the share of rows that may have no Brazilian document, in a list
+	// that is known to have many.
+	UndocumentedPercent int
 
+	// Skip, when set, holds for a row that is no record, such as an acquittal.
+	Skip func(*Row) bool
 	// Read returns a row's record. The caller fills in whose it is.
 	Read func(*Row) casefile.Record
 
@@ -49,29 +69,10 @@ type Bulk struct {
 }
 
 // DownloadPage is where a person can get the file with a browser.
-func (b *Bulk) DownloadPage() string { return strings.TrimSuffix(b.URL, "/") }
+func (b *Bulk) DownloadPage() string { return cmp.Or(b.Page, strings.TrimSuffix(b.URL, "/")) }
 
 // Label is a column, and the value that it has in every row of a list.
 type Label struct{ Column, Value string }
-
-// Cadence says how soon a list goes out of date.
-type Cadence struct {
-	Name string
-	// RefreshAfter is how long a download is used before the next is tried.
-	RefreshAfter time.Duration
-	// Data older than WarnAfterDays gets a warning, and data older than GapAfterDays is a gap.
-	WarnAfterDays, GapAfterDays int
-}
-
-// Daily is the cadence of a list that may change on any day.
-func Daily() Cadence {
-	return Cadence{Name: "daily", RefreshAfter: 24 * time.Hour, WarnAfterDays: 7, GapAfterDays: 30}
-}
-
-// Weekly is the cadence of a list that changes slowly, or costs much to download.
-func Weekly() Cadence {
-	return Cadence{Name: "weekly", RefreshAfter: 7 * 24 * time.Hour, WarnAfterDays: 14, GapAfterDays: 30}
-}
 
 // Row is one row of a list, whose cells are read by the name of their column.
 type Row struct {

@@ -9,7 +9,7 @@ import (
 // Outcome is what one source gave about one company.
 type Outcome struct {
 	Records []casefile.Record
-	// Partners are a list's entries on the company's partners.
+	// Partners are a list's entries on the company's owners, the nearest first.
 	Partners []PartnerEntry
 	// Gaps say what is left unchecked. With a gap, having no records does not mean that there are none.
 	Gaps   []casefile.Gap
@@ -31,10 +31,18 @@ type Outcome struct {
 	Warnings, DataWarnings []string
 }
 
-// PartnerEntry is a list's records on one partner.
+// PartnerEntry is a list's records on one partner of the company, or of a company above it.
 type PartnerEntry struct {
 	Partner brazil.Partner    `json:"partner"`
 	Records []casefile.Record `json:"records"`
+	// Path has the CNPJs from the company up to the one that has this partner, and Through the
+	// names of those above the first.
+	Path    []brazil.CNPJ `json:"path,omitempty"`
+	Through []string      `json:"-"`
+	// Party is the partner, with the CNPJ of its head office if it is a company.
+	Party casefile.Party `json:"-"`
+	// Since is the latest entry date on the way up.
+	Since brazil.Date `json:"-"`
 }
 
 // Unchecked returns the outcome of a check that has nothing but a gap.
@@ -55,7 +63,7 @@ func (o Outcome) Limited(limit string) Outcome {
 
 // Check is the one place where records and gaps become a status. With a gap, no records is never "none".
 func (o Outcome) Check(name string) casefile.Check {
-	check := casefile.Check{Check: name, Provenance: o.Origin}
+	check := casefile.Check{Check: name, Provenance: o.Origin, ListedOwners: len(o.Partners)}
 	for _, gap := range o.Gaps {
 		check.Reason = texts.Join(" ", check.Reason, gap.Text)
 	}

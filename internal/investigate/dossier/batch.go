@@ -12,6 +12,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/datasets"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/registry"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/ownership"
 )
 
 // screeningListWait is how long a screening waits for a list's first download, unless its caller gives up first.
@@ -53,7 +54,7 @@ func (v *Vetter) newBatch(ctx context.Context, sources []*source.Source, listWai
 // NewScreening returns the batch of a screening, which keeps no evidence of single companies.
 // checks come from ScreeningChecks, and lookup gets head offices and owners.
 func (v *Vetter) NewScreening(ctx context.Context, checks []string, lookup Lookup) (*Batch, error) {
-	sources, err := parseChecks(checks)
+	sources, err := v.parseChecks(ctx, checks)
 	if err != nil {
 		return nil, err
 	}
@@ -82,11 +83,14 @@ type subject struct {
 	cnpj          brazil.CNPJ
 	day, today    brazil.Date
 	contractValue brazil.Money
+	// buyer is the CNPJ of the body that means to contract, if one was named.
+	buyer brazil.CNPJ
 	// page is the page of a live source to ask for.
 	page   int
 	record func() (casefile.CompanyRecord, error)
 	// headOffice is the company's own record unless it is a branch, and is empty when unknown.
 	headOffice func() casefile.CompanyRecord
+	tree       func() *ownership.Tree
 	// onCheck, when set, is told of each check as it finishes, one at a time.
 	onCheck func(casefile.Check)
 }
@@ -97,6 +101,7 @@ func (b *Batch) subject(ctx context.Context, cnpj brazil.CNPJ, day brazil.Date) 
 	s := &subject{cnpj: cnpj, day: cmp.Or(day, today), today: today}
 	s.record = sync.OnceValues(func() (casefile.CompanyRecord, error) { return b.lookUp(ctx, cnpj) })
 	s.headOffice = sync.OnceValue(func() casefile.CompanyRecord { return b.findHeadOffice(ctx, s) })
+	s.tree = sync.OnceValue(func() *ownership.Tree { return new(b.climb(ctx, s)) })
 	return s
 }
 

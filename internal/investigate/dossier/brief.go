@@ -12,6 +12,7 @@ import (
 const (
 	recordsPerCheck = 5
 	partnersShown   = 20
+	ownersShown     = 40
 	shortFlagText   = 400
 	// briefBytes leaves room in a reply for its envelope and for the warnings added here.
 	briefBytes = toolkit.MaxReplyBytes - 2000
@@ -23,6 +24,10 @@ func Brief(dossier casefile.Dossier) casefile.Dossier {
 		dossier.Company.QSA = dossier.Company.QSA[:partnersShown]
 		dossier.Warn(fmt.Sprintf("company.qsa mostra %d de %d sócios, mas todos foram considerados; cnpj_lookup traz a lista inteira.", partnersShown, total))
 	}
+	if total := len(dossier.Owners); total > ownersShown {
+		dossier.Owners, dossier.OwnerCount = FlaggedFirst(dossier, ownersShown), total
+		dossier.Warn(fmt.Sprintf("owners mostra parte dos %d sócios, mas todos foram considerados; cnpj_records, com check owners, traz todos.", total))
+	}
 
 	dossier.Checks = slices.Clone(dossier.Checks)
 	limitRecords(dossier.Checks, recordsPerCheck)
@@ -32,16 +37,58 @@ func Brief(dossier casefile.Dossier) casefile.Dossier {
 	if slices.ContainsFunc(dossier.Checks, func(check casefile.Check) bool { return check.NextCursor != "" }) {
 		dossier.Warn("As verificações com nextCursor têm mais registros; cnpj_records traz os demais.")
 	}
-
 	if toolkit.Size(dossier) > briefBytes {
-		dossier.Company.CNAEsSecundarios, dossier.Company.QSA = nil, nil
-		dossier.Flags = slices.Clone(dossier.Flags)
-		for i := range dossier.Flags {
-			dossier.Flags[i].Text = brazil.Shorten(dossier.Flags[i].Text, shortFlagText)
-		}
-		dossier.Warn("Os alertas foram encurtados, e sócios e atividades omitidos, para caber na resposta; a evidência do dossiê tem tudo.")
+		shorten(&dossier)
 	}
 	return dossier
+}
+
+// shorten is the last resort, for a dossier whose flags alone nearly fill a reply.
+func shorten(dossier *casefile.Dossier) {
+	dossier.Company.CNAEsSecundarios, dossier.Company.QSA = nil, nil
+	flags := slices.Clone(dossier.Flags)
+	for i := range flags {
+		flags[i].Text = brazil.Shorten(flags[i].Text, shortFlagText)
+	}
+	dossier.Flags = nil
+	dossier.Flags = toolkit.Fit(flags, briefBytes-toolkit.Size(dossier))
+	dossier.Warn("Os alertas foram encurtados, e sócios e atividades omitidos, para caber na resposta; a evidência do dossiê tem tudo.")
+	if left := len(flags) - len(dossier.Flags); left > 0 {
+		dossier.Warn(fmt.Sprintf("Faltam aqui os %d alertas menos graves.", left))
+	}
+}
+
+// FlaggedFirst returns at most that many owners in their order, choosing first those on the path of a flag.
+func FlaggedFirst(dossier casefile.Dossier, most int) []casefile.Owner {
+	var places []int
+	add := func(of brazil.CNPJ, party casefile.Party) {
+		i := slices.IndexFunc(dossier.Owners, func(owner casefile.Owner) bool {
+			return owner.Of == of && (owner.Party == party || (party.CNPJ != "" && owner.CNPJ == party.CNPJ))
+		})
+		if i >= 0 && !slices.Contains(places, i) && len(places) < most {
+			places = append(places, i)
+		}
+	}
+	for _, flag := range dossier.Flags {
+		for i, of := range flag.Path {
+			next := flag.Party
+			if i+1 < len(flag.Path) {
+				next = casefile.Party{CNPJ: flag.Path[i+1]}
+			}
+			add(of, next)
+		}
+	}
+	for i := 0; i < len(dossier.Owners) && len(places) < most; i++ {
+		if !slices.Contains(places, i) {
+			places = append(places, i)
+		}
+	}
+	slices.Sort(places)
+	owners := make([]casefile.Owner, len(places))
+	for i, place := range places {
+		owners[i] = dossier.Owners[place]
+	}
+	return owners
 }
 
 func limitRecords(checks []casefile.Check, most int) {
@@ -50,4 +97,25 @@ func limitRecords(checks []casefile.Check, most int) {
 			check.Records, check.NextCursor = check.Records[:most], cursorAt(0, most)
 		}
 	}
+}
+
+// briefPerson returns the page of a person's companies that a cursor points at, and as many records as fit beside them.
+func briefPerson(person Person, cursor string) (page Person, err error) {
+	companies := person.Companies
+	person.Companies, person.Checks = nil, slices.Clone(person.Checks)
+	for i := range person.Checks {
+		if check := &person.Checks[i]; len(check.Records) > recordsPerCheck {
+			check.Records = check.Records[:recordsPerCheck]
+			person.Warn("Algumas listas têm mais registros do que aparecem aqui; a evidência de cada uma tem todos.")
+		}
+	}
+	for i := len(person.Checks) - 1; i >= 0 && toolkit.Size(person) > briefBytes/2; i-- {
+		person.Checks[i].Records = person.Checks[i].Records[:min(len(person.Checks[i].Records), 1)]
+	}
+	if len(companies) == 0 && cursor == "" {
+		person.Companies = companies
+		return person, nil
+	}
+	person.Companies, person.NextCursor, err = toolkit.Page(companies, cursor, briefBytes-toolkit.Size(person))
+	return person, err
 }

@@ -32,6 +32,10 @@ func (v *Vetter) keep(ctx context.Context, dossier *casefile.Dossier, result *Re
 	for _, flag := range dossier.Flags {
 		parts = append(parts, flag.Evidence...)
 	}
+	for _, owner := range result.tree.Records {
+		parts = append(parts, owner.Evidence)
+	}
+	slices.Sort(parts[len(parts)-len(result.tree.Records):])
 	filed := Filed{Dossier: *dossier, Covered: result.covered(), Limits: limits}
 	if filed.Company.SoleTrader() {
 		filed.Company.Company = filed.Company.WithoutContacts()
@@ -55,7 +59,7 @@ func ReadFiled(evidence casefile.Evidence) (Filed, error) {
 	}
 	filed.needs = map[string][]string{}
 	for _, flag := range filed.Flags {
-		filed.needs[flagKey(flag)] = needsOf(flag, filed.Checks)
+		filed.needs[flagKey(flag)] = needsOf(flag, &filed.Dossier)
 	}
 	return filed, nil
 }
@@ -80,14 +84,22 @@ func (f *Filed) upgrade() {
 }
 
 // needsOf returns the facts that a flag's rule needs, and the sources whose answers it cites.
-func needsOf(flag casefile.Flag, checks []casefile.Check) []string {
+func needsOf(flag casefile.Flag, dossier *casefile.Dossier) []string {
 	rule, known := rules.Find(flag.Rule)
 	if !known {
 		// A rule of a later release is never evaluated here, so its flag stays.
 		return []string{flag.Rule}
 	}
 	needs := append(slices.Clone(rule.Needs), flag.Check)
-	for _, check := range checks {
+	// A list's flag about somebody else rests on the tree of owners, as far up as they stand.
+	aboutOwner := flag.Check != "" && flag.Party.Key() != dossier.Company.CNPJ.Root()
+	if aboutOwner {
+		needs = append(needs, rules.FactCompany, rules.FactPartners)
+	}
+	if aboutOwner && len(flag.Path) > 1 {
+		needs = append(needs, rules.FactOwners)
+	}
+	for _, check := range dossier.Checks {
 		if slices.Contains(flag.Evidence, check.Evidence) {
 			needs = append(needs, check.Check)
 		}

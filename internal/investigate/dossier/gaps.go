@@ -8,6 +8,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/ownership"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 )
 
@@ -90,7 +91,7 @@ func partnerGaps(company *brazil.Company) (outcome source.Outcome) {
 		_, isCompany := partner.Company()
 		switch {
 		case isCompany:
-		case partner.Key() == "" && !rules.Abroad(partner) && !rules.Treasury(partner):
+		case partner.Key() == "" && !ownership.Abroad(partner) && !ownership.Treasury(partner):
 			undocumented++
 		case partner.Key() != "" && strings.ContainsRune(partner.Nome, utf8.RuneError):
 			garbled++

@@ -6,17 +6,22 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/datasets"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/ownership"
 )
 
-// searchList looks the company up in a list and, if the list is missing or too old, in its second source.
+// outcomeOf returns what a list says before it is searched: its origin, its gaps and its age.
+func outcomeOf(list *datasets.List) source.Outcome {
+	return source.Outcome{Origin: list.Origin(), Gaps: slices.Clone(list.Gaps), DataWarnings: texts.Distinct(list.Warning)}
+}
+
+// searchList looks the company and its owners up in a list and, if the list is missing or too old, in its second source.
 func (b *Batch) searchList(ctx context.Context, s *subject, from *source.Source) source.Outcome {
 	list := b.List(from.ID)
-	outcome := source.Outcome{Origin: list.Origin(), Gaps: slices.Clone(list.Gaps)}
-	if list.Warning != "" {
-		outcome.DataWarnings = []string{list.Warning}
-	}
+	outcome := outcomeOf(list)
 	if list.Searchable() {
 		b.searchStored(ctx, s, from, &outcome)
 	}
@@ -29,14 +34,9 @@ func (b *Batch) searchList(ctx context.Context, s *subject, from *source.Source)
 
 func (b *Batch) searchStored(ctx context.Context, s *subject, from *source.Source, outcome *source.Outcome) {
 	list := b.List(from.ID)
-	var partners []brazil.Partner
-	if from.Partners {
-		// Without the record there are no partners to look up, and that is a gap of its own.
-		record, _ := s.record()
-		partners = record.People()
-	}
-	found, err := search(ctx, list, s.cnpj.Root(), partners)
-	if err != nil {
+	search := listSearch{from: from, list: list, outcome: outcome}
+	found := source.Exhibit{Records: search.company(ctx, s), Partners: search.owners(ctx, s.tree())}
+	if search.err != nil {
 		outcome.AddGap(datasets.ErrStore.Code, datasets.ErrStore.Text)
 		return
 	}
@@ -52,29 +52,69 @@ func (b *Batch) searchStored(ctx context.Context, s *subject, from *source.Sourc
 	}
 }
 
-// search returns a list's records on a company's root and on each of its partners.
-func search(ctx context.Context, list *datasets.List, root string, partners []brazil.Partner) (source.Exhibit, error) {
-	own, err := list.Records(ctx, root)
-	if err != nil {
-		return source.Exhibit{}, err
+// listSearch is one company's search of one list. It keeps the first error, and adds gaps to the outcome.
+type listSearch struct {
+	from    *source.Source
+	list    *datasets.List
+	outcome *source.Outcome
+	err     error
+}
+
+func (l *listSearch) records(ctx context.Context, key string) (records []casefile.Record) {
+	if key != "" && l.err == nil {
+		records, l.err = l.list.Records(ctx, key)
 	}
-	found := source.Exhibit{Records: append([]casefile.Record{}, own...)}
-	for _, partner := range partners {
-		key := partner.Key()
-		// Somebody with two roles is listed twice among the partners.
-		seen := slices.ContainsFunc(found.Partners, func(entry source.PartnerEntry) bool { return entry.Partner.Key() == key })
-		if key == "" || key == root || seen {
-			continue
+	return records
+}
+
+// company returns the records on the company's root or, in a list without documents, on its name.
+func (l *listSearch) company(ctx context.Context, s *subject) []casefile.Record {
+	if l.from.About == source.People {
+		return []casefile.Record{}
+	}
+	record, _ := s.record() // A missing record is a gap of its own.
+	key := s.cnpj.Root()
+	if l.from.Bulk.ByName {
+		// A sole trader's legal name is a person's, and a person's name alone matches nothing.
+		key = ""
+		if !record.SoleTrader() {
+			key = match.OrganisationKey(record.RazaoSocial)
 		}
-		records, err := list.Records(ctx, key)
-		if err != nil {
-			return source.Exhibit{}, err
-		}
-		if len(records) > 0 {
-			found.Partners = append(found.Partners, source.PartnerEntry{Partner: partner, Records: records})
+		if record.RazaoSocial == "" {
+			l.outcome.AddGap(source.ErrNoRecord.Code, source.ErrNoRecord.Text)
 		}
 	}
-	return found, nil
+	if l.list.HasDamagedRows() && !record.SoleTrader() && len(l.records(ctx, source.DamagedKey(record.RazaoSocial))) > 0 {
+		l.outcome.AddGap(casefile.GapUnreadable, "Uma linha da lista tem o nome da empresa e um documento ilegível, então pode ser dela ou de outra; confira na fonte.")
+	}
+	return append([]casefile.Record{}, l.records(ctx, key)...)
+}
+
+// owners returns the records on each party in the tree, by its shortest path.
+func (l *listSearch) owners(ctx context.Context, tree *ownership.Tree) (entries []source.PartnerEntry) {
+	for i := range tree.Holders {
+		holder := &tree.Holders[i]
+		if records := l.records(ctx, l.keyOf(holder)); len(records) > 0 {
+			entries = append(entries, source.PartnerEntry{
+				Partner: holder.Partner, Records: records, Party: holder.Party(), Path: holder.Path, Through: holder.Through, Since: holder.Since,
+			})
+		}
+	}
+	return entries
+}
+
+// keyOf is "" for an owner whom the list cannot name.
+func (l *listSearch) keyOf(holder *ownership.Holder) string {
+	isCompany := holder.CNPJ != ""
+	switch {
+	case holder.Repeated:
+		return ""
+	case l.from.Bulk.ByName && ownership.Organisation(holder.Partner):
+		return match.OrganisationKey(holder.Nome)
+	case l.from.About == source.People && isCompany, l.from.About == source.Companies && !isCompany:
+		return ""
+	}
+	return holder.Key
 }
 
 func listEvidence(list *datasets.List, about brazil.CNPJ) casefile.Evidence {

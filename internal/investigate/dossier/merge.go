@@ -17,8 +17,9 @@ import (
 func Merge(earlier, later Filed) Filed {
 	merged := later
 	merged.ContractValue = cmp.Or(later.ContractValue, earlier.ContractValue)
+	merged.Buyer = cmp.Or(later.Buyer, earlier.Buyer)
 	if merged.Company.RazaoSocial == "" {
-		merged.Company = earlier.Company
+		merged.Company, merged.Owners = earlier.Company, earlier.Owners
 	}
 	merged.mergeChecks(earlier)
 	merged.mergeFlags(earlier)
@@ -56,7 +57,7 @@ func (f *Filed) mergeChecks(earlier Filed) {
 				f.Gaps = append(f.Gaps, gap)
 			}
 		}
-		if from := catalog.Find(check.Check); knowsMoreOwners && from != nil && from.Partners {
+		if from := catalog.Find(check.Check); knowsMoreOwners && from != nil && from.Bulk != nil {
 			f.reopenForOwners(&f.Checks[i])
 		}
 	}

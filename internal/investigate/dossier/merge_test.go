@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/registry"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
@@ -32,7 +33,7 @@ func TestAFlagStaysUntilItsRuleHasBeenEvaluatedAgain(t *testing.T) {
 	WantEqual(t, rulesIn(retry().Flags), "tcu_debarred ")
 	o.Route(Certificate, TCU(true))
 	WantEqual(t, rulesIn(retry("ceis").Flags), "tcu_debarred ")
-	shown(t, retry("tcu")).Want(t, "flags", "[]", "complete", true, "checks.#", 6, "notCovered", shown(t, first.NotCovered))
+	shown(t, retry("tcu")).Want(t, "flags", "[]", "complete", true, "checks.#", len(catalog.Defaults()), "notCovered", shown(t, first.NotCovered))
 }
 
 func TestARetryThatFailsToSearchForSuccessorsKeepsTheFlagAndHasAGap(t *testing.T) {

@@ -14,16 +14,16 @@ import (
 
 // vet is the one pipeline: the record and its relatives, then the sources, then the rules.
 func (b *Batch) vet(ctx context.Context, s *subject) *Result {
-	r := &Result{facts: rules.Facts{Outcomes: map[string]source.Outcome{}, Day: s.day, Today: s.today, ContractValue: s.contractValue}}
+	r := &Result{facts: rules.Facts{Outcomes: make(map[string]*source.Outcome, len(b.sources)), Day: s.day, Today: s.today, ContractValue: s.contractValue}}
 	checks := make([]casefile.Check, len(b.sources))
 	var mu sync.Mutex
 	run := func(i int) {
 		from := b.sources[i]
 		outcome := b.ask(ctx, s, from)
-		checks[i] = b.checkOf(s, from, outcome)
+		checks[i] = b.checkOf(s, from, &outcome)
 		mu.Lock()
 		defer mu.Unlock()
-		r.facts.Outcomes[from.ID] = outcome
+		r.facts.Outcomes[from.ID] = &outcome
 		if s.onCheck != nil {
 			s.onCheck(checks[i])
 		}
@@ -36,7 +36,11 @@ func (b *Batch) vet(ctx context.Context, s *subject) *Result {
 			live.Go(func() { run(i) })
 		}
 	}
-	b.gatherRecords(ctx, s, r)
+	var buyerGaps []casefile.Gap
+	if s.buyer != "" {
+		live.Go(func() { buyerGaps = b.findBuyer(ctx, s.buyer, r) })
+	}
+	gatherRecords(s, r)
 	for i, from := range b.sources {
 		if from.Bulk != nil {
 			run(i)
@@ -46,18 +50,37 @@ func (b *Batch) vet(ctx context.Context, s *subject) *Result {
 	live.Wait()
 
 	// The gaps in the record come first, as all else rests on it, and those in its relatives last.
-	r.addFactGaps(recordGaps(s, r, b.matchesPartners()))
+	r.addFactGaps(recordGaps(s, r, len(b.lists) > 0))
 	for i, from := range b.sources {
 		r.addCheck(checks[i], r.facts.Outcomes[from.ID])
 	}
-	r.addFactGaps(slices.Concat(r.ownerGaps, successorGaps))
+	r.addFactGaps(slices.Concat(ownerGaps(r.tree, &r.facts), successorGaps, buyerGaps))
 	r.Flags = rules.Flags(&r.facts)
 	r.warn(b.sources)
 	return r
 }
 
-func (b *Batch) matchesPartners() bool {
-	return slices.ContainsFunc(b.sources, func(from *source.Source) bool { return from.Partners })
+// gatherRecords gets the company's own record, its head office's and its owners'.
+func gatherRecords(s *subject, r *Result) {
+	r.tree = s.tree()
+	record, err := s.record()
+	if err != nil {
+		r.facts.Company.CNPJ = s.cnpj
+		return
+	}
+	r.facts.Company, r.facts.HeadOffice, r.facts.Owners = record, s.headOffice(), r.tree.Records
+}
+
+// findBuyer returns a gap if the buyer's record cannot be had. Any debarment may then bind it.
+func (b *Batch) findBuyer(ctx context.Context, cnpj brazil.CNPJ, r *Result) []casefile.Gap {
+	record, err := b.lookUp(ctx, cnpj)
+	r.buyer = casefile.Party{Name: record.RazaoSocial, CNPJ: cnpj}
+	r.facts.Buyer = rules.BuyerOf(record.Company)
+	if err == nil {
+		return nil
+	}
+	const text = "O cadastro do comprador não foi obtido, então não se sabe quais sanções o alcançam."
+	return []casefile.Gap{{Code: lookupGapCode(err), Check: rules.FactBuyer, Party: r.buyer, Text: text}}
 }
 
 // ask returns what one source has on the subject, judged on the subject's day.
@@ -78,6 +101,9 @@ func (b *Batch) ask(ctx context.Context, s *subject, from *source.Source) source
 	if from.Notice != "" && len(outcome.Records) > 0 {
 		outcome.Warnings = append(outcome.Warnings, from.Notice)
 	}
+	if from.Notice != "" && len(outcome.Partners) > 0 {
+		outcome.Warnings = append(outcome.Warnings, from.Title+": consta a sócia "+outcome.Partners[0].Party.Name+"; veja a evidência.")
+	}
 	return outcome
 }
 
@@ -90,8 +116,19 @@ func (b *Batch) question(s *subject, from *source.Source) source.Question {
 }
 
 // checkOf returns an outcome as replies show it. Even a failed one names its source and a page to check by hand.
-func (b *Batch) checkOf(s *subject, from *source.Source, outcome source.Outcome) casefile.Check {
-	check := outcome.Check(from.ID)
+func (b *Batch) checkOf(s *subject, from *source.Source, outcome *source.Outcome) casefile.Check {
+	shown := *outcome
+	// A list of people can name only the owners, so theirs are its records.
+	if from.About == source.People {
+		shown.Limit = ""
+		for _, entry := range outcome.Partners {
+			shown.Records = append(shown.Records, asProbable(entry.Records)...)
+		}
+	}
+	check := shown.Check(from.ID)
+	if from.Totals != nil && check.Status != casefile.NotChecked {
+		check.Totals = from.Totals(outcome.Records)
+	}
 	check.ManualURL = from.ManualURL
 	asker := b.askers[from.ID]
 	if asker.ManualURL != nil {

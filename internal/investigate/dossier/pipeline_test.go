@@ -169,6 +169,25 @@ func TestADamagedRowEndsNoSanction(t *testing.T) {
 	}
 }
 
+func TestARowWithOnlyTheCompanysNameIsAGapAndAccusesNobodyElse(t *testing.T) {
+	const lookalike = "11223330000162"
+	o := newOffice(t, bakery, Company(lookalike, "OUTRA LTDA"))
+	spoiled := Sanction{Document: "1122333000181", Name: bakery.RazaoSocial, Start: "01/01/2020"}
+	o.Publish("ceis", Sanctions("ceis", spoiled, debarment(numbered(1))))
+	shown(t, o.vet(Bakery)).Want(t, "flags", "[]", "gaps.*.code", `["unreadable"]`, "gaps.0.check", "ceis")
+	shown(t, o.vet(lookalike)).Want(t, "flags", "[]", "complete", true)
+}
+
+func TestASecondSanctionIsAChangeEvenIfItsRowIsDoubtful(t *testing.T) {
+	o, second := newOffice(t, bakery), debarment(Bakery)
+	second.Category, second.Start = "Impedimento", "01/13/2020"
+	o.Publish("ceis", Sanctions("ceis", debarment(Bakery)))
+	o.screen(nil, Bakery)
+	o.pass(1)
+	o.Publish("ceis", Sanctions("ceis", debarment(Bakery), second))
+	shown(t, o.screen(nil, Bakery)).Want(t, "rows.0.changes.*.from", `[""]`)
+}
+
 func TestAnUnknownHeadOfficeLeavesARowScreenedInPart(t *testing.T) {
 	o := newOffice(t, branchOf(bakery, "11222333000262"))
 	shown(t, o.screen([]string{"tcu"}, "11222333000262")).Want(t, "rows.0.status", "screened", "rows.0.partial", true)

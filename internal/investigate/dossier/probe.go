@@ -3,6 +3,7 @@ package dossier
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/cache"
@@ -17,11 +18,11 @@ type Probe struct {
 	Try           func(context.Context) error
 }
 
-// Probes returns one for each source that has a publisher of its own. They use no cached answer,
-// and they update the lists.
+// Probes returns one for each source that has a publisher of its own, but for the large lists and the
+// checks that are turned off. They use no cached answer, and they update the lists.
 func (v *Vetter) Probes(cnpj brazil.CNPJ) (probes []Probe) {
 	for _, from := range catalog.All() {
-		if len(from.Publishers) == 0 {
+		if len(from.Publishers) == 0 || from.Large() || slices.Contains(v.services.Lists.Skipped(), from.ID) {
 			continue
 		}
 		probe := Probe{Check: from.ID, Source: from.Publishers[0].Name}

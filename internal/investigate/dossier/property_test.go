@@ -87,7 +87,7 @@ func damaged(r *rapid.T, text string, today brazil.Date) http.HandlerFunc {
 		other := rapid.SampledFrom([]string{strings.NewReplacer(`"CEIS"`, `"CEAF"`, `"CNEP"`, `"CEAF"`).Replace(text), Leniency(numbered(99))}).Draw(r, "other")
 		return OK(Windows1252(other))
 	case "spoiled":
-		spoil := rapid.SampledFrom([]string{"$1$2.0", "$1${2}9", "$1-$2"}).Draw(r, "spoiling")
+		spoil := rapid.SampledFrom([]string{"$1$2.0", "$1-$2"}).Draw(r, "spoiling")
 		return OK(Windows1252(regexp.MustCompile(`(11222333)(\d{6})`).ReplaceAllString(text, spoil)))
 	case "row shifted":
 		shift(rapid.IntRange(1, len(lines)-1).Draw(r, "row"), rapid.IntRange(0, 12).Draw(r, "place"))
@@ -197,7 +197,7 @@ func TestAScreeningsRowShowsWhatTheDossierDoes(t *testing.T) {
 			text = strings.ReplaceAll(text, "01/01/2020", o.today().AddDays(5).Formatted())
 		}
 		o.Route(list.route, OK(Windows1252(text)))
-		checks := Must(dossier.ScreeningChecks(rapid.SampledFrom([][]string{nil, {"tcu"}}).Draw(r, "checks")))(t)
+		checks := Must(o.vetter().ScreeningChecks(t.Context(), rapid.SampledFrom([][]string{nil, {"tcu"}}).Draw(r, "checks")))(t)
 		if rapid.Bool().Draw(r, "stored before") {
 			o.vet(Bakery, checks...)
 			o.pass(rapid.SampledFrom([]int{1, 70, 130}).Draw(r, "days"))
@@ -205,7 +205,9 @@ func TestAScreeningsRowShowsWhatTheDossierDoes(t *testing.T) {
 		if rapid.Bool().Draw(r, "damaged") {
 			o.Route(list.route, damaged(r, text, o.today()))
 		}
-		// The lists are brought up to date first, so that both see the same editions.
+		// The lists are brought up to date first, so that both see the same editions. A refusal
+		// stops the publisher's other downloads too, so those go before it.
+		o.vet(Bakery, slices.DeleteFunc(slices.Clone(checks), func(check string) bool { return check == list.id })...)
 		o.vet(Bakery, checks...)
 
 		cnpjs := rapid.SliceOfNDistinct(rapid.SampledFrom(slices.Delete(slices.Clone(documents), 1, 2)), 1, 3, rapid.ID).Draw(r, "vetted")

@@ -8,6 +8,8 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 )
 
 // maxSourcePage keeps a made-up cursor from overflowing a source's offset.
@@ -24,7 +26,9 @@ type RecordsRequest struct {
 // RecordsPage is one check with a page of its records.
 type RecordsPage struct {
 	casefile.Check
-	Gaps []casefile.Gap `json:"gaps,omitempty"`
+	// Owners is a page of the tree of owners, when that is what was asked for.
+	Owners []casefile.Owner `json:"owners,omitzero"`
+	Gaps   []casefile.Gap   `json:"gaps,omitempty"`
 	casefile.Notes
 }
 
@@ -33,7 +37,10 @@ func cursorAt(page, offset int) string { return fmt.Sprintf("%d.%d", page, offse
 
 // Records runs one check and returns the page of its records that the cursor points at.
 func (v *Vetter) Records(ctx context.Context, request RecordsRequest) (RecordsPage, error) {
-	asked, err := Request{CNPJ: request.CNPJ, Checks: []string{request.Check}, Date: request.Date}.parse()
+	if request.Check == rules.FactOwners {
+		return v.owners(ctx, request)
+	}
+	asked, err := v.parse(ctx, Request{CNPJ: request.CNPJ, Checks: []string{request.Check}, Date: request.Date})
 	if err != nil {
 		return RecordsPage{}, err
 	}
@@ -51,7 +58,7 @@ func (v *Vetter) Records(ctx context.Context, request RecordsRequest) (RecordsPa
 	s.page = sourcePage
 	outcome := batch.ask(ctx, s, from)
 
-	page := RecordsPage{Check: batch.checkOf(s, from, outcome), Gaps: gapsOf(from.ID, outcome)}
+	page := RecordsPage{Check: batch.checkOf(s, from, &outcome), Gaps: gapsOf(from.ID, outcome)}
 	page.Warn(asked.warning)
 	page.Warn(outcome.DataWarnings...)
 	page.Warn(outcome.Warnings...)
@@ -68,5 +75,29 @@ func (v *Vetter) Records(ctx context.Context, request RecordsRequest) (RecordsPa
 			page.NextCursor = cursorAt(sourcePage, offset+len(page.Records))
 		}
 	}
+	return page, err
+}
+
+// owners returns a page of the company's tree of owners.
+func (v *Vetter) owners(ctx context.Context, request RecordsRequest) (RecordsPage, error) {
+	asked, err := v.parse(ctx, Request{CNPJ: request.CNPJ, Date: request.Date})
+	if err != nil {
+		return RecordsPage{}, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeLimit)
+	defer cancel()
+	s := v.forOneCompany(ctx, nil).subject(ctx, asked.cnpj, asked.day)
+	record, err := s.record()
+	if err != nil {
+		return RecordsPage{}, err
+	}
+	owners := s.tree().Owners()
+	gaps := append(gapsOf(rules.FactPartners, partnerGaps(&record.Company)), ownerGaps(s.tree(), &rules.Facts{Company: record, Today: s.today})...)
+	outcome := source.Outcome{Records: make([]casefile.Record, len(owners)), Gaps: gaps, Origin: record.Provenance}
+
+	page := RecordsPage{Check: outcome.Check(rules.FactOwners), Gaps: gaps}
+	page.Records = nil
+	page.Warn(asked.warning)
+	page.Owners, page.NextCursor, err = toolkit.Page(owners, request.Cursor, toolkit.PageBytes-toolkit.Size(page))
 	return page, err
 }

@@ -1,6 +1,7 @@
 package dossier
 
 import (
+	"context"
 	"regexp"
 	"strings"
 
@@ -14,7 +15,8 @@ type Request struct {
 	CNPJ          string   `json:"cnpj" arg:"required" desc:"The CNPJ, with or without punctuation."`
 	Checks        []string `json:"checks"`
 	Date          string   `json:"date" desc:"The day that matters (signing, bid or invoice), as YYYY-MM-DD. Default today."`
-	ContractValue string   `json:"contract_value" desc:"In reais, such as 1500000.00, to compare with the share capital."`
+	ContractValue string   `json:"contract_value" desc:"In reais, such as 1500000.00, to compare with the company's capital and size."`
+	Buyer         string   `json:"buyer" desc:"The contracting public body's CNPJ, to tell whether a debarment binds it."`
 }
 
 // parsedRequest is a Request that has been checked. warning says how its CNPJ was repaired, if it was.
@@ -24,28 +26,42 @@ type parsedRequest struct {
 	sources       []*source.Source
 	day           brazil.Date
 	contractValue brazil.Money
+	buyer         brazil.CNPJ
 }
 
-func (r Request) parse() (parsedRequest, error) {
+func (v *Vetter) parse(ctx context.Context, r Request) (parsedRequest, error) {
 	cnpj, repair, err := brazil.ParseCNPJ(r.CNPJ)
 	if err != nil {
 		return parsedRequest{}, casefile.Errorf(casefile.InvalidInput, "%v", err)
 	}
-	parsed := parsedRequest{cnpj: cnpj, day: brazil.ParseDate(r.Date)}
+	parsed := parsedRequest{cnpj: cnpj}
 	if repair != "" {
 		parsed.warning = "O CNPJ tinha perdido os zeros à esquerda e foi lido como " + cnpj.Formatted() + "."
 	}
-	parsed.sources, err = parseChecks(r.Checks)
-	if err != nil {
+	if parsed.sources, err = v.parseChecks(ctx, r.Checks); err != nil {
 		return parsed, err
 	}
-	if parsed.day == "" && r.Date != "" {
-		return parsed, casefile.Errorf(casefile.InvalidInput, "date must be a real day, as YYYY-MM-DD or DD/MM/YYYY, not %q", brazil.Shorten(r.Date, 40))
+	if parsed.day, err = parseDay(r.Date); err != nil {
+		return parsed, err
+	}
+	if r.Buyer != "" {
+		if parsed.buyer, _, err = brazil.ParseCNPJ(r.Buyer); err != nil {
+			return parsed, casefile.Errorf(casefile.InvalidInput, "buyer must be a public body's CNPJ: %v", err)
+		}
 	}
 	if r.ContractValue != "" {
 		parsed.contractValue, err = parseAmount(r.ContractValue)
 	}
 	return parsed, err
+}
+
+// parseDay returns "" for no date, which stands for today.
+func parseDay(typed string) (brazil.Date, error) {
+	day := brazil.ParseDate(typed)
+	if day == "" && typed != "" {
+		return "", casefile.Errorf(casefile.InvalidInput, "date must be a real day, as YYYY-MM-DD or DD/MM/YYYY, not %q", brazil.MaskCPFs(brazil.Shorten(typed, 40)))
+	}
+	return day, nil
 }
 
 var (
@@ -54,8 +70,12 @@ var (
 )
 
 func parseAmount(typed string) (brazil.Money, error) {
-	withoutSign := strings.TrimPrefix(strings.ToUpper(brazil.CleanText(typed)), "R$")
+	withoutSign, inReais := strings.CutPrefix(strings.ToUpper(brazil.CleanText(typed)), "R$")
 	plain := strings.ReplaceAll(withoutSign, " ", "")
+	// After "R$", a point before three digits can only be the Brazilian mark for thousands.
+	if inReais && ambiguousAmount.MatchString(plain) && strings.Contains(plain, ".") && plain[0] != '0' {
+		plain = brazil.Digits(plain)
+	}
 	if ambiguousAmount.MatchString(plain) {
 		return "", casefile.Errorf(casefile.InvalidInput, "contract_value %s could be thousands or a fraction; write it as %s.00", plain, brazil.Digits(plain))
 	}

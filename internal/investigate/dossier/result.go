@@ -8,6 +8,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/ownership"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 )
 
@@ -24,19 +25,18 @@ type Result struct {
 	// Warnings are about this company.
 	Warnings []string
 
-	facts     rules.Facts
-	ownerGaps []casefile.Gap
-	// ownersPastLimit is set when the chain of owners goes on beyond where it is followed.
-	ownersPastLimit    bool
+	facts              rules.Facts
+	tree               *ownership.Tree
+	buyer              casefile.Party
 	successorsSearched bool
 }
 
 // Outcome returns what a source gave.
-func (r *Result) Outcome(check string) source.Outcome { return r.facts.Outcomes[check] }
+func (r *Result) Outcome(check string) *source.Outcome { return r.facts.Outcomes[check] }
 
-func (r *Result) addCheck(check casefile.Check, outcome source.Outcome) {
+func (r *Result) addCheck(check casefile.Check, outcome *source.Outcome) {
 	r.Checks = append(r.Checks, check)
-	r.addGaps(gapsOf(check.Check, outcome))
+	r.addGaps(gapsOf(check.Check, *outcome))
 }
 
 // addFactGaps also shows each fact as a check that is open, for readers who look only at checks.
@@ -73,10 +73,11 @@ func (r *Result) covered() (names []string) {
 	add(rules.FactCompany, true)
 	add(rules.FactHeadOffice, f.HeadOffice.CNPJ != "")
 	add(rules.FactPartners, len(partnerGaps(&f.Company.Company).Gaps) == 0)
-	add(rules.FactOwners, f.Owners != nil && !r.ownersPastLimit)
+	add(rules.FactOwners, f.Owners != nil)
 	add(rules.FactSuccessors, r.successorsSearched)
 	add(rules.FactOpeningDate, f.HeadOffice.DataInicioAtividade != "")
-	add(rules.FactContract, f.ContractValue != "" && f.Company.CapitalSocial.Rat().Sign() > 0)
+	add(rules.FactContract, f.ContractValue != "")
+	add(rules.FactCapital, f.Company.CapitalSocial.Rat().Sign() > 0)
 	for _, check := range r.Checks {
 		add(check.Check, true)
 	}
@@ -88,7 +89,7 @@ func (r *Result) AllWarnings() []string { return slices.Concat(r.DataWarnings, r
 
 func (r *Result) dossier() casefile.Dossier {
 	dossier := casefile.Dossier{
-		Company: r.facts.Company, Date: r.facts.Day, ContractValue: r.facts.ContractValue,
+		Company: r.facts.Company, Date: r.facts.Day, ContractValue: r.facts.ContractValue, Buyer: r.buyer, Owners: r.tree.Owners(),
 		Flags: r.Flags, Checks: r.Checks, Gaps: append([]casefile.Gap{}, r.Gaps...),
 	}
 	conclude(&dossier, r.AllWarnings())
@@ -99,13 +100,18 @@ func (r *Result) dossier() casefile.Dossier {
 func conclude(dossier *casefile.Dossier, warnings []string) {
 	dossier.Complete = len(dossier.Gaps) == 0
 	dossier.Warnings = nil
-	if !dossier.Complete {
-		var open []string
-		for _, gap := range dossier.Gaps {
-			open = append(open, Title(gap.Check))
-		}
-		dossier.Warn("O dossiê está incompleto, e a falta de alertas não significa que nada consta. Falta verificar: " +
-			strings.Join(texts.Distinct(open...), "; ") + ".")
-	}
+	dossier.Warn(incompleteWarning("O dossiê está incompleto", dossier.Gaps))
 	dossier.Warn(warnings...)
+}
+
+// incompleteWarning is empty when there is no gap.
+func incompleteWarning(opening string, gaps []casefile.Gap) string {
+	if len(gaps) == 0 {
+		return ""
+	}
+	var open []string
+	for _, gap := range gaps {
+		open = append(open, Title(gap.Check))
+	}
+	return opening + ", e a falta de alertas não significa que nada consta. Falta verificar: " + strings.Join(texts.Distinct(open...), "; ") + "."
 }

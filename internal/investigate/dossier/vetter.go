@@ -73,7 +73,7 @@ func New(services Services) *Vetter {
 // Vet returns the company's dossier with all its records. A source that fails makes the dossier
 // incomplete, and is no error.
 func (v *Vetter) Vet(ctx context.Context, request Request) (casefile.Dossier, error) {
-	asked, err := request.parse()
+	asked, err := v.parse(ctx, request)
 	if err != nil {
 		return casefile.Dossier{}, err
 	}
@@ -82,7 +82,7 @@ func (v *Vetter) Vet(ctx context.Context, request Request) (casefile.Dossier, er
 
 	batch := v.forOneCompany(limited, asked.sources)
 	subject := batch.subject(limited, asked.cnpj, asked.day)
-	subject.contractValue = asked.contractValue
+	subject.contractValue, subject.buyer = asked.contractValue, asked.buyer
 	finished := 0
 	subject.onCheck = func(check casefile.Check) {
 		finished++

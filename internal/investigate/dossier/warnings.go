@@ -3,10 +3,13 @@ package dossier
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/ownership"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 )
 
@@ -28,14 +31,35 @@ func (r *Result) warn(sources []*source.Source) {
 			"O cadastro é de "+brazil.Date(f.Company.DataDate).Formatted()+"; a situação e os sócios podem ter mudado desde então.")
 	}
 	r.Warnings = append(r.Warnings, recordWarnings(f)...)
-	if r.ownersPastLimit {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("A cadeia de sócios passa de %d níveis ou de %d empresas e não foi seguida até o fim, "+
-			"então não se sabe se os donos finais são visíveis.", maxOwnerDepth, maxOwners))
+	if r.tree != nil {
+		r.Warnings = append(r.Warnings, texts.Distinct(foreignOwners(r.tree), privateBuyer(r))...)
 	}
 }
 
+// foreignOwners is a warning and no gap, because no public data has their documents or their partners.
+func foreignOwners(tree *ownership.Tree) string {
+	var names []string
+	for i := range tree.Holders {
+		if holder := &tree.Holders[i]; ownership.Abroad(holder.Partner) {
+			names = append(names, holder.Nome)
+		}
+	}
+	if names = texts.Distinct(names...); len(names) == 0 {
+		return ""
+	}
+	return "Há sócio(s) no exterior (" + brazil.Shorten(strings.Join(names, "; "), 300) + "). Os dados públicos não dizem quem são os donos deles, " +
+		"e quem não tem documento brasileiro só é procurado na lista da ONU, se for pessoa jurídica."
+}
+
+func privateBuyer(r *Result) string {
+	if r.buyer.CNPJ == "" || r.facts.Buyer != nil {
+		return ""
+	}
+	return "O comprador informado não é um órgão público, então nenhuma sanção foi abrandada por causa dele; vale a política interna."
+}
+
 // comingSanctions warns of one that is already published, on the company or on a partner, and starts after the day.
-func comingSanctions(from *source.Source, outcome source.Outcome, day brazil.Date) (warnings []string) {
+func comingSanctions(from *source.Source, outcome *source.Outcome, day brazil.Date) (warnings []string) {
 	add := func(whose string, records []casefile.Record) {
 		i := slices.IndexFunc(records, func(record casefile.Record) bool {
 			return record.InForce != nil && !*record.InForce && max(record.Start, record.Date) > day
@@ -44,6 +68,9 @@ func comingSanctions(from *source.Source, outcome source.Outcome, day brazil.Dat
 			start := max(records[i].Start, records[i].Date)
 			warnings = append(warnings, fmt.Sprintf("%s: há registro%s que só começa a valer em %s, depois da data de referência.", from.Title, whose, start.Formatted()))
 		}
+	}
+	if from.Holds != source.Sanctions {
+		return nil
 	}
 	add("", outcome.Records)
 	for _, entry := range outcome.Partners[:min(len(outcome.Partners), partnersShown)] {
@@ -54,6 +81,9 @@ func comingSanctions(from *source.Source, outcome source.Outcome, day brazil.Dat
 
 func recordWarnings(f *rules.Facts) (warnings []string) {
 	company := &f.Company.Company
+	if f.ContractValue != "" && company.RazaoSocial != "" && company.Porte == "" {
+		warnings = append(warnings, "A fonte não informou o porte, então ele não foi comparado com o valor do contrato.")
+	}
 	if _, known := company.Owner(); company.SoleTrader() && !known {
 		warnings = append(warnings, "O cadastro não traz os dígitos do CPF do empresário individual, então sanções em nome dele como pessoa não foram procuradas.")
 	}

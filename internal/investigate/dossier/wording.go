@@ -15,6 +15,8 @@ var factTitles = map[string]string{
 	rules.FactHeadOffice: "Cadastro da matriz",
 	rules.FactPartners:   "Sócios nas listas de sanções",
 	rules.FactOwners:     "Cadastro das sócias",
+	rules.FactBuyer:      "Cadastro do comprador",
+	checkCompanies:       "Empresas da pessoa no cadastro local",
 	rules.FactSuccessors: "Outras empresas dos sócios no CEIS",
 }
 
@@ -41,6 +43,23 @@ func Label(id string) string {
 	return cmp.Or(rule.Title, id)
 }
 
+// CheckResult words how a check came out. One that names only an owner is not "Nada consta".
+func CheckResult(check casefile.Check) string {
+	if check.Status == casefile.None && check.ListedOwners > 0 {
+		return "Consta sócio"
+	}
+	return Label(check.Status)
+}
+
+// DescribeTotals words the sums of a company's federal debts, and is empty if it has none.
+func DescribeTotals(check casefile.Check) string {
+	if check.Totals == nil || check.Status != casefile.Found {
+		return ""
+	}
+	totals := check.Totals
+	return "Em cobrança: " + totals.Owed.Formatted() + ". Fora de cobrança: " + totals.Regular.Formatted() + ". Como corresponsável: " + totals.CoDebtor.Formatted() + "."
+}
+
 // DescribeRecord words all that a record holds, but its URL, on one line.
 func DescribeRecord(r casefile.Record) string {
 	var standing, earlier string
@@ -56,6 +75,7 @@ func DescribeRecord(r casefile.Record) string {
 		standing, r.List, r.Type, r.Status, r.Date.Formatted(),
 		rules.DescribePeriod(r.Start, r.End),
 		texts.Prefixed("antes,", earlier),
+		texts.Prefixed("exposta até ", r.GraceEnd.Formatted()),
 		texts.Join(" ", r.Name, r.CNPJ.Formatted()+r.Document),
 		r.Authority,
 		texts.Prefixed("base legal: ", r.LegalBasis),

@@ -14,6 +14,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/registry"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/links"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/ownership"
 )
 
 const (
@@ -83,29 +84,35 @@ func (m *mapping) recordOfRoot(root string) brazil.Company {
 	return brazil.Company{}
 }
 
-// fetchOwners looks up the owners of the asked companies level by level. Those of the last level
-// need no record, because the level below names them. An owner that stays unknown is a gap.
+// fetchOwners looks up the owners of the asked companies. Those of the last level need no record,
+// because the level below names them. An owner that stays unknown is a gap.
 func (m *mapping) fetchOwners(ctx context.Context, asked []brazil.CNPJ) {
-	unknownOwners := func(cnpj brazil.CNPJ, steps int) (unknown []brazil.CNPJ) {
-		for root, owner := range links.OwnersOf(m.records[cnpj].Company, m.recordOfRoot, steps) {
-			if partnersUnknown(m.recordOfRoot(root)) {
-				unknown = append(unknown, m.Registry.HeadOffice(ctx, owner.CNPJ))
+	// The companies are climbed together, as the partners of one, so that each level is one round of lookups.
+	var together brazil.Company
+	for _, cnpj := range asked {
+		together.QSA = append(together.QSA, m.records[cnpj].QSA...)
+	}
+	ownership.Climb(together, ownership.Limits{Levels: links.MaxOwnerSteps, Companies: maxLookups}, func(owners []ownership.Holder) []ownership.Fetched {
+		var wanted []brazil.CNPJ
+		for _, owner := range owners {
+			if partnersUnknown(m.recordOfRoot(owner.Key)) {
+				wanted = append(wanted, m.Registry.HeadOffice(ctx, owner.CNPJ))
 			}
 		}
-		return unknown
-	}
-	for steps := 1; steps < links.MaxOwnerSteps; steps++ {
-		var wanted []brazil.CNPJ
-		for _, cnpj := range asked {
-			wanted = append(wanted, unknownOwners(cnpj, steps)...)
-		}
-		slices.Sort(wanted)
 		_ = m.lookUp(ctx, wanted) // The loop below turns each failure into a gap.
-	}
+		fetched := make([]ownership.Fetched, len(owners))
+		for i, owner := range owners {
+			fetched[i].Record.Company = m.recordOfRoot(owner.Key)
+		}
+		return fetched
+	})
 	for _, cnpj := range asked {
-		if len(unknownOwners(cnpj, links.MaxOwnerSteps-1)) > 0 {
-			const reason = "Não se sabe quem são os sócios de alguma sócia pessoa jurídica, e a cadeia acima dela não foi comparada."
-			m.gap("ownership", reason, cnpj)
+		for root := range links.OwnersOf(m.records[cnpj].Company, m.recordOfRoot, links.MaxOwnerSteps-1) {
+			if partnersUnknown(m.recordOfRoot(root)) {
+				const reason = "Não se sabe quem são os sócios de alguma sócia pessoa jurídica, e a cadeia acima dela não foi comparada."
+				m.gap("ownership", reason, cnpj)
+				break
+			}
 		}
 	}
 }

@@ -80,7 +80,7 @@ func between(a, b Party, day brazil.Date) []Link {
 		return []Link{{Kind: SameEntity, Strength: Certain, Via: "raiz " + a.CNPJ.Formatted()[:10]}}
 	}
 	signs := slices.Concat(commonRepresentative(a, b), sharedContacts(a, b))
-	control := slices.Concat(ownership(a, b, day), commonPerson(a, b, day))
+	control := slices.Concat(ownershipLinks(a, b, day), commonPerson(a, b, day))
 	if len(control) == 0 {
 		control = personAbove(a, b)
 	}

@@ -2,10 +2,12 @@ package links
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/ownership"
 )
 
 // Owner is a corporate partner, or a partner's partner.
@@ -23,35 +25,21 @@ type Owner struct {
 // OwnersOf returns, by root, the companies at most steps above company. known returns the record
 // of a root, or an empty one: an owner without a record is listed, but nothing above it is.
 func OwnersOf(company brazil.Company, known func(root string) brazil.Company, steps int) map[string]Owner {
-	// chain is a company that was reached, and the way up to it.
-	type chain struct {
-		top     brazil.Company
-		through []string
-		since   brazil.Date
-	}
+	// The people of the highest owners are one level further up.
+	tree := ownership.Climb(company, ownership.Limits{Levels: steps + 1, Companies: math.MaxInt}, func(companies []ownership.Holder) []ownership.Fetched {
+		fetched := make([]ownership.Fetched, len(companies))
+		for i, holder := range companies {
+			fetched[i].Record.Company = known(holder.Key)
+		}
+		return fetched
+	})
 	owners := map[string]Owner{}
-	level := []chain{{top: company}}
-	for range steps {
-		var above []chain
-		for _, below := range level {
-			for _, partner := range below.top.QSA {
-				cnpj, isCompany := partner.Company()
-				root := cnpj.Root()
-				_, seen := owners[root]
-				if !isCompany || seen || root == company.CNPJ.Root() {
-					continue
-				}
-				record := known(root)
-				since := max(below.since, partner.DataEntrada)
-				owners[root] = Owner{
-					CNPJ: cmp.Or(record.CNPJ, cnpj), Name: partner.Nome,
-					Through: below.through, Since: since, People: record.QSA,
-				}
-				through := append(slices.Clip(below.through), partner.Nome)
-				above = append(above, chain{top: record, through: through, since: since})
+	for _, holder := range tree.Holders {
+		if holder.CNPJ != "" && !holder.Repeated && holder.Level() <= steps {
+			owners[holder.Key] = Owner{
+				CNPJ: holder.CNPJ, Name: holder.Nome, Through: holder.Through, Since: holder.Since, People: tree.Records[holder.Key].QSA,
 			}
 		}
-		level = above
 	}
 	return owners
 }
@@ -68,8 +56,8 @@ func (o Owner) link(via string, day brazil.Date) Link {
 	return Link{Kind: Ownership, Strength: Strong, Via: via}
 }
 
-// ownership links a and b when one owns the other or, failing that, through their nearest common owner.
-func ownership(a, b Party, day brazil.Date) []Link {
+// ownershipLinks links a and b when one owns the other or, failing that, through their nearest common owner.
+func ownershipLinks(a, b Party, day brazil.Date) []Link {
 	for _, pair := range [][2]Party{{a, b}, {b, a}} {
 		below, above := pair[0], pair[1]
 		if owner, ok := below.Owners[above.CNPJ.Root()]; ok {

@@ -10,6 +10,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
 
@@ -31,7 +32,9 @@ type Guide struct {
 	Offers func(tool string) bool
 	// HasRegistry reports whether companies can be searched by partner.
 	HasRegistry func() bool
-	Now         func() time.Time
+	// Defaults returns the sources that a dossier checks when none is named.
+	Defaults func(context.Context) []*source.Source
+	Now      func() time.Time
 }
 
 // Advise returns where the inquiry stands, or nil if it names no company, and its warnings.
@@ -71,13 +74,17 @@ func (g Guide) advise(ctx context.Context, inquiry casefile.Inquiry, notes *case
 	if err != nil {
 		return investigation, err
 	}
+	var defaults []string
+	if len(subjects) > 0 {
+		defaults = source.IDs(g.Defaults(ctx))
+	}
 	for _, s := range subjects {
-		investigation.Subjects = append(investigation.Subjects, s.summary())
+		investigation.Subjects = append(investigation.Subjects, s.summary(defaults))
 	}
 	if !inquiry.Latest.NextThoughtNeeded {
 		notes.Warn(openChecks(investigation.Subjects), unvettedPartners(unvetted), uncitedFlags(subjects, inquiry.Cited))
 	}
-	investigation.NextSteps, err = g.nextSteps(ctx, evidence, subjects, unvetted)
+	investigation.NextSteps, err = g.nextSteps(ctx, evidence, subjects, unvetted, defaults)
 	return investigation, err
 }
 
@@ -108,9 +115,9 @@ func (g Guide) unverified(ctx context.Context, named []brazil.CNPJ) ([]brazil.CN
 	return unverified, nil
 }
 
-func (s Subject) summary() casefile.Subject {
+func (s Subject) summary(defaults []string) casefile.Subject {
 	summary := casefile.Subject{CNPJ: s.Company.CNPJ, RazaoSocial: brazil.Shorten(s.Company.RazaoSocial, 150), PartnerOf: s.PartnerOf}
-	summary.Checked, summary.Open = s.progress()
+	summary.Checked, summary.Open = s.progress(defaults)
 	if s.Dossier != nil {
 		for _, check := range s.Dossier.Checks {
 			if check.Status == casefile.Found {
@@ -148,7 +155,7 @@ func unvettedPartners(partners []Subject) string {
 	for _, partner := range partners {
 		items = append(items, fmt.Sprintf("%s, of %s", partner.Company.CNPJ, partner.PartnerOf))
 	}
-	return warningOf("These corporate partners were not vetted", items)
+	return warningOf("These corporate partners were not vetted in their own right", items)
 }
 
 func uncitedFlags(subjects []Subject, cited []string) string {

@@ -1,6 +1,7 @@
 package nextsteps
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -31,6 +32,7 @@ func newDesk(t *testing.T) *desk {
 	database := store.New(store.Options{Dir: t.TempDir()})
 	t.Cleanup(func() { _ = database.Close() })
 	guide := Guide{Store: database, Now: time.Now, Offers: func(string) bool { return true }, HasRegistry: func() bool { return false }}
+	guide.Defaults = func(context.Context) []*source.Source { return catalog.Defaults() }
 	return &desk{t: t, guide: guide, kept: evidence.NewStore(database, slog.New(slog.DiscardHandler))}
 }
 

@@ -12,7 +12,7 @@ import (
 )
 
 // nextSteps proposes each call once, and a failed check once more, so following them ends.
-func (g Guide) nextSteps(ctx context.Context, evidence reader, subjects, unvetted []Subject) ([]casefile.NextStep, error) {
+func (g Guide) nextSteps(ctx context.Context, evidence reader, subjects, unvetted []Subject, defaults []string) ([]casefile.NextStep, error) {
 	var lookups, vettings, partners, retries, searches []casefile.NextStep
 	for _, s := range subjects {
 		cnpj := s.Company.CNPJ
@@ -26,7 +26,7 @@ func (g Guide) nextSteps(ctx context.Context, evidence reader, subjects, unvette
 		if s.Dossier == nil {
 			vettings = append(vettings, step("cnpj_intelligence", casefile.StepArguments{CNPJ: cnpj}, "It has not been checked against the sanction lists."))
 		}
-		retries = append(retries, retry(s)...)
+		retries = append(retries, retry(s, defaults)...)
 
 		if rule := s.worstFlag(); rule != "" {
 			searched, err := evidence.has(ctx, cnpj, casefile.KindSearch)
@@ -41,7 +41,7 @@ func (g Guide) nextSteps(ctx context.Context, evidence reader, subjects, unvette
 	}
 	for _, partner := range unvetted {
 		partners = append(partners, step("cnpj_intelligence", casefile.StepArguments{CNPJ: partner.Company.CNPJ, Date: dateOf(subjects, partner.PartnerOf)},
-			fmt.Sprintf("It is a corporate partner of %s, and has not been vetted.", partner.PartnerOf)))
+			fmt.Sprintf("It is a corporate partner of %s, and has no dossier of its own.", partner.PartnerOf)))
 	}
 	relations, err := g.relationSteps(ctx, evidence, subjects)
 	if err != nil {
@@ -75,13 +75,13 @@ func dateOf(subjects []Subject, cnpj brazil.CNPJ) brazil.Date {
 	return ""
 }
 
-func retry(s Subject) []casefile.NextStep {
-	_, open := s.progress()
+func retry(s Subject, defaults []string) []casefile.NextStep {
+	_, open := s.progress(defaults)
 	open = slices.DeleteFunc(open, func(check string) bool { return s.failures[check] > 1 })
 	if s.Dossier == nil || len(open) == 0 {
 		return nil
 	}
-	arguments := casefile.StepArguments{CNPJ: s.Company.CNPJ, Checks: open, Date: s.otherDay()}
+	arguments := casefile.StepArguments{CNPJ: s.Company.CNPJ, Checks: open, Date: s.otherDay(), Buyer: s.Dossier.Buyer.CNPJ}
 	// A fact such as the record cannot be asked for by name. It comes with the default checks, which need it.
 	askable := slices.DeleteFunc(slices.Clone(open), func(check string) bool { return catalog.Find(check) == nil })
 	if len(askable) < len(open) {

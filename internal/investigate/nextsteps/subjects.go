@@ -3,6 +3,7 @@
 package nextsteps
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
@@ -12,9 +13,9 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/ownership"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
 
@@ -38,6 +39,9 @@ type Subject struct {
 	// raisedIn has, for each rule, the ids of the dossiers that raised it.
 	raisedIn map[string][]string
 }
+
+// Named holds for a company that the user asked about, as against an owner that was followed.
+func (s Subject) Named() bool { return s.depth == 0 }
 
 // reader reads the calling user's evidence from a span of time.
 type reader struct {
@@ -114,48 +118,74 @@ func (r reader) subjects(ctx context.Context, named []brazil.CNPJ, most int) (su
 		}
 		subjects = append(subjects, s)
 	}
-	for i := 0; i < len(subjects); i++ {
-		for _, partner := range partnersToFollow(subjects[i]) {
-			same := func(s Subject) bool { return s.Company.CNPJ.Root() == partner.Company.CNPJ.Root() }
+	// A named company that is also an owner of another is shown as that.
+	for i := range named {
+		owners, err := r.ownersOf(ctx, subjects[i], most)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, owner := range owners {
+			same := func(s Subject) bool { return s.Company.CNPJ.Root() == owner.Company.CNPJ.Root() }
 			if known := slices.IndexFunc(subjects, same); known > i && subjects[known].PartnerOf == "" {
-				subjects[known].PartnerOf = partner.PartnerOf
+				subjects[known].PartnerOf = owner.PartnerOf
 			}
-			if slices.ContainsFunc(subjects, same) || slices.ContainsFunc(unvetted, same) || len(subjects)+len(unvetted) >= most {
-				continue
-			}
-			s, err := r.subject(ctx, partner.Company.CNPJ)
-			if err != nil {
-				return nil, nil, err
-			}
-			s.PartnerOf, s.depth = partner.PartnerOf, partner.depth
-			if s.Dossier != nil {
-				subjects = append(subjects, s)
-			} else {
-				unvetted = append(unvetted, partner)
+			switch {
+			case slices.ContainsFunc(subjects, same) || slices.ContainsFunc(unvetted, same) || len(subjects)+len(unvetted) >= most:
+			case owner.Dossier != nil:
+				subjects = append(subjects, owner)
+			default:
+				unvetted = append(unvetted, owner)
 			}
 		}
 	}
 	return subjects, unvetted, nil
 }
 
-// partnersToFollow returns a subject's corporate partners, those that a flag is about first.
-func partnersToFollow(s Subject) []Subject {
-	if s.depth >= maxPartnerDepth {
-		return nil
+// ownersOf climbs through the evidence to a subject's corporate owners. Those on the path of a flag come first.
+func (r reader) ownersOf(ctx context.Context, s Subject, most int) (owners []Subject, err error) {
+	onFlagsPath := func(cnpj brazil.CNPJ) bool {
+		return slices.ContainsFunc(s.flags(), func(flag casefile.Flag) bool { return flag.Related == cnpj || slices.Contains(flag.Path, cnpj) })
 	}
-	var flagged, others []Subject
-	for _, partner := range s.Company.QSA {
-		cnpj, isCompany := partner.Company()
-		next := Subject{Company: brazil.Company{CNPJ: cnpj, RazaoSocial: partner.Nome}, PartnerOf: s.Company.CNPJ, depth: s.depth + 1}
-		switch {
-		case !isCompany:
-		case slices.ContainsFunc(s.flags(), func(flag casefile.Flag) bool { return flag.Related == cnpj }):
-			flagged = append(flagged, next)
-		default:
-			others = append(others, next)
+	flaggedFirst := func(a, b brazil.CNPJ) int { return cmp.Compare(rank(onFlagsPath(b)), rank(onFlagsPath(a))) }
+	// The climb stops at its limit, which must not leave a flagged partner out.
+	company := s.Company
+	company.QSA = slices.Clone(company.QSA)
+	slices.SortStableFunc(company.QSA, func(a, b brazil.Partner) int {
+		return flaggedFirst(rules.PartnerParty(a).CNPJ, rules.PartnerParty(b).CNPJ)
+	})
+	ownership.Climb(company, ownership.Limits{Levels: maxPartnerDepth + 1, Companies: most}, func(companies []ownership.Holder) []ownership.Fetched {
+		fetched := make([]ownership.Fetched, len(companies))
+		for i, holder := range companies {
+			owner, failure := r.subject(ctx, headOfficeIn(s.Dossier, holder.CNPJ))
+			err = cmp.Or(err, failure)
+			fetched[i].Record.Company = owner.Company
+			owner.Company.RazaoSocial = cmp.Or(owner.Company.RazaoSocial, holder.Nome)
+			owner.PartnerOf, owner.depth = holder.Of(), holder.Level()
+			owners = append(owners, owner)
+		}
+		return fetched
+	})
+	slices.SortStableFunc(owners, func(a, b Subject) int { return flaggedFirst(a.Company.CNPJ, b.Company.CNPJ) })
+	return owners, err
+}
+
+func rank(first bool) int {
+	if first {
+		return 1
+	}
+	return 0
+}
+
+// headOfficeIn returns the CNPJ under which a dossier's own climb found a company, which is not always establishment 0001.
+func headOfficeIn(vetted *casefile.Dossier, cnpj brazil.CNPJ) brazil.CNPJ {
+	if vetted != nil {
+		for _, owner := range vetted.Owners {
+			if owner.CNPJ.Root() == cnpj.Root() {
+				return owner.CNPJ
+			}
 		}
 	}
-	return append(flagged, others...)
+	return cnpj
 }
 
 func (s Subject) flags() []casefile.Flag {
@@ -166,9 +196,9 @@ func (s Subject) flags() []casefile.Flag {
 }
 
 // progress sorts the record, the default checks and any others that were run into done and open.
-func (s Subject) progress() (checked, open []string) {
+func (s Subject) progress(defaults []string) (checked, open []string) {
 	done := map[string]bool{casefile.KindCompany: s.Company.RazaoSocial != ""}
-	names := append([]string{casefile.KindCompany}, source.IDs(catalog.Defaults())...)
+	names := append([]string{casefile.KindCompany}, defaults...)
 	if s.Dossier != nil {
 		for _, check := range s.Dossier.Checks {
 			done[check.Check] = !check.Open()

@@ -17,6 +17,8 @@ import (
 var (
 	//go:embed report.html
 	layout string
+	//go:embed cover.html
+	coverLayout string
 	//go:embed report.css
 	style string
 )
@@ -34,7 +36,7 @@ type Page struct {
 func Write(w io.Writer, page Page) error {
 	parsed, err := template.New("report").Funcs(wording()).Funcs(template.FuncMap{
 		"style": func() template.CSS { return template.CSS(style) }, //nolint:gosec // Our own embedded file.
-	}).Parse(layout)
+	}).Parse(layout + coverLayout)
 	if err != nil {
 		return err
 	}

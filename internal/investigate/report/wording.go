@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"html/template"
+	"strings"
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/links"
@@ -18,10 +20,16 @@ import (
 // wording is the template's functions.
 func wording() template.FuncMap {
 	return template.FuncMap{
-		"label":   dossier.Label,
-		"title":   kindTitle,
-		"record":  dossier.DescribeRecord,
-		"rounded": source.CapitalMayBeRounded,
+		"label":     dossier.Label,
+		"title":     kindTitle,
+		"record":    dossier.DescribeRecord,
+		"result":    dossier.CheckResult,
+		"totals":    dossier.DescribeTotals,
+		"tone":      tone,
+		"outline":   func(vetted casefile.Dossier) []dossier.Branch { return dossier.Outline(vetted, len(vetted.Owners)) },
+		"byHand":    catalog.ByHand,
+		"elsewhere": catalog.Elsewhere,
+		"rounded":   source.CapitalMayBeRounded,
 
 		"picture":       draw,
 		"linkName":      func(kind string) string { name, _ := links.Explain(kind); return name },
@@ -34,6 +42,10 @@ func wording() template.FuncMap {
 		"day":      func(date string) string { return brazil.Date(date).Formatted() },
 		"document": func(document string) string { return brazil.CNPJ(document).Formatted() },
 		"name":     func(company brazil.Company) string { return cmp.Or(company.RazaoSocial, "Empresa sem cadastro obtido") },
+		"place":    func(address brazil.Address) string { return texts.Join("/", address.Municipio, address.UF) },
+		"prefixed": texts.Prefixed,
+		"shorten":  brazil.Shorten,
+		"list":     func(items []string) string { return strings.Join(items, "; ") },
 		"join":     func(parts ...string) string { return texts.Join(" · ", parts...) },
 	}
 }
@@ -42,6 +54,7 @@ func wording() template.FuncMap {
 var otherTitles = map[string]string{
 	casefile.KindAddress: "Endereço", casefile.KindSearch: "Busca na web", casefile.KindDossier: "Dossiê",
 	casefile.KindLinks: "Vínculos", casefile.KindFind: "Busca no cadastro", casefile.KindScreening: "Triagem",
+	casefile.KindPerson: "Pessoa",
 }
 
 func kindTitle(kind string) string { return cmp.Or(dossier.Title(kind), otherTitles[kind], kind) }

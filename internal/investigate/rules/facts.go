@@ -16,8 +16,9 @@ const (
 	FactOwners      = "owners"
 	FactSuccessors  = "successors"
 	FactOpeningDate = "opening_date"
-	// FactContract is a contract's value, together with a share capital to compare it with.
-	FactContract = "contract_value"
+	FactContract    = "contract_value"
+	FactCapital     = "capital"
+	FactBuyer       = "buyer"
 )
 
 // Facts are all that the rules know about one company. What could not be had is empty.
@@ -29,18 +30,29 @@ type Facts struct {
 	// Owners are the corporate partners, and theirs in turn, by root.
 	Owners map[string]casefile.CompanyRecord
 	// Outcomes are by the id of their source, and have been through Judge.
-	Outcomes map[string]source.Outcome
+	Outcomes map[string]*source.Outcome
 	Siblings []Sibling
 
 	// Day is the one on which sanctions and ages are judged.
 	Day, Today    brazil.Date
 	ContractValue brazil.Money
+	// Buyer is nil unless a public body was named.
+	Buyer *Buyer
+	// Person is set, in place of all the records above, when a person is looked up alone.
+	Person casefile.Party
 	// WrittenNames are those that the user's own list has for the company.
 	WrittenNames []string
 }
 
-// Party returns the company as the party of a flag or a gap.
-func (f *Facts) Party() casefile.Party { return companyParty(f.Company.Company) }
+// Party returns the company, or the person, as the party of a flag or a gap.
+func (f *Facts) Party() casefile.Party {
+	return cmp.Or(f.Person, casefile.Party{Name: f.Company.RazaoSocial, CNPJ: f.Company.CNPJ})
+}
+
+// noOutcome is that of a source that was not asked. Nothing writes to it.
+var noOutcome source.Outcome
+
+func (f *Facts) outcome(check string) *source.Outcome { return cmp.Or(f.Outcomes[check], &noOutcome) }
 
 func companyParty(company brazil.Company) casefile.Party {
 	return casefile.Party{Name: company.RazaoSocial, CNPJ: company.CNPJ}

@@ -13,7 +13,7 @@ import (
 // Judge returns a source's records as of a day: whether each sanction is in force, and whom it
 // binds. The sanctions in force come first, and among them those that bind the most buyers.
 func Judge(from *source.Source, records []casefile.Record, day brazil.Date) []casefile.Record {
-	if from.Holds != source.Sanctions || len(records) == 0 {
+	if !from.Holds.Periodic() || len(records) == 0 {
 		return records
 	}
 	records = slices.Clone(records)
@@ -47,7 +47,7 @@ func flagOfRegister(register string) *source.Flag {
 
 func judgePeriods(record *casefile.Record, day brazil.Date) {
 	covered := false
-	latest := casefile.Period{Start: cmp.Or(record.Start, record.Date), End: record.End}
+	latest := casefile.Period{Start: cmp.Or(record.Start, record.Date), End: max(record.End, record.GraceEnd)}
 	for _, period := range append([]casefile.Period{latest}, record.EarlierPeriods...) {
 		// Either date of a reversed period may be the wrong one, so its end is taken as unknown.
 		if source.Reversed(period) {

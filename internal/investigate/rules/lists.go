@@ -1,7 +1,7 @@
 package rules
 
 import (
-	"fmt"
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,10 +13,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 )
 
-const (
-	describedPerFlag = 3
-	partnersPerList  = 5
-)
+const describedPerFlag = 3
 
 // listRules returns the rule of each source that declares a flag.
 func listRules() (list []Rule) {
@@ -30,41 +27,89 @@ func listRules() (list []Rule) {
 			Severity:      strings.ToUpper(s.Flag.Severity[:1]) + s.Flag.Severity[1:],
 			When:          s.Flag.When,
 			InnocentCause: s.Flag.InnocentCause,
-			Apply:         func(f *Facts) []Finding { return sanctioned(f, s) },
+			Apply: func(f *Facts) []Finding {
+				if f.Person.Name != "" {
+					return personOn(f, s)
+				}
+				findings := companyOn(f, s)
+				if s.Flag.OwnerSeverity != "" {
+					findings = append(findings, ownersOn(f, s, func(*source.PartnerEntry) bool { return true })...)
+				}
+				return findings
+			},
 		})
 	}
 	return list
 }
 
-// sanctioned gives one finding for all of a source's sanctions in force. It counts a sanction
-// once, although the TCU's certificate repeats those of CEIS and CNEP.
-func sanctioned(f *Facts, from *source.Source) []Finding {
-	flag, certificate := from.Flag, f.Outcomes[catalog.TCU]
-	var list source.Outcome
-	if from.ID != catalog.TCU {
-		list = f.Outcomes[from.ID]
+// standing returns those of a source's records that raise its flag on a day, the weightiest
+// first, and the severity of that one.
+func standing(from *source.Source, records []casefile.Record, day brazil.Date) (raising []casefile.Record, severity string) {
+	weigh := func(record casefile.Record) string {
+		if from.Flag.Weigh == nil {
+			return from.Flag.Severity
+		}
+		return from.Flag.Weigh(record, day)
 	}
-	listed := AllInForce(list.Records)
+	for _, record := range records {
+		stands := InForce(record) || (!from.Holds.Periodic() && record.Date <= day)
+		if stands && weigh(record) != "" {
+			raising = append(raising, record)
+		}
+	}
+	if raising == nil {
+		return nil, ""
+	}
+	slices.SortStableFunc(raising, func(a, b casefile.Record) int { return compareSeverities(weigh(a), weigh(b)) })
+	return raising, weigh(raising[0])
+}
+
+// companyOn gives one finding for all of a source's records that stand against the company. It
+// counts a sanction once, although the TCU's certificate repeats those of CEIS and CNEP.
+func companyOn(f *Facts, from *source.Source) []Finding {
+	flag, list, certificate := from.Flag, f.listOf(from), f.outcome(catalog.TCU)
+	listed, severity := standing(from, list.Records, f.Day)
 	certified := AllInForce(onlyOnCertificate(flag.Register, certificate.Records, list.Records))
-
-	finding := Finding{Severity: flag.Severity, Check: from.ID, Evidence: texts.Distinct(list.Origin.Evidence)}
-	switch {
-	case len(listed) == 0 && len(certified) == 0:
+	if len(listed) == 0 && len(certified) == 0 {
 		return pastSanctions(f, from, list)
-	case len(listed) == 0:
-		finding.Check, finding.Evidence = catalog.TCU, texts.Distinct(certificate.Origin.Evidence)
-	case len(certified) > 0:
-		finding.Evidence = texts.Distinct(list.Origin.Evidence, certificate.Origin.Evidence)
 	}
 
-	records := widestFirst(slices.Concat(listed, certified))
+	finding := Finding{Severity: cmp.Or(severity, flag.Severity)}
+	finding.cite(from.ID, list, len(listed) > 0, certificate, len(certified) > 0)
+	records := slices.Concat(listed, certified)
+	if flag.Register != "" {
+		records = widestFirst(records)
+	}
 	finding.Certainty, finding.Basis = certainty(f, records), basisOf(records)
-	var doubt string
-	if finding.Certainty == casefile.Probable {
+	var doubt, binding string
+	if finding.Certainty == casefile.Probable && (from.Bulk == nil || !from.Bulk.ByName) {
 		doubt = "Confirme na fonte se valia na data de referência: falta parte do período, a linha está danificada ou só consta de uma edição anterior da lista."
 	}
-	finding.Text = texts.Join(" ", flag.Opening, doubt, describeAll(records, f.Company.CNPJ, f.Day, describedPerFlag), flag.Caveat)
+	caveat := flag.Caveat
+	if flag.Debars && f.Buyer != nil {
+		binding, caveat = finding.bind(records, *f.Buyer), ""
+	}
+	finding.Text = texts.Join(" ", flag.Opening, binding, doubt, describeAll(from, records, f.Company.CNPJ, f.Day, describedPerFlag), caveat)
 	return []Finding{finding}
+}
+
+// listOf is a source's outcome. The TCU's is left out, because its records are read by their register.
+func (f *Facts) listOf(from *source.Source) *source.Outcome {
+	if from.ID == catalog.TCU {
+		return &noOutcome
+	}
+	return f.outcome(from.ID)
+}
+
+// cite names the list or the certificate as the check that raised a finding, and gives the evidence of each that did.
+func (finding *Finding) cite(check string, list *source.Outcome, onList bool, certificate *source.Outcome, onCertificate bool) {
+	finding.Check = catalog.TCU
+	if onList {
+		finding.Check, finding.Evidence = check, texts.Distinct(list.Origin.Evidence)
+	}
+	if onCertificate {
+		finding.Evidence = texts.Distinct(append(finding.Evidence, certificate.Origin.Evidence)...)
+	}
 }
 
 // onlyOnCertificate returns the entries of a register that the list lacks. Of those that both
@@ -100,24 +145,26 @@ func RepeatsAList(flag casefile.Flag, checks []casefile.Check) bool {
 }
 
 // pastSanctions keeps those that are not in force in sight, for a source that asks for it.
-func pastSanctions(f *Facts, from *source.Source, list source.Outcome) []Finding {
+func pastSanctions(f *Facts, from *source.Source, list *source.Outcome) []Finding {
 	if from.Flag.History == "" || len(list.Records) == 0 {
 		return nil
 	}
 	return []Finding{{
 		Severity:  casefile.Note,
 		Certainty: certainty(f, list.Records),
-		Text:      from.Flag.History + " " + describeAll(list.Records, f.Company.CNPJ, f.Day, describedPerFlag),
+		Text:      from.Flag.History + " " + describeAll(from, list.Records, f.Company.CNPJ, f.Day, describedPerFlag),
 		Evidence:  texts.Distinct(list.Origin.Evidence),
 		Check:     from.ID,
 		Basis:     append(basisOf(list.Records), "not in force"),
 	}}
 }
 
-// certainty is certain when some sanction was read whole and, unless the day is today, has a start date.
+// certainty is certain when some record was read whole and, unless the day is today, says from when it holds.
 func certainty(f *Facts, records []casefile.Record) string {
 	for _, record := range records {
-		if record.Certainty == "" && (record.Start != "" || f.Day == f.Today) {
+		// The date of a decision is not the start of a sanction, which waits for the last appeal.
+		dated := record.Start != "" || (record.InForce == nil && record.Date != "")
+		if record.Certainty == "" && (dated || f.Day == f.Today) {
 			return casefile.Certain
 		}
 	}
@@ -131,8 +178,10 @@ func basisOf(records []casefile.Record) []string {
 	basis := make([]string, len(records))
 	for i, record := range records {
 		// The TCU's certificate and its details share only the number of the case.
-		if number := tcuCase.FindString(record.Process + " " + record.Text); number != "" && record.List == catalog.RegisterUnfit {
-			basis[i] = number
+		if record.List == catalog.RegisterUnfit {
+			basis[i] = tcuCase.FindString(record.Process + " " + record.Text)
+		}
+		if basis[i] != "" {
 			continue
 		}
 		basis[i] = source.Identity(record) + "|" + brazil.Squeeze(record.Authority)
@@ -141,60 +190,4 @@ func basisOf(records []casefile.Record) []string {
 		}
 	}
 	return basis
-}
-
-func sanctionedPartner() Rule {
-	var lists []*source.Source
-	for _, s := range catalog.All() {
-		if s.Partners && s.Holds == source.Sanctions {
-			lists = append(lists, s)
-		}
-	}
-	return Rule{
-		ID:            "sanctioned_partner",
-		Title:         "Sócio sancionado",
-		Severity:      "Medium",
-		When:          "A direct partner has a sanction in force on one of these lists: `" + strings.Join(source.IDs(lists), "`, `") + "`",
-		InnocentCause: "A namesake; a tiny stake",
-		Needs:         []string{FactCompany, FactPartners},
-		Apply: func(f *Facts) (findings []Finding) {
-			for _, list := range lists {
-				findings = append(findings, partnersOn(f, list)...)
-			}
-			return findings
-		},
-	}
-}
-
-func partnersOn(f *Facts, list *source.Source) (findings []Finding) {
-	outcome := f.Outcomes[list.ID]
-	for _, entry := range outcome.Partners {
-		records := AllInForce(entry.Records)
-		if len(records) == 0 {
-			continue
-		}
-		if len(findings) == partnersPerList {
-			findings[partnersPerList-1].Text += " Há outros sócios nesta lista; veja a evidência."
-			break
-		}
-		party := PartnerParty(entry.Partner)
-		finding := Finding{
-			Severity:  casefile.Medium,
-			Certainty: casefile.Probable,
-			Evidence:  texts.Distinct(outcome.Origin.Evidence, f.Company.Evidence),
-			Check:     list.ID,
-			Party:     party,
-			Related:   party.CNPJ,
-			Basis:     append(basisOf(records), list.ID),
-		}
-		who := fmt.Sprintf("Uma pessoa com o mesmo nome e os mesmos seis dígitos de CPF de %s (%s), que pode ser um homônimo,", party.Name, party.Document)
-		if party.CNPJ != "" {
-			who = fmt.Sprintf("A sócia %s (%s)", party.Name, party.CNPJ.Formatted())
-			finding.Certainty = certainty(f, records)
-		}
-		finding.Text = fmt.Sprintf("%s consta de: %s. %s A sanção de um sócio não passa, por si só, à empresa.",
-			who, list.Title, describeAll(records, party.CNPJ, f.Day, 1))
-		findings = append(findings, finding)
-	}
-	return findings
 }

@@ -6,21 +6,14 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/ownership"
 )
-
-// Abroad holds for a partner that is a foreign person or company, whom Brazilian records do not describe.
-func Abroad(partner brazil.Partner) bool {
-	return partner.Tipo == brazil.Estrangeiro || (hasRole(partner, "EXTERIOR") && hasRole(partner, "PESSOA JURIDICA"))
-}
-
-// Treasury holds for the entry that stands for shares which a company holds in itself.
-func Treasury(partner brazil.Partner) bool { return hasRole(partner, "TESOURARIA") }
 
 // onlyOfficers holds for a business whose list has people who run it and none who own it.
 func onlyOfficers(company *brazil.Company) bool {
 	mayOwn := func(partner brazil.Partner) bool {
-		officer := hasRole(partner, "ADMINISTRADOR", "DIRETOR", "PRESIDENTE", "CONSELHEIRO", "SECRETARIO", "TESOUREIRO")
-		return !officer || hasRole(partner, "SOCIO") || partner.Tipo == brazil.PessoaJuridica
+		officer := ownership.HasRole(partner, "ADMINISTRADOR", "DIRETOR", "PRESIDENTE", "CONSELHEIRO", "SECRETARIO", "TESOUREIRO")
+		return !officer || ownership.HasRole(partner, "SOCIO") || partner.Tipo == brazil.PessoaJuridica
 	}
 	business := strings.HasPrefix(company.NaturezaJuridica.Codigo, "2")
 	return business && len(company.QSA) > 0 && !slices.ContainsFunc(company.QSA, mayOwn)
@@ -31,7 +24,7 @@ func ownerNotVisible() Rule {
 		ID:            "owner_not_visible",
 		Title:         "Donos finais não visíveis",
 		Severity:      "Note",
-		When:          "Within three levels, the partners end abroad, in a cycle, or in a business that lists only officers",
+		When:          "The partners end abroad, in a cycle, or in a business that lists only officers",
 		InnocentCause: "Corporations, multinationals",
 		Needs:         []string{FactCompany, FactPartners, FactOwners},
 		Apply: func(f *Facts) []Finding {
@@ -66,11 +59,11 @@ func (w ownerWalk) deadEnd(company *casefile.CompanyRecord, below []string) *cha
 	}
 	path := append(slices.Clip(below), company.CNPJ.Root())
 	for _, partner := range company.QSA {
-		if Abroad(partner) {
+		if ownership.Abroad(partner) {
 			return &chainEnd{company, "termina no exterior, em " + partner.Nome}
 		}
 		cnpj, isCompany := partner.Company()
-		if !isCompany || w.cleared[cnpj.Root()] || Treasury(partner) {
+		if !isCompany || w.cleared[cnpj.Root()] || ownership.Treasury(partner) {
 			continue
 		}
 		if slices.Contains(path, cnpj.Root()) {

@@ -40,12 +40,18 @@ func reachOf(record casefile.Record) (reach, string) {
 		return usuallyEveryBuyer, "Em regra, toda a administração pública; confira a lei aplicada."
 	case strings.Contains(kind, "SUSPENSAO") && under("8666"):
 		return disputedReach, "Controverso: para o TCU, só o órgão que aplicou a sanção; para o STJ, toda a administração pública."
-	case strings.Contains(kind, "IMPEDIMENTO") && under("14133", "10520"):
+	case isImpediment(record):
 		return oneGovernment, "Só o ente federativo (União, estado ou município) que aplicou a sanção."
 	case record.Scope != "":
 		return statedReach(record.Scope), "Segundo o órgão sancionador: " + record.Scope + "."
 	}
 	return unknownReach, "A fonte não diz; confira na decisão."
+}
+
+// isImpediment holds for the sanction that binds only the government which imposed it.
+func isImpediment(record casefile.Record) bool {
+	laws := federalLaws(record.LegalBasis)
+	return strings.Contains(brazil.Fold(record.Type), "IMPEDIMENTO") && (slices.Contains(laws, "14133") || slices.Contains(laws, "10520"))
 }
 
 // statedReach reads the scope that the sanctioning authority gave in CEIS.

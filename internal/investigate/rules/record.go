@@ -2,13 +2,12 @@ package rules
 
 import (
 	"fmt"
-	"math/big"
 	"slices"
-	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/ownership"
 )
 
 const (
@@ -19,7 +18,7 @@ const (
 // recordRules need only what the Receita Federal publishes.
 func recordRules() []Rule {
 	return []Rule{
-		notActive(), graveStatusReason(), specialSituation(), tooYoung(), recentTakeover(), thinCapital(),
+		notActive(), graveStatusReason(), specialSituation(), tooYoung(), recentTakeover(), thinCapital(), tooBigForSize(),
 		smallWithCorporatePartner(), partnerAge(), campaignEntity(), nameMismatch(), ownerNotVisible(),
 	}
 }
@@ -30,11 +29,6 @@ func fromRecord(record *casefile.CompanyRecord, severity, text string, basis ...
 }
 
 func since(date brazil.Date) string { return texts.Prefixed(" desde ", date.Formatted()) }
-
-func hasRole(partner brazil.Partner, words ...string) bool {
-	role := brazil.Fold(partner.Qualificacao)
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(role, word) })
-}
 
 // tooYoung goes by the head office, so that an old company's new branch does not raise it.
 func tooYoung() Rule {
@@ -90,31 +84,6 @@ func recentTakeover() Rule {
 	}
 }
 
-func thinCapital() Rule {
-	return Rule{
-		ID:            "thin_capital",
-		Title:         "Capital baixo para o contrato",
-		Severity:      "Low",
-		When:          "Capital is above zero and under 10% of the contract",
-		InnocentCause: "Capital is self-declared and often stale",
-		Needs:         []string{FactCompany, FactContract},
-		Apply: func(f *Facts) []Finding {
-			if f.ContractValue == "" {
-				return nil
-			}
-			capital := f.Company.CapitalSocial
-			tenfold := new(big.Rat).Mul(capital.Rat(), big.NewRat(10, 1))
-			if tenfold.Sign() <= 0 || tenfold.Cmp(f.ContractValue.Rat()) >= 0 {
-				return nil
-			}
-			text := fmt.Sprintf("O capital social, %s, é menos de 10%% do valor do contrato, %s. O capital é autodeclarado; peça o balanço.",
-				capital.Formatted(), f.ContractValue.Formatted())
-			// The capital is no part of the basis, because some providers round it.
-			return fromRecord(&f.Company, casefile.Low, text, string(f.ContractValue))
-		},
-	}
-}
-
 func smallWithCorporatePartner() Rule {
 	return Rule{
 		ID:            "small_with_corporate_partner",
@@ -131,7 +100,7 @@ func smallWithCorporatePartner() Rule {
 			}
 			var names, keys []string
 			for _, partner := range company.QSA {
-				if partner.Tipo == brazil.PessoaJuridica || hasRole(partner, "PESSOA JURIDICA") {
+				if partner.Tipo == brazil.PessoaJuridica || ownership.HasRole(partner, "PESSOA JURIDICA") {
 					names = append(names, partner.Nome)
 					keys = append(keys, partner.Key())
 				}
@@ -156,7 +125,7 @@ func partnerAge() Rule {
 		Needs:         []string{FactCompany, FactPartners},
 		Apply: func(f *Facts) []Finding {
 			managers := slices.DeleteFunc(slices.Clone(f.Company.QSA), func(partner brazil.Partner) bool {
-				return !hasRole(partner, "ADMINISTRADOR", "GERENTE", "DIRETOR", "PRESIDENTE", "TITULAR")
+				return !ownership.HasRole(partner, "ADMINISTRADOR", "GERENTE", "DIRETOR", "PRESIDENTE", "TITULAR")
 			})
 			for _, manager := range managers {
 				band := manager.FaixaEtaria

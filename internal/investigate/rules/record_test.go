@@ -41,7 +41,7 @@ func TestRecordRulesAtTheirEdges(t *testing.T) {
 		"capital under a tenth":   {func(c *company) { c.CapitalSocial = "49999.99" }, "thin_capital:low "},
 		"no capital":              {func(c *company) { c.CapitalSocial = "0.00" }, ""},
 		"Simples with a company":  {func(c *company) { c.OpcaoSimples, c.QSA[0].Tipo = new(true), brazil.PessoaJuridica }, "small_with_corporate_partner:medium "},
-		"small with people":       {func(c *company) { c.Porte = brazil.MicroEmpresa }, ""},
+		"small with people":       {func(c *company) { c.Porte = brazil.PequenoPorte }, ""},
 		"a child manages":         {partners(partner("Sócio-Administrador", "0 a 12 anos"), partner("Sócio-Administrador", "")), "partner_age:note "},
 		"a child only owns":       {partners(partner("Sócio Menor (Assistido/Representado)", "0 a 12 anos")), ""},
 		"the sole manager is old": {partners(partner("Sócio-Administrador", "mais de 80 anos"), partner("Sócio", "")), "partner_age:note "},

@@ -28,7 +28,8 @@ type Rule struct {
 
 // all is in the order in which flags of equal severity are shown.
 var all = sync.OnceValue(func() []Rule {
-	return slices.Concat(recordRules(), listRules(), []Rule{sanctionedPartner(), possibleSuccessor(), insolventIssuer()})
+	across := []Rule{sanctionedPartner(), sanctionedOwner(), possibleSuccessor(), insolventIssuer(), recentlyDebarred()}
+	return slices.Concat(recordRules(), listRules(), across, debtRules())
 })
 
 // All returns every rule. Two rules have the same ID where two sources can show the same fact.
@@ -43,11 +44,16 @@ func Find(id string) (Rule, bool) {
 	return all()[i], true
 }
 
-// Flags applies every rule, and returns the most serious flags first.
-func Flags(f *Facts) []casefile.Flag {
+// Flags applies every rule to a company, and returns the most serious flags first.
+func Flags(f *Facts) []casefile.Flag { return apply(all(), f) }
+
+// PersonFlags is Flags for a person who is looked up alone, to whom only the lists' own rules apply.
+func PersonFlags(f *Facts) []casefile.Flag { return apply(listRules(), f) }
+
+func apply(rules []Rule, f *Facts) []casefile.Flag {
 	flags := []casefile.Flag{}
-	for _, rule := range all() {
-		flags = append(flags, rule.flags(f)...)
+	for i := range rules {
+		flags = append(flags, rules[i].flags(f)...)
 	}
 	Sort(flags)
 	return flags
@@ -55,11 +61,16 @@ func Flags(f *Facts) []casefile.Flag {
 
 // Sort puts the most serious flags first.
 func Sort(flags []casefile.Flag) {
-	order := []string{casefile.High, casefile.Medium, casefile.Low, casefile.Note}
-	slices.SortStableFunc(flags, func(a, b casefile.Flag) int {
-		return cmp.Compare(slices.Index(order, a.Severity), slices.Index(order, b.Severity))
-	})
+	slices.SortStableFunc(flags, func(a, b casefile.Flag) int { return compareSeverities(a.Severity, b.Severity) })
 }
+
+// compareSeverities is negative when a is the more serious.
+func compareSeverities(a, b string) int {
+	order := []string{casefile.High, casefile.Medium, casefile.Low, casefile.Note}
+	return cmp.Compare(slices.Index(order, a), slices.Index(order, b))
+}
+
+func lesser(a, b string) string { return slices.MaxFunc([]string{a, b}, compareSeverities) }
 
 // Finding is what a rule found, before it becomes a flag.
 type Finding struct {
@@ -70,6 +81,9 @@ type Finding struct {
 	Check string
 	// Party is whom it is about, when that is not the company itself.
 	Party casefile.Party
+	// Path has the CNPJs from the company up to the one that has Party as a partner, when that is another.
+	Path       []brazil.CNPJ
+	BindsBuyer string
 	// Related is another company that it involves.
 	Related brazil.CNPJ
 	// Basis has the values that make it this fact and no other, such as the identity of each
@@ -78,18 +92,23 @@ type Finding struct {
 }
 
 func (r Rule) flags(f *Facts) (flags []casefile.Flag) {
-	subject := f.Party()
 	for _, finding := range r.Apply(f) {
+		subject := f.Party()
 		flag := casefile.Flag{
 			Rule: r.ID, Severity: finding.Severity, Certainty: finding.Certainty, Text: finding.Text,
-			Evidence: finding.Evidence, Check: finding.Check, Related: finding.Related,
-			Party: cmp.Or(finding.Party, subject), Path: []brazil.CNPJ{subject.CNPJ},
+			Evidence: finding.Evidence, Check: finding.Check, Related: finding.Related, BindsBuyer: finding.BindsBuyer,
+			Party: cmp.Or(finding.Party, subject), Path: finding.Path,
+		}
+		if flag.Path == nil && subject.CNPJ != "" {
+			flag.Path = []brazil.CNPJ{subject.CNPJ}
 		}
 		if other := flag.Party.CNPJ; other != "" && other != subject.CNPJ {
-			flag.Path = append(flag.Path, other)
+			flag.Path = append(slices.Clip(flag.Path), other)
 		}
+		// The id is the party's, whichever company it was reached from. One without a document is known only within this company.
+		party := cmp.Or(flag.Party.Key(), subject.Key()+brazil.Squeeze(flag.Party.Name))
 		basis := slices.Compact(slices.Sorted(slices.Values(finding.Basis)))
-		flag.ID = flagID(append([]string{r.ID, subject.Key(), flag.Party.Key(), finding.Related.Root()}, basis...))
+		flag.ID = flagID(append([]string{r.ID, party, finding.Related.Root()}, basis...))
 		flags = append(flags, flag)
 	}
 	return flags

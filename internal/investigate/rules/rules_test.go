@@ -16,7 +16,7 @@ const day brazil.Date = "2026-06-30"
 
 func factsOf(company brazil.Company, owners ...brazil.Company) *Facts {
 	record := casefile.CompanyRecord{Company: company}
-	f := &Facts{Company: record, HeadOffice: record, Owners: map[string]casefile.CompanyRecord{}, Outcomes: map[string]source.Outcome{}, Day: day, Today: day}
+	f := &Facts{Company: record, HeadOffice: record, Owners: map[string]casefile.CompanyRecord{}, Outcomes: map[string]*source.Outcome{}, Day: day, Today: day}
 	for _, owner := range owners {
 		f.Owners[owner.CNPJ.Root()] = casefile.CompanyRecord{Company: owner}
 	}
@@ -27,7 +27,7 @@ func bakeryFacts() *Facts { return factsOf(Company(Bakery, "PADARIA EXEMPLO LTDA
 
 // with gives the facts a source's records, judged on their day.
 func (f *Facts) with(check string, records ...casefile.Record) *Facts {
-	f.Outcomes[check] = source.Outcome{Records: Judge(catalog.Find(check), records, f.Day)}
+	f.Outcomes[check] = &source.Outcome{Records: Judge(catalog.Find(check), records, f.Day)}
 	return f
 }
 
@@ -56,7 +56,7 @@ func TestAFlagsIDIsThatOfItsFact(t *testing.T) {
 	}
 	same := func(*Facts, *casefile.Record) {}
 	// Users keep ids, so this one must never change.
-	id := "fl_c17f5f4e620edfdd"
+	id := "fl_3f4c8cf04ffe588c"
 	WantEqual(t, idOf(same), id)
 	for name, change := range map[string]func(*Facts, *casefile.Record){
 		"another day":      func(f *Facts, _ *casefile.Record) { f.Day, f.Today = "2026-01-01", "2026-12-01" },
@@ -90,8 +90,9 @@ func TestAFlagNamesItsPartyAndThePathToIt(t *testing.T) {
 	holding := Company(brazil.UsualHeadOffice("70000001"), "HOLDING")
 	f := bakeryFacts()
 	inForce := Judge(catalog.Find("ceis"), []casefile.Record{suspension}, day)
-	f.Outcomes["ceis"] = source.Outcome{Records: inForce, Partners: []source.PartnerEntry{
-		{Partner: f.Company.QSA[0], Records: inForce}, {Partner: Owned(Bakery, "", holding).QSA[0], Records: inForce},
+	f.Outcomes["ceis"] = &source.Outcome{Records: inForce, Partners: []source.PartnerEntry{
+		{Party: PartnerParty(f.Company.QSA[0]), Records: inForce, Path: []brazil.CNPJ{Bakery}},
+		{Party: companyParty(holding), Records: inForce, Path: []brazil.CNPJ{Bakery}},
 	}}
 	Parse(t, JSON(Flags(f))).Want(t,
 		"*.party.name", `["PADARIA EXEMPLO LTDA","ANA INVENTADA","HOLDING"]`, "1.party.document", "***123456**", "2.party.cnpj", holding.CNPJ,

@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
@@ -124,26 +123,43 @@ func specialSituation() Rule {
 // insolventIssuer is special_situation as the CVM knows it.
 func insolventIssuer() Rule {
 	rule := specialSituation()
-	rule.When = "The Receita records none, but the CVM has the company as an insolvent or halted issuer"
-	rule.Apply = func(f *Facts) []Finding {
-		register := f.Outcomes[catalog.CVM]
-		i := slices.IndexFunc(register.Records, func(r casefile.Record) bool {
-			operating := r.Type == "" || strings.HasPrefix(brazil.Fold(r.Type), "FASE")
-			// The situation of a cancelled registration is no longer kept up to date.
-			return !operating && r.Status != "CANCELADA" && r.Date <= f.Day
-		})
-		if i < 0 || f.Company.SituacaoEspecial != "" || f.HeadOffice.SituacaoEspecial != "" {
-			return nil
+	rule.When = "The Receita records none, but the CVM has the company as an insolvent or halted issuer. A corporate owner's is low"
+	rule.Apply = func(f *Facts) (findings []Finding) {
+		register := f.outcome(catalog.CVM)
+		for i := range register.Partners {
+			if issuer, halted := haltedIssuer(register.Partners[i].Records, f.Day); halted {
+				finding := aboutOwner(f, catalog.CVM, &register.Partners[i], "consta na CVM como "+issuer.Type+since(issuer.Date)+".", "")
+				finding.Severity, finding.Certainty, finding.Basis = casefile.Low, cmp.Or(issuer.Certainty, casefile.Certain), issuerBasis(issuer)
+				findings = append(findings, finding)
+			}
 		}
-		issuer := register.Records[i]
-		return []Finding{{
+		issuer, halted := haltedIssuer(register.Records, f.Day)
+		if !halted || f.Company.SituacaoEspecial != "" || f.HeadOffice.SituacaoEspecial != "" {
+			return mostSerious(findings)
+		}
+		return append(mostSerious(findings), Finding{
 			Severity:  casefile.Medium,
 			Certainty: cmp.Or(issuer.Certainty, casefile.Certain),
 			Text:      "A CVM registra a companhia como " + issuer.Type + since(issuer.Date) + ".",
 			Evidence:  texts.Distinct(register.Origin.Evidence),
 			Check:     catalog.CVM,
-			Basis:     []string{brazil.Squeeze(issuer.Type), string(issuer.Date)},
-		}}
+			Basis:     issuerBasis(issuer),
+		})
 	}
 	return rule
+}
+
+func haltedIssuer(records []casefile.Record, day brazil.Date) (casefile.Record, bool) {
+	for _, record := range records {
+		operating := record.Type == "" || strings.HasPrefix(brazil.Fold(record.Type), "FASE")
+		// The situation of a cancelled registration is no longer kept up to date.
+		if !operating && record.Status != "CANCELADA" && record.Date <= day {
+			return record, true
+		}
+	}
+	return casefile.Record{}, false
+}
+
+func issuerBasis(issuer casefile.Record) []string {
+	return []string{brazil.Squeeze(issuer.Type), string(issuer.Date)}
 }

@@ -69,7 +69,7 @@ func (s *Sibling) describe(f *Facts) string {
 	}
 	opening := fmt.Sprintf("Tem um sócio em comum (%s) e %s que %s (%s), sancionada no CEIS.",
 		s.Partner.Nome, likeness, s.Company.RazaoSocial, s.Company.CNPJ.Formatted())
-	return texts.Join(" ", opening, describeAll(s.Records, s.Company.CNPJ, f.Day, 1), s.timing(f),
+	return texts.Join(" ", opening, describeAll(catalog.Find(catalog.CEIS), s.Records, s.Company.CNPJ, f.Day, 1), s.timing(f),
 		"O fornecedor deve ser ouvido antes de qualquer conclusão.")
 }
 

@@ -66,7 +66,7 @@ func ListName(typed string) string {
 }
 
 func (s *Service) newJob(ctx context.Context, request Request) (*job, error) {
-	checks, err := dossier.ScreeningChecks(request.Checks)
+	checks, err := s.Vetter.ScreeningChecks(ctx, request.Checks)
 	if err != nil {
 		return nil, err
 	}

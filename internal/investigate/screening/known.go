@@ -103,25 +103,24 @@ func (k *known) learnRecord(record casefile.CompanyRecord, run int) []Change {
 // learnSanctions takes in what the sources of adverse records say, and returns how that changed.
 func (k *known) learnSanctions(vetted *dossier.Result, today brazil.Date) (changes []Change) {
 	for _, check := range vetted.Checks {
-		if from := catalog.Find(check.Check); from != nil && from.Holds != source.Neutral {
+		if from := catalog.Find(check.Check); from != nil && (from.Holds == source.Adverse || from.Holds == source.Sanctions) {
 			changes = append(changes, k.learnFrom(check.Check, vetted.Outcome(check.Check), today)...)
 		}
 	}
 	return changes
 }
 
-func (k *known) learnFrom(check string, outcome source.Outcome, today brazil.Date) []Change {
+func (k *known) learnFrom(check string, outcome *source.Outcome, today brazil.Date) []Change {
 	whole := len(outcome.Gaps) == 0
 	if !whole && outcome.AsOf == "" {
 		return nil
 	}
 	before, seen := k.Sanctions[check]
-	records := outcome.Records
-	// A doubtful row may be a known sanction that can no longer be recognised, so it is neither an end nor a start.
-	if len(before.InForce) > 0 && slices.ContainsFunc(records, isDoubtful) {
-		records, whole = slices.DeleteFunc(slices.Clone(records), isDoubtful), false
+	now := standing{DataDate: cmp.Or(string(outcome.AsOf), outcome.Origin.DataDate), InForce: sanctionsIn(outcome.Records)}
+	// A doubtful row may be the known sanction that is missing, so it is then neither an end nor a start.
+	if slices.ContainsFunc(outcome.Records, isDoubtful) && now.lacksSomeOf(before) {
+		now.InForce, whole = sanctionsIn(slices.DeleteFunc(slices.Clone(outcome.Records), isDoubtful)), false
 	}
-	now := standing{DataDate: cmp.Or(string(outcome.AsOf), outcome.Origin.DataDate), InForce: sanctionsIn(records)}
 	// A date in the future comes of a wrong clock, and must not shut out all the data until then.
 	if now.DataDate < before.DataDate && before.DataDate <= string(today.AddDays(1)) {
 		return nil
@@ -140,6 +139,15 @@ func (k *known) learnFrom(check string, outcome source.Outcome, today brazil.Dat
 	return sanctionChanges(check, before.InForce, now.InForce)
 }
 
+func (s standing) lacksSomeOf(other standing) bool {
+	for identity := range other.InForce {
+		if _, has := s.InForce[identity]; !has {
+			return true
+		}
+	}
+	return false
+}
+
 func isDoubtful(record casefile.Record) bool { return record.Certainty != "" }
 
 // sanctionsIn returns the records that stand, by identity. Of two with one identity, the longer is kept.
@@ -147,7 +155,8 @@ func sanctionsIn(records []casefile.Record) map[string]sanction {
 	const never = "9999"
 	inForce := map[string]sanction{}
 	for _, r := range records {
-		if r.InForce != nil && !*r.InForce {
+		// A shifted row has nothing by which to know it again.
+		if shifted := isDoubtful(r) && r.Type == "" && r.Start == ""; shifted || (r.InForce != nil && !*r.InForce) {
 			continue
 		}
 		identity := source.Identity(r)

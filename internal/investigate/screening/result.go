@@ -49,6 +49,7 @@ func newResult(record casefile.CompanyRecord, vetted *dossier.Result, k *known, 
 	}
 	for i := range r.Findings {
 		r.detach(&r.Findings[i].Party)
+		r.Findings[i].Path = detachedPath(r.Findings[i].Path)
 	}
 	for i := range r.Gaps {
 		r.detach(&r.Gaps[i].Party)
@@ -77,6 +78,14 @@ func (r *result) detach(party *casefile.Party) {
 	party.Name, party.CNPJ = strings.Clone(party.Name), brazil.CNPJ(strings.Clone(string(party.CNPJ)))
 }
 
+func detachedPath(path []brazil.CNPJ) []brazil.CNPJ {
+	detached := make([]brazil.CNPJ, len(path))
+	for i, cnpj := range path {
+		detached[i] = brazil.CNPJ(strings.Clone(string(cnpj)))
+	}
+	return detached
+}
+
 func (r *result) countFound(checks []casefile.Check) {
 	for _, check := range checks {
 		if check.Status != casefile.Found || dossier.AlwaysScreened(catalog.Find(check.Check)) {
@@ -90,13 +99,13 @@ func (r *result) countFound(checks []casefile.Check) {
 }
 
 // explainGaps sets the status and the reason. A row is not checked when its record, a list or a
-// check that was asked for could not be read. Data that was read, and is old or doubtful, only makes it partial.
+// check that was asked for could not be read. A supplementary list, or data that is old or doubtful, only makes it partial.
 func (r *result) explainGaps(vetted *dossier.Result) {
 	var missingLists []string
 	for _, gap := range r.Gaps {
 		from := catalog.Find(gap.Check)
 		unread := from != nil && vetted.Outcome(gap.Check).AsOf == "" && gap.Code != casefile.GapMissingData
-		if unread || (gap.Check == rules.FactCompany && gap.Code != casefile.GapOldData) {
+		if (unread && !from.Supplementary) || (gap.Check == rules.FactCompany && gap.Code != casefile.GapOldData) {
 			r.Status = NotChecked
 		}
 		switch {

@@ -27,11 +27,15 @@ type Edition struct {
 	// FetchedAt is when it was downloaded or imported, and ReplacedAt when a newer edition came.
 	FetchedAt  time.Time `json:"fetchedAt"`
 	ReplacedAt time.Time `json:"replacedAt,omitzero"`
-	URL        string    `json:"url"`
-	SHA256     string    `json:"sha256"`
-	// Rows counts those of the file, and Matchable those of them that name a party by a document.
+	// DoubtedAt is when a list was first seen with this edition's doubtful size, if that was before it came.
+	DoubtedAt time.Time `json:"doubtedAt,omitzero"`
+	URL       string    `json:"url"`
+	SHA256    string    `json:"sha256"`
+	// Rows counts those of the file, and Matchable those of them that are not damaged.
 	Rows      int `json:"rows"`
 	Matchable int `json:"matchable"`
+	// Lacks tells analysts which part of the list its files did not have.
+	Lacks string `json:"lacks,omitempty"`
 	// The blocks are numbered from 0: first those of records, and then those of the index.
 	RecordBlocks int `json:"recordBlocks"`
 	IndexBlocks  int `json:"indexBlocks"`

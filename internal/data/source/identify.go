@@ -1,6 +1,7 @@
-package datasets
+package source
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -18,13 +19,16 @@ const (
 	leastUnpaddedDigits = 10
 )
 
+// UseTheOriginal ends the error about a file that was damaged after it was downloaded.
+const UseTheOriginal = "; use the file as it was downloaded"
+
 var roundedNumber = regexp.MustCompile(`^\d([.,]\d+)?[Ee]\+\d+$`)
 
-// identify sets whose record it is, masking a CPF, and returns that party's key. The key is ""
+// Identify sets whose record it is, masking a CPF, and returns that party's key. The key is ""
 // when the document names nobody. personType is F, J or unknown.
-func identify(record *casefile.Record, document, personType string) (party string, err error) {
+func Identify(record *casefile.Record, document, personType string) (party string, err error) {
 	if roundedNumber.MatchString(document) {
-		return "", errors.New("a spreadsheet has rounded its CNPJs" + useTheOriginal)
+		return "", errors.New("a spreadsheet has rounded its CNPJs" + UseTheOriginal)
 	}
 	plain := brazil.Squeeze(document)
 	// Padded with zeros, about one CPF in a hundred is a valid CNPJ too, and only the row's type tells.
@@ -61,22 +65,23 @@ func isCPF(digits string) bool { return brazil.MaskCPFs(digits) != digits }
 // isRoot holds for eight digits, unless they have the shape of a head office's CNPJ without its six zeros.
 func isRoot(plain string) bool { return len(plain) == 8 && plain[2:6] != "0001" }
 
-// spoiledCNPJ is a root with the rest of a CNPJ damaged: "11222333000181.0", "11.222.333/0001-8" or "11.222.333".
-var spoiledCNPJ = regexp.MustCompile(`^(\d\d\.\d{3}\.\d{3})(/|$)|^(\d{8})-?\d{5,7}([.,]0+)?$`)
+var (
+	floatingEnd    = regexp.MustCompile(`^(\d{10,14})[.,]0+$`)
+	punctuatedRoot = regexp.MustCompile(`^\d\d\.\d{3}\.\d{3}(/|$)`)
+)
 
-// identifyByRoot is identify for a document that names nobody for sure. Its row still counts as
-// unmatchable, but the company whose root it shows is not cleared.
-func identifyByRoot(record *casefile.Record, document, personType string) (party string) {
-	root := ""
-	if match := spoiledCNPJ.FindStringSubmatch(document); match != nil && personType != "F" {
-		root = brazil.Digits(match[1] + match[3])
-	} else if personType == "J" && len(document) == 8 && brazil.Digits(document) == document {
-		root = document
+// IdentifyDamaged is Identify for a document that names nobody as it stands. Where the root is
+// plain to see, the record is probably that company's. Otherwise it goes under DamagedKey.
+func IdentifyDamaged(record *casefile.Record, document, personType string) (party string) {
+	if match := floatingEnd.FindStringSubmatch(document); match != nil {
+		party, _ = Identify(record, match[1], personType)
+	} else if root := brazil.Digits(punctuatedRoot.FindString(document)); strings.Trim(root, "0") != "" {
+		party, record.CNPJ = root, brazil.UsualHeadOffice(root)
 	}
-	if strings.Trim(root, "0") == "" {
-		return ""
-	}
-	record.CNPJ, record.Certainty = brazil.UsualHeadOffice(root), casefile.Probable
-	record.Text = texts.Join(" ", "O CNPJ está danificado na lista, e só a raiz confere.", record.Text)
-	return root
+	record.Certainty = casefile.Probable
+	return cmp.Or(party, DamagedKey(record.Name))
 }
+
+// DamagedKey is the key of the rows that have a name and no readable document. A name alone raises
+// no flag, but a company of that name is not cleared either.
+func DamagedKey(name string) string { return texts.Prefixed("damaged ", brazil.Squeeze(name)) }

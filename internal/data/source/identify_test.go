@@ -1,4 +1,4 @@
-package datasets
+package source_test
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 
@@ -36,7 +37,7 @@ func TestWhoseRowItIs(t *testing.T) {
 		{"F", "", "", ""},
 	} {
 		record := casefile.Record{Name: "ANA INVENTADA"}
-		party := Must(identify(&record, test.document, test.personType))(t)
+		party := Must(source.Identify(&record, test.document, test.personType))(t)
 		if party != test.party || record.Certainty != test.certainty {
 			t.Errorf("%+v gave %q and %+v", test, party, record)
 		}

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/nextsteps"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/report"
+)
+
+// checkReportName refuses, before any work is done, a name whose program could not open a web page.
+func checkReportName(path string) error {
+	extension := strings.ToLower(filepath.Ext(path))
+	if !slices.Contains([]string{".pdf", ".docx", ".odt", ".xlsx", ".ods", ".png"}, extension) {
+		return nil
+	}
+	return casefile.Errorf(casefile.InvalidInput, "a report is a web page, not a %s file, so give it a name that ends in .html; "+
+		"for a PDF, open that in a browser and print it with \"Save as PDF\"", extension)
+}
+
+func (a *app) writeReport(w io.Writer, file nextsteps.File) error {
+	return report.Write(w, report.Page{File: file, Version: buildVersion(), GeneratedAt: time.Now(), Notice: a.notice})
+}
+
+func showReportFile(page *terminal.Page, path string) {
+	if path != "" {
+		page.Heading("Relatório salvo em")
+		page.Unbroken("  " + path)
+	}
+}

@@ -1,0 +1,67 @@
+package catalog_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/datasets"
+	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
+)
+
+func totalsOf(t *testing.T, list *datasets.List, root string) string {
+	totals := catalog.Find(catalog.TaxDebt).Totals(Must(list.Records(t.Context(), root))(t))
+	return fmt.Sprint(totals.Owed, " ", totals.Regular, " ", totals.CoDebtor)
+}
+
+var bakeryDebt = Debt{CNPJ: Bakery, Role: "PRINCIPAL", Number: "1", Situation: "Em cobrança", Amount: "100.50"}
+
+func TestTheNewestWholeQuarterIsDownloadedOnceAndReplacesTheLast(t *testing.T) {
+	s, today := newInstallation(t), brazil.DateOf(time.Now())
+	older := s.PublishDebts(today.AddDays(-92), bakeryDebt)
+	newer := s.PublishDebts(today, Debt{CNPJ: Bakery, Role: "PRINCIPAL", Number: "2", Situation: "Garantia", Amount: "7"})
+	s.Route(PGFN, OK(Index(strings.TrimPrefix(older, PGFN), "outros/", strings.TrimPrefix(newer, PGFN))))
+	whole := Index("Dados_abertos_FGTS.zip", "Dados_abertos_Nao_Previdenciario.zip", "Dados_abertos_Previdenciario.zip")
+
+	s.Route(newer, OK(Index("Dados_abertos_FGTS.zip", "Dados_abertos_Nao_Previdenciario.zip")))
+	list := Must(s.update(catalog.TaxDebt))(t)
+	WantEqual(t, totalsOf(t, list, "11222333"), "100.50 0.00 0.00")
+
+	s.Route(newer, OK(whole))
+	for range 2 {
+		list = Must(s.update(catalog.TaxDebt))(t)
+	}
+	WantEqual(t, []any{totalsOf(t, list, "11222333"), len(list.Gaps), len(s.Requests(newer + "Dados"))}, []any{"0.00 7.00 0.00", 0, 3})
+	WantEqual(t, list.Edition.DataDate.AddDays(1)[len("2006-01-"):], "01")
+	WantNoText(t, Stored(t, s.home), "ANA INVENTADA", "DEVEDORA INVENTADA")
+}
+
+func TestOneSystemAloneAnswersWithAGapThatNamesTheOthers(t *testing.T) {
+	s := newInstallation(t)
+	Must(s.Import(t.Context(), []string{WriteFile(t, "fgts.csv", Debts("FGTS", bakeryDebt))}, false))(t)
+	list := s.Open(t.Context(), catalog.TaxDebt)
+	WantEqual(t, []any{totalsOf(t, list, "11222333"), codes(list.Gaps)}, []any{"100.50 0.00 0.00", []casefile.GapCode{casefile.GapMissingData}})
+	WantText(t, list.Gaps[0].Text, "só: FGTS", "Faltam: SIDA, PREV")
+}
+
+func TestRecordedDebtsAddUpToTheirTotals(t *testing.T) {
+	list := imported(t, catalog.TaxDebt, "pgfn/SIDA_2020.csv", "pgfn/PREV_2020.csv", "pgfn/FGTS_2020.csv")
+	rows := strings.Split(strings.TrimSpace(string(Must(os.ReadFile(RecordedPath(t, "risk", "pgfn/totals.tsv")))(t))), "\n")[1:]
+	WantEqual(t, []int{len(rows), list.Edition.Rows, list.Edition.Matchable}, []int{10, 51, 51})
+	for _, row := range rows {
+		cells := strings.Fields(row)
+		WantEqual(t, cells[0]+" "+totalsOf(t, list, cells[0]), cells[0]+" "+strings.Join(cells[2:], " "))
+	}
+}
+
+func TestTheRecordedListingLeadsToItsThreeZips(t *testing.T) {
+	s := newInstallation(t)
+	folder := s.PublishDebts(brazil.DateOf(time.Now()), bakeryDebt)
+	s.Route(folder, OK(Recorded(t, "risk", "pgfn/listing_2025_trimestre_04.html")))
+	WantEqual(t, Must(s.update(catalog.TaxDebt))(t).Gaps, nil)
+}

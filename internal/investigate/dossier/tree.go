@@ -1,0 +1,46 @@
+package dossier
+
+import (
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+)
+
+// Branch is one line of a drawn tree of owners.
+type Branch struct {
+	casefile.Owner
+	// Flag is the most serious one about this owner, and is nil if there is none.
+	Flag *casefile.Flag
+}
+
+// Outline returns at most that many of a dossier's owners, each company followed by its own.
+func Outline(dossier casefile.Dossier, most int) (branches []Branch) {
+	partnersOf := map[brazil.CNPJ][]casefile.Owner{}
+	for _, owner := range FlaggedFirst(dossier, most) {
+		partnersOf[owner.Of] = append(partnersOf[owner.Of], owner)
+	}
+	var draw func(of brazil.CNPJ, level int)
+	draw = func(of brazil.CNPJ, level int) {
+		partners := partnersOf[of]
+		// A company that stands in the tree twice has its partners under its nearest place.
+		if len(partners) == 0 || partners[0].Level != level {
+			return
+		}
+		delete(partnersOf, of)
+		for _, owner := range partners {
+			branches = append(branches, Branch{Owner: owner, Flag: worstFlagOf(dossier, owner.Party)})
+			draw(owner.CNPJ, level+1)
+		}
+	}
+	draw(dossier.Company.CNPJ, 1)
+	return branches
+}
+
+func worstFlagOf(dossier casefile.Dossier, party casefile.Party) *casefile.Flag {
+	key := party.Key()
+	for i, flag := range dossier.Flags {
+		if flag.Party == party || (key != "" && flag.Party.Key() == key) {
+			return &dossier.Flags[i]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,170 @@
+// Package ownership climbs from a company, through its corporate partners, to the people behind
+// it. Dossiers, screenings, links and next steps all use this one climb, each with its own way
+// of getting a record.
+package ownership
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+)
+
+// Limits bound a climb. Every partner of a company that was reached is listed, however many.
+type Limits struct {
+	// Levels is that of the highest partners to list. The company's own are level 1.
+	Levels int
+	// Companies is how many records may be fetched.
+	Companies int
+}
+
+// Fetch gets the records of one level of corporate partners, in their order.
+type Fetch func(companies []Holder) []Fetched
+
+// Fetched is a record, or why it could not be had. With neither, the company is just not followed.
+type Fetched struct {
+	Record casefile.CompanyRecord
+	Err    error
+}
+
+// Why a company was not followed, besides the error of its Fetch.
+var (
+	ErrTooHigh = errors.New("it is at the last level")
+	ErrTooMany = errors.New("the climb has reached its limit of companies")
+)
+
+// Tree is all who stand above a company.
+type Tree struct {
+	// Holders are in the order of their levels.
+	Holders []Holder
+	// Records are those of the companies that were followed, by root.
+	Records    map[string]casefile.CompanyRecord
+	Unfollowed []Unfollowed
+}
+
+// Holder is one partner, or officer, of one company in a tree.
+type Holder struct {
+	brazil.Partner
+	// CNPJ is set for a company, and is that of its record if that was had. Key is "" without a document.
+	CNPJ brazil.CNPJ
+	Key  string
+	// Path has the CNPJs from the bottom company up to the one that has this partner, and Through
+	// the names of those above the first.
+	Path    []brazil.CNPJ
+	Through []string
+	// Since is the latest entry date on the way up, from which the whole chain has held.
+	Since brazil.Date
+	// Repeated marks a party that the tree has already met nearer the bottom, as in a cycle.
+	Repeated bool
+}
+
+// Unfollowed is a company whose partners are not known.
+type Unfollowed struct {
+	Holder
+	Err error
+}
+
+// Level is 1 for a partner of the bottom company.
+func (h *Holder) Level() int { return len(h.Path) }
+
+// Of returns the company that has this partner.
+func (h *Holder) Of() brazil.CNPJ { return h.Path[len(h.Path)-1] }
+
+// Party returns the holder as the party of a flag or a gap.
+func (h *Holder) Party() casefile.Party {
+	if h.CNPJ != "" {
+		return casefile.Party{Name: h.Nome, CNPJ: h.CNPJ}
+	}
+	return casefile.Party{Name: h.Nome, Document: h.Documento}
+}
+
+// Climb lists a company's partners, fetches those that are companies, lists theirs, and so on.
+// A company is followed once, by its shortest path, so cycles end.
+func Climb(company brazil.Company, limits Limits, fetch Fetch) Tree {
+	c := climb{limits: limits, seen: map[string]bool{company.CNPJ.Root(): true}}
+	c.Records = map[string]casefile.CompanyRecord{}
+	c.addPartners(company, Holder{Path: []brazil.CNPJ{company.CNPJ}})
+	for start := 0; start < len(c.Holders); {
+		end := len(c.Holders)
+		c.follow(c.toFollow(start, end), fetch)
+		start = end
+	}
+	return c.Tree
+}
+
+type climb struct {
+	Tree
+	limits  Limits
+	seen    map[string]bool
+	fetched int
+}
+
+// addPartners adds those of a company. way has the path, the names and the date that lead up to them.
+func (c *climb) addPartners(company brazil.Company, way Holder) {
+	for _, partner := range company.People() {
+		holder := Holder{Partner: partner, Path: way.Path, Through: way.Through, Since: max(way.Since, partner.DataEntrada)}
+		if cnpj, isCompany := partner.Company(); isCompany {
+			holder.CNPJ = cnpj
+		}
+		holder.Key = holder.Party().Key()
+		holder.Repeated = holder.Key != "" && c.seen[holder.Key]
+		c.seen[holder.Key] = true
+		c.Holders = append(c.Holders, holder)
+	}
+}
+
+// toFollow returns the places of one level's new companies, and notes those that are past a limit.
+func (c *climb) toFollow(start, end int) (places []int) {
+	for i := start; i < end; i++ {
+		switch holder := &c.Holders[i]; {
+		case holder.CNPJ == "" || holder.Repeated || Abroad(holder.Partner):
+		case holder.Level() >= c.limits.Levels:
+			c.Unfollowed = append(c.Unfollowed, Unfollowed{*holder, ErrTooHigh})
+		case c.fetched >= c.limits.Companies:
+			c.Unfollowed = append(c.Unfollowed, Unfollowed{*holder, ErrTooMany})
+		default:
+			c.fetched++
+			places = append(places, i)
+		}
+	}
+	return places
+}
+
+func (c *climb) follow(places []int, fetch Fetch) {
+	if len(places) == 0 {
+		return
+	}
+	companies := make([]Holder, len(places))
+	for i, place := range places {
+		companies[i] = c.Holders[place]
+	}
+	for i, fetched := range fetch(companies) {
+		holder, record := companies[i], fetched.Record
+		if fetched.Err != nil {
+			c.Unfollowed = append(c.Unfollowed, Unfollowed{holder, fetched.Err})
+		}
+		if fetched.Err != nil || record.CNPJ == "" {
+			continue
+		}
+		c.Holders[places[i]].CNPJ = record.CNPJ
+		c.Records[holder.Key] = record
+		c.addPartners(record.Company, Holder{
+			Path:    append(slices.Clip(holder.Path), record.CNPJ),
+			Through: append(slices.Clip(holder.Through), holder.Nome),
+			Since:   holder.Since,
+		})
+	}
+}
+
+// Owners returns the tree as a reply shows it.
+func (t Tree) Owners() []casefile.Owner {
+	owners := make([]casefile.Owner, len(t.Holders))
+	for i := range t.Holders {
+		holder := &t.Holders[i]
+		owners[i] = casefile.Owner{
+			Party: holder.Party(), Kind: kindOf(holder), Role: holder.Qualificacao, Since: holder.DataEntrada, Of: holder.Of(), Level: holder.Level(),
+		}
+	}
+	return owners
+}

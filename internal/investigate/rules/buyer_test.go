@@ -1,0 +1,88 @@
+package rules
+
+import (
+	"testing"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
+	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
+)
+
+func body(name, nature, town, uf string) *Buyer {
+	return BuyerOf(brazil.Company{RazaoSocial: name, NaturezaJuridica: brazil.Coded{Codigo: nature}, Endereco: brazil.Address{Municipio: town, UF: uf}})
+}
+
+var (
+	cityHall   = body("MUNICIPIO DE VILA MOGI", "1244", "VILA MOGI", "SP")
+	cityFund   = body("FUNDO MUNICIPAL DE SAUDE", "1333", "VILA MOGI", "SP")
+	stateBody  = body("SECRETARIA DA SAUDE", "1023", "SAO PAULO", "SP")
+	ministry   = body("MINISTERIO INVENTADO", "1015", "BRASILIA", "DF")
+	consortium = body("CONSORCIO INVENTADO", "1210", "VILA MOGI", "SP")
+	waterworks = body("COMPANHIA DE AGUAS", "2038", "VILA MOGI", "SP")
+)
+
+func impediment(authority, sphere, uf string) casefile.Record {
+	return casefile.Record{Type: "Impedimento", LegalBasis: "LEI 14133 - ART. 156, III", Authority: authority, Sphere: sphere, UF: uf}
+}
+
+func TestWhomADebarmentBinds(t *testing.T) {
+	under := func(kind, basis, authority string) casefile.Record {
+		return casefile.Record{Type: kind, LegalBasis: basis, Authority: authority, Sphere: "MUNICIPAL", UF: "SP"}
+	}
+	const hall = "Prefeitura Municipal de Vila Mogi (SP)"
+	claimsAll, doubtful := impediment("Prefeitura de Outra", "MUNICIPAL", "SP"), impediment("Prefeitura de Outra", "MUNICIPAL", "SP")
+	claimsAll.Scope, doubtful.Certainty = "Todas as Esferas em todos os Poderes", casefile.Probable
+	for i, test := range []struct {
+		record casefile.Record
+		buyer  *Buyer
+		want   string
+	}{
+		{under("Declaração de Inidoneidade", "LEI 8666 - ART. 87, IV", "X"), ministry, "yes"},
+		{under("Declaração de Inidoneidade", "LEI 9433 (BA) - ART. 186", "X"), ministry, "unknown"},
+		{impediment(hall, "MUNICIPAL", "SP"), cityFund, "yes"},
+		{impediment("Fundo Municipal de Educação de Vila Mogi - SP", "MUNICIPAL", "SP"), cityHall, "yes"},
+		{impediment("Prefeitura de Vila Mogi - Secretaria de Obras", "MUNICIPAL", "SP"), cityHall, "yes"},
+		{impediment("Prefeitura de Outra Cidade", "MUNICIPAL", "SP"), cityHall, "no"},
+		{impediment("Prefeitura de Outra Cidade", "", ""), cityHall, "no"},
+		{impediment("Prefeitura de Vila Mogi", "MUNICIPAL", "MG"), cityHall, "no"},
+		{impediment("Prefeitura de Vila Mogi", "MUNICIPAL", ""), cityHall, "unknown"},
+		{impediment("Prefeitura de Vila Moji", "MUNICIPAL", "SP"), cityHall, "unknown"},
+		{impediment("Prefeitura de Vila Mogi das Artes", "MUNICIPAL", "SP"), cityHall, "unknown"},
+		{impediment("Instituto de Previdência dos Servidores", "MUNICIPAL", "SP"), cityHall, "unknown"},
+		{impediment("Câmara dos Deputados", "", ""), ministry, "unknown"},
+		{impediment(hall, "MUNICIPAL", "SP"), ministry, "no"},
+		{impediment("Universidade", "FEDERAL", "AM"), ministry, "yes"},
+		{impediment("Governo", "ESTADUAL", "SP"), stateBody, "yes"},
+		{impediment("Governo", "ESTADUAL", "RJ"), stateBody, "no"},
+		{impediment("Governo", "ESTADUAL", ""), stateBody, "unknown"},
+		{impediment(hall, "MUNICIPAL", "SP"), consortium, "unknown"},
+		{impediment(hall, "MUNICIPAL", "SP"), &Buyer{}, "unknown"},
+		{claimsAll, cityHall, "disputed"},
+		{doubtful, cityHall, "unknown"},
+		{under("Suspensão", "LEI 8666 - ART. 87, III", hall), cityHall, "yes"},
+		{under("Suspensão", "LEI 8666 - ART. 87, III", hall), cityFund, "disputed"},
+		{casefile.Record{List: catalog.RegisterUnfit}, ministry, "yes"},
+		{casefile.Record{List: catalog.RegisterUnfit}, cityHall, "unknown"},
+		{under("Suspensão", "LEI 13303 - ART. 83", "Companhia de Águas (SP)"), waterworks, "yes"},
+		{under("Suspensão", "LEI 13303 - ART. 83", "CAESP"), waterworks, "unknown"},
+		{under("Suspensão", "LEI 13303 - ART. 83", "CAESP"), ministry, "no"},
+		{under("Impedimento", "LEI 8429 - ART. 12", "Vara Cível"), ministry, "unknown"},
+	} {
+		if got := binds(test.record, *test.buyer); got != test.want {
+			t.Errorf("case %d: %+v and %+v gave %s, want %s", i, test.record, test.buyer, got, test.want)
+		}
+	}
+}
+
+func TestADebarmentIsLowOnlyIfNoneOfItsSanctionsCanBindTheBuyer(t *testing.T) {
+	elsewhere := impediment("Prefeitura de Outra", "MUNICIPAL", "SP")
+	flagOf := func(buyer *Buyer, records ...casefile.Record) Value {
+		f := bakeryFacts().with("ceis", records...)
+		f.Buyer = buyer
+		return Parse(t, JSON(Flags(f)[0]))
+	}
+	low := flagOf(cityHall, elsewhere).Want(t, "severity", "low", "bindsBuyer", "no")
+	flagOf(cityHall, elsewhere, suspension).Want(t, "severity", "high", "bindsBuyer", "unknown")
+	flagOf(body("LOJA LTDA", "2062", "VILA MOGI", "SP"), elsewhere).Want(t, "severity", "high", "bindsBuyer", "", "id", low.At("id"))
+}
