@@ -30,6 +30,12 @@ func TestTheCoverStandsAloneAndIsNotGreenWhereAnOwnerIsListed(t *testing.T) {
 	checks := cover.Find(".columns tr")
 	WantEqual(t, []int{checks.Length(), checks.Find(".tag.none").Length()}, []int{11, 10})
 	WantText(t, checks.First().Text(), "CEIS", "Consta sócio", today().Formatted())
+
+	// With an owner unknown, only the TCU's certificate, which is about the company alone, is green.
+	w := holdingWorld(t)
+	w.Route("api.opencnpj.org/"+string(holding.CNPJ), OK("rubbish"))
+	WantText(t, w.report(t).Find(".cover .tag.none").Parent().Parent().Text(), "TCU")
+	WantEqual(t, w.report(t).Find(".cover .tag.none").Length(), 1)
 }
 
 func TestAReportIsNotWrittenUnderTheNameOfAPDF(t *testing.T) {

@@ -27,7 +27,7 @@ const pgfnIndex = "https://dadosabertos.pgfn.gov.br/"
 func taxDebt() *source.Source {
 	return &source.Source{
 		ID:      TaxDebt,
-		Title:   "Dívida ativa da União e do FGTS (PGFN)",
+		Title:   "Dívida ativa e FGTS (PGFN)",
 		Summary: "PGFN's three files of federal debt, about 1.5 GB. Only each company's totals are kept. Finding none is no clearance certificate",
 		Publishers: []source.Publisher{{
 			Name: "pgfn", PerMinute: 60,

@@ -16,7 +16,7 @@ func irregularAccounts() *source.Source {
 	layout.Aliases = map[string]string{"CPF CNPJ": layout.Document, "PROCESSO": rulingCase, "TRANSITO EM JULGADO": rulingFinal, "ACORDAOS": rulingLink}
 	return &source.Source{
 		ID:            "tcu_accounts",
-		Title:         "Contas julgadas irregulares (TCU)",
+		Title:         "Contas irregulares (TCU)",
 		Summary:       "Everybody whom the TCU has finally held responsible over federal money",
 		Publishers:    tcuLists(),
 		ManualURL:     tcuListsPage,

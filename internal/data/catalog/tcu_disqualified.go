@@ -14,7 +14,7 @@ func disqualifiedPeople() *source.Source {
 	layout.NeverBlank = append(layout.NeverBlank, disqualificationEnd)
 	return &source.Source{
 		ID:            "tcu_disqualified",
-		Title:         "Inabilitados para função pública (TCU)",
+		Title:         "Pessoas inabilitadas (TCU)",
 		Summary:       "The people whom the TCU now bars from appointed federal posts",
 		Publishers:    tcuLists(),
 		ManualURL:     tcuListsPage,

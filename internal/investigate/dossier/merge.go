@@ -25,7 +25,7 @@ func Merge(earlier, later Filed) Filed {
 	merged.mergeFlags(earlier)
 	merged.Limits = texts.Distinct(slices.Concat(earlier.Limits, later.Limits)...)
 	merged.NotCovered = append(notCovered(merged.checkNames()), merged.Limits...)
-	conclude(&merged.Dossier, slices.Concat(earlier.ownWarnings(), later.ownWarnings()))
+	conclude(&merged.Dossier, slices.Concat(OwnWarnings(earlier.Dossier), OwnWarnings(later.Dossier)))
 	return merged
 }
 
@@ -121,12 +121,12 @@ func (f *Filed) checkNames() []string {
 	return names
 }
 
-// ownWarnings returns the warnings without the first one of an incomplete dossier, which conclude makes anew.
-func (f *Filed) ownWarnings() []string {
-	if f.Complete || len(f.Warnings) == 0 {
-		return f.Warnings
+// OwnWarnings returns a dossier's warnings without the first of an incomplete one, which only sums up its gaps.
+func OwnWarnings(dossier casefile.Dossier) []string {
+	if dossier.Complete || len(dossier.Warnings) == 0 {
+		return dossier.Warnings
 	}
-	return f.Warnings[1:]
+	return dossier.Warnings[1:]
 }
 
 // WithOtherDay adds to a dossier the flags that only the same company's dossier for another day has.

@@ -1,75 +1,129 @@
 package report
 
 import (
+	"fmt"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 )
 
-// A cover fits one A4 page by showing only so much. The pages after it have the rest.
+// A cover fits one A4 page by counting its lines. The pages after it have what is left out.
 const (
-	// coverLines are shared by the flags and the tree. A flag with its text takes three, and an owner one.
-	coverLines      = 26
-	leastTreeLines  = 8
-	flagsWithText   = 4
-	coverFlagLength = 270
-	coverNameLength = 70
+	// coverLines are those that the fixed parts leave. The widths are in characters of a wide font.
+	coverLines = 38
+	lineWidth  = 105
+	titleWidth = 42
+
+	leastTreeLines = 6
+	flagsWithText  = 3
+	warningsShown  = 2
+	flagLength     = 300
+	warningLength  = 200
+	openLength     = 300
+	nameLength     = 45
 )
 
 // Cover is the page that stands alone, and is signed, for one company.
 type Cover struct {
 	casefile.Dossier
+	// Open names what was not checked in full, and NotRun the checks that were not asked for.
+	Open, NotRun string
 	// ShownFlags have their texts shortened, and past the first few have none.
-	ShownFlags []casefile.Flag
-	Branches   []dossier.Branch
-	// MoreFlags and MoreOwners count those that did not fit.
-	MoreFlags, MoreOwners int
-	// Open has the titles of what was not checked in full.
-	Open []string
+	ShownFlags    []casefile.Flag
+	ShownWarnings []string
+	Branches      []dossier.Branch
+	// More counts the flags and warnings that did not fit, and MoreOwners the owners.
+	More       string
+	MoreOwners int
 }
 
 // Covers returns one for each company that the user asked about and had vetted.
 func (p Page) Covers() (covers []Cover) {
 	for _, subject := range p.Subjects {
 		if subject.Named() && subject.Dossier != nil {
-			covers = append(covers, coverOf(*subject.Dossier))
+			covers = append(covers, coverOf(*subject.Dossier, coverLines-2*linesOf(p.Notice, lineWidth)))
 		}
 	}
 	return covers
 }
 
-func coverOf(vetted casefile.Dossier) Cover {
-	cover := Cover{Dossier: vetted}
-	lines := coverLines
-	for i, flag := range vetted.Flags {
-		flag.Text = brazil.Shorten(flag.Text, coverFlagLength)
-		height := 3
-		if i >= flagsWithText {
-			flag.Text, height = "", 1
-		}
+func linesOf(text string, width int) int { return (utf8.RuneCountInString(text) + width - 1) / width }
+
+func coverOf(vetted casefile.Dossier, lines int) Cover {
+	cover := Cover{Dossier: vetted, Open: brazil.Shorten(openTitles(vetted), openLength), NotRun: notRunTitles(vetted)}
+	lines -= 2*linesOf(vetted.Company.RazaoSocial, titleWidth) + linesOf(vetted.Buyer.Name, lineWidth)
+	lines -= len(cover.CheckColumns()[0])*5/4 + linesOf(cover.NotRun, lineWidth)
+	if cover.Open != "" {
+		lines -= 2 + linesOf(cover.Open, lineWidth)
+	}
+	// What comes before the tree takes lines only while some are left for it.
+	fits := func(height int) bool {
 		if lines-height < min(leastTreeLines, len(vetted.Owners)) {
-			break
+			return false
 		}
 		lines -= height
+		return true
+	}
+
+	for i, flag := range vetted.Flags {
+		flag.Text = brazil.Shorten(flag.Text, flagLength)
+		if i >= flagsWithText || !fits(linesOf(flag.Text, lineWidth)) {
+			flag.Text = ""
+		}
+		if !fits(1) && i > 0 {
+			break
+		}
 		cover.ShownFlags = append(cover.ShownFlags, flag)
 	}
-	cover.Branches = dossier.Outline(vetted, lines)
-	cover.MoreFlags = len(vetted.Flags) - len(cover.ShownFlags)
-	cover.MoreOwners = len(vetted.Owners) - len(cover.Branches)
-	for _, gap := range vetted.Gaps {
-		cover.Open = append(cover.Open, dossier.Title(gap.Check))
+	warnings := dossier.OwnWarnings(vetted)
+	for _, warning := range warnings[:min(len(warnings), warningsShown)] {
+		if warning = brazil.Shorten(warning, warningLength); fits(linesOf(warning, lineWidth)) {
+			cover.ShownWarnings = append(cover.ShownWarnings, warning)
+		}
 	}
-	cover.Open = texts.Distinct(cover.Open...)
+	cover.Branches = dossier.Outline(vetted, max(lines, leastTreeLines)*5/6)
+	cover.More = texts.Join(" e ", counted(len(vetted.Flags)-len(cover.ShownFlags), "alerta(s)"), counted(len(warnings)-len(cover.ShownWarnings), "aviso(s)"))
+	cover.MoreOwners = len(vetted.Owners) - len(cover.Branches)
 	return cover
 }
 
+func counted(count int, noun string) string {
+	if count == 0 {
+		return ""
+	}
+	return fmt.Sprint(count, " ", noun)
+}
+
+func openTitles(vetted casefile.Dossier) string {
+	var titles []string
+	for _, gap := range vetted.Gaps {
+		titles = append(titles, dossier.Title(gap.Check))
+	}
+	return strings.Join(texts.Distinct(titles...), "; ")
+}
+
+// notRunTitles keeps the cover's checks from being taken for all that there are.
+func notRunTitles(vetted casefile.Dossier) string {
+	var titles []string
+	for _, s := range catalog.All() {
+		if !slices.ContainsFunc(vetted.Checks, func(check casefile.Check) bool { return check.Check == s.ID }) {
+			titles = append(titles, s.Title)
+		}
+	}
+	return strings.Join(titles, "; ")
+}
+
 // CheckColumns splits the checks in two, to stand side by side.
-func (c Cover) CheckColumns() [][]casefile.Check {
-	return slices.Collect(slices.Chunk(c.Checks, max((len(c.Checks)+1)/2, 1)))
+func (c Cover) CheckColumns() [2][]casefile.Check {
+	half := (len(c.Checks) + 1) / 2
+	return [2][]casefile.Check{c.Checks[:half], c.Checks[half:]}
 }
 
 // About names whom a flag is about, unless that is the company itself.
@@ -77,26 +131,29 @@ func (c Cover) About(flag casefile.Flag) string {
 	if flag.Party.CNPJ == c.Company.CNPJ {
 		return ""
 	}
-	return brazil.Shorten(flag.Party.Name, coverNameLength)
+	return brazil.Shorten(flag.Party.Name, nameLength)
 }
 
-// NotRun has the titles of the checks that were not asked for, so that the cover's list is not taken for all there are.
-func (c Cover) NotRun() (titles []string) {
-	for _, s := range catalog.All() {
-		if !slices.ContainsFunc(c.Checks, func(check casefile.Check) bool { return check.Check == s.ID }) {
-			titles = append(titles, s.Title)
-		}
+// Badge is how a check came out, with the class of its colour.
+type Badge struct{ Class, Text string }
+
+// badgeOf is green only when the source has nothing on the company and, if it is a list, on any of the owners, all of whom are known.
+func badgeOf(vetted casefile.Dossier, check casefile.Check) Badge {
+	badge := Badge{Class: check.Status, Text: dossier.CheckResult(check)}
+	if check.Status == casefile.Found && check.Count != nil {
+		badge.Text += fmt.Sprintf(" (%d)", *check.Count)
 	}
-	return titles
-}
-
-// tone is the class of a check's badge. It is green only when the list has nothing on the company or on any owner.
-func tone(check casefile.Check) string {
-	switch {
-	case check.Open():
-		return casefile.NotChecked
+	ownersUnknown := slices.ContainsFunc(vetted.Gaps, func(gap casefile.Gap) bool {
+		return gap.Check == rules.FactPartners || gap.Check == rules.FactOwners
+	})
+	switch from := catalog.Find(check.Check); {
+	case check.Partial:
+		return Badge{casefile.NotChecked, badge.Text + ", parcial"}
+	case check.Status == casefile.NotChecked:
 	case check.ListedOwners > 0:
-		return "owner"
+		badge.Class = "owner"
+	case check.Status == casefile.None && ownersUnknown && from != nil && from.Bulk != nil:
+		return Badge{"partly", "Faltam sócios"}
 	}
-	return check.Status
+	return badge
 }

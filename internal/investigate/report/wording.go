@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"html/template"
-	"strings"
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
@@ -23,9 +22,8 @@ func wording() template.FuncMap {
 		"label":     dossier.Label,
 		"title":     kindTitle,
 		"record":    dossier.DescribeRecord,
-		"result":    dossier.CheckResult,
 		"totals":    dossier.DescribeTotals,
-		"tone":      tone,
+		"badge":     badgeOf,
 		"outline":   func(vetted casefile.Dossier) []dossier.Branch { return dossier.Outline(vetted, len(vetted.Owners)) },
 		"byHand":    catalog.ByHand,
 		"elsewhere": catalog.Elsewhere,
@@ -44,8 +42,6 @@ func wording() template.FuncMap {
 		"name":     func(company brazil.Company) string { return cmp.Or(company.RazaoSocial, "Empresa sem cadastro obtido") },
 		"place":    func(address brazil.Address) string { return texts.Join("/", address.Municipio, address.UF) },
 		"prefixed": texts.Prefixed,
-		"shorten":  brazil.Shorten,
-		"list":     func(items []string) string { return strings.Join(items, "; ") },
 		"join":     func(parts ...string) string { return texts.Join(" · ", parts...) },
 	}
 }
