@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 
@@ -111,4 +112,12 @@ func TestSkippedChecksAreNeverAskedUnlessNamed(t *testing.T) {
 
 	w.vet(Bakery, "--checks", "un").Want(t, "checks.*.status", `["none"]`)
 	WantText(t, w.with("DADOSBR_SKIP_CHECKS=onu").text(2, "cnpj", Bakery), "DADOSBR_SKIP_CHECKS", "choose from")
+}
+
+func TestNothingLooksCleanOnlyBecauseTheMainListsAreTurnedOff(t *testing.T) {
+	t.Parallel()
+	w := vettingWorld(t, "DADOSBR_SKIP_CHECKS=ceis")
+	WantText(t, w.screen(listOf(t, Bakery)).At("rows.0.warnings").String(), "DADOSBR_SKIP_CHECKS", "CEIS")
+	everything := "DADOSBR_SKIP_CHECKS=" + strings.Join(source.IDs(catalog.Lists()), ",")
+	WantText(t, w.with(everything).text(2, "person", "Ana Inventada", anasCPF), "nothing to search")
 }

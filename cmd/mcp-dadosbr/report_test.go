@@ -11,6 +11,7 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 
@@ -36,6 +37,17 @@ func TestTheCoverStandsAloneAndIsNotGreenWhereAnOwnerIsListed(t *testing.T) {
 	w.Route("api.opencnpj.org/"+string(holding.CNPJ), OK("rubbish"))
 	WantText(t, w.report(t).Find(".cover .tag.none").Parent().Parent().Text(), "TCU")
 	WantEqual(t, w.report(t).Find(".cover .tag.none").Length(), 1)
+	WantText(t, w.report(t).Find(".cover .tree .level1").Parent().Text(), holding.RazaoSocial, "Faltam sócios")
+}
+
+func TestOFACIsNotGreenWhenAnOwnerAbroadCannotBeLookedUp(t *testing.T) {
+	t.Parallel()
+	w, company := vettingWorld(t), bakery
+	company.QSA = append([]brazil.Partner{{Nome: "INVENTED WORKS LLC", Tipo: brazil.Estrangeiro}}, bakery.QSA...)
+	w.Register(company)
+	partly := w.report(t).Find(".cover .columns .tag.partly")
+	WantEqual(t, partly.Length(), 1)
+	WantText(t, partly.Parent().Parent().Text(), "OFAC")
 }
 
 func TestAReportIsNotWrittenUnderTheNameOfAPDF(t *testing.T) {

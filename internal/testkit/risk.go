@@ -20,11 +20,12 @@ const (
 
 // Offices returns the list of exposed persons. Each row is a document, a name and the three dates, split by semicolons.
 func Offices(rows ...string) string {
-	text := "CPF;Nome_PEP;Data_Início_Exercício;Data_Fim_Exercício;Data_Fim_Carência;Sigla_Função;Descrição_Função;Nome_Órgão\r\n"
+	var text strings.Builder
+	text.WriteString("CPF;Nome_PEP;Data_Início_Exercício;Data_Fim_Exercício;Data_Fim_Carência;Sigla_Função;Descrição_Função;Nome_Órgão\r\n")
 	for _, row := range rows {
-		text += row + ";VEREAD;VEREADOR;MUN. DE VILA EXEMPLO-SP\r\n"
+		text.WriteString(row + ";VEREAD;VEREADOR;MUN. DE VILA EXEMPLO-SP\r\n")
 	}
-	return text
+	return text.String()
 }
 
 // Ruling is a row of either of the TCU's lists. With an end, it is a disqualification.
@@ -105,12 +106,13 @@ func (m *Mirror) PublishDebts(today brazil.Date, debts ...Debt) (folder string) 
 // Embargoes returns IBAMA's file. Each row is a document, a name, the embargo's date, S or N for
 // cancelled, S or nothing for lifted, and the day it was lifted, split by semicolons.
 func Embargoes(rows ...string) string {
-	text := "\ufeffCPF_CNPJ_EMBARGADO;NOME_EMBARGADO;DAT_EMBARGO;SIT_CANCELADO;SIT_DESEMBARGO;DAT_DESEMBARGO;" +
-		"SEQ_TAD;DES_STATUS_FORMULARIO;NUM_TAD;DES_TAD;MUNICIPIO;UF;QTD_AREA_EMBARGADA;ULTIMA_ATUALIZACAO_RELATORIO\n"
+	var text strings.Builder
+	text.WriteString("\ufeffCPF_CNPJ_EMBARGADO;NOME_EMBARGADO;DAT_EMBARGO;SIT_CANCELADO;SIT_DESEMBARGO;DAT_DESEMBARGO;" +
+		"SEQ_TAD;DES_STATUS_FORMULARIO;NUM_TAD;DES_TAD;MUNICIPIO;UF;QTD_AREA_EMBARGADA;ULTIMA_ATUALIZACAO_RELATORIO\n")
 	for i, row := range rows {
-		text += fmt.Sprintf("%s;;Lavrado;T%d;Sítio de FULANO PRIVADO;Vila Exemplo;SP;71,9994;2026-09-23 00:54:47\n", row, i+1)
+		fmt.Fprintf(&text, "%s;;Lavrado;T%d;Sítio de FULANO PRIVADO;Vila Exemplo;SP;71,9994;2026-09-23 00:54:47\n", row, i+1)
 	}
-	return text
+	return text.String()
 }
 
 // Penalty is a row of the Banco Central's list, with no appeal.

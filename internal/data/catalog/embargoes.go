@@ -43,6 +43,7 @@ func embargoes() *source.Source {
 			Document:   "CPF CNPJ EMBARGADO",
 			Name:       "NOME EMBARGADO",
 			Columns:    []string{"NUM TAD", embargoDate, embargoCancelled, embargoLifted, embargoLiftDate, embargoExported},
+			Exported:   embargoExported,
 			NeverBlank: []string{embargoDate},
 			// An area can be embargoed before its owner is known.
 			UndocumentedPercent: 20,
@@ -76,7 +77,7 @@ func readEmbargo(row *source.Row) casefile.Record {
 	exported := brazil.ParseDate(row.Cell(embargoExported))
 	// A date that cannot be right is unknown. It must not pass for that of an embargo yet to begin.
 	possibleDate := func(column string) brazil.Date {
-		if date := brazil.ParseDate(row.Cell(column)); date >= firstEmbargoDay && (exported == "" || date <= exported) {
+		if date := row.Date(column); date >= firstEmbargoDay && (exported == "" || date <= exported) {
 			return date
 		}
 		return ""
@@ -88,7 +89,7 @@ func readEmbargo(row *source.Row) casefile.Record {
 
 	// An embargo that was lifted on an unknown day was lifted by the time of the file.
 	lifted := possibleDate(embargoLiftDate)
-	record.Status = "Desembargado" + texts.Prefixed(" em ", lifted.Formatted())
+	record.Status = "Desembargado em " + cmp.Or(lifted.Formatted(), "data desconhecida, que pode ser bem anterior ao fim mostrado")
 	record.End = cmp.Or(lifted, exported, record.Start, firstEmbargoDay).AddDays(-1)
 	if lifted == "" || record.Start > record.End {
 		// Without a start, it is never more than probable on any past day.

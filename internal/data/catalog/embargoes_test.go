@@ -56,3 +56,16 @@ func TestRecordedEmbargoes(t *testing.T) {
 	_, err := newInstallation(t).Import(t.Context(), []string{RecordedPath(t, "risk", "ibama/termo_de_embargo.csv")}, false)
 	WantError(t, err, casefile.InvalidInput, "cannot be matched")
 }
+
+func TestEmbargoesWithUnreadableDatesAreRefusedAndGoodOnesAreDatedByTheirRows(t *testing.T) {
+	file := func(date string) []string {
+		row := Bakery + ";PADARIA;" + date + ";N;;"
+		return []string{WriteFile(t, "embargos.csv", Embargoes(row, row))}
+	}
+	s := newInstallation(t)
+	_, err := s.Import(t.Context(), file("3/15/2020 15:10"), false)
+	WantError(t, err, casefile.InvalidInput, "unreadable dates")
+	Must(s.Import(t.Context(), file("15/03/2020 15:10"), false))(t)
+	s.Route("", Reply(405, ""))
+	WantEqual(t, s.Open(t.Context(), "embargoes").AsOf, "2026-09-23")
+}

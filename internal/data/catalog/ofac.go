@@ -26,6 +26,7 @@ func ofac() *source.Source {
 		ManualURL:     "https://sanctionssearch.ofac.treas.gov/",
 		Default:       true,
 		Supplementary: true,
+		Worldwide:     true,
 		Holds:         source.Adverse,
 		Bulk: &source.Bulk{
 			URL:      sdnExports + "SDN.CSV",

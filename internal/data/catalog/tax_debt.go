@@ -44,14 +44,14 @@ func taxDebt() *source.Source {
 			ResumesLater: true,
 			Cadence:      source.Quarterly(),
 			Encoding:     charmap.Windows1252,
-			Custom:       &source.Custom{Fetch: fetchQuarter, Recognises: pgfn.Recognises, Read: pgfn.Read},
+			Custom:       &source.Custom{Fetch: fetchQuarter, Recognises: pgfn.Recognises, Caution: pgfn.Caution, Read: pgfn.Read},
 		},
 	}
 }
 
 func debtTotals(records []casefile.Record) *casefile.DebtTotals {
 	owed, regular, coDebtor := new(big.Rat), new(big.Rat), new(big.Rat)
-	for _, record := range pgfn.NewestQuarter(records) {
+	for _, record := range records {
 		sum := regular
 		if pgfn.CoDebtor(record) {
 			sum = coDebtor

@@ -3,6 +3,8 @@ package catalog_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -64,4 +66,32 @@ func TestTheRecordedListingLeadsToItsThreeZips(t *testing.T) {
 	folder := s.PublishDebts(brazil.DateOf(time.Now()), bakeryDebt)
 	s.Route(folder, OK(Recorded(t, "risk", "pgfn/listing_2025_trimestre_04.html")))
 	WantEqual(t, Must(s.update(catalog.TaxDebt))(t).Gaps, nil)
+}
+
+func TestLooseFilesAreImportedWithACautionAndAnUpdateGetsTheWholeQuarter(t *testing.T) {
+	s, today := newInstallation(t), brazil.DateOf(time.Now())
+	s.PublishDebts(today, bakeryDebt)
+	month := Must(s.update(catalog.TaxDebt))(t).Edition.DataDate[:len("2006-01")]
+	var loose []string
+	for _, system := range []string{"SIDA", "PREV", "FGTS"} {
+		loose = append(loose, WriteFile(t, "arquivo_lai_"+system+"_1_"+brazil.Digits(string(month))+".csv", Debts(system)))
+	}
+	abandoned := filepath.Join(s.home, "mcp-dadosbr-tax_debt-00.part")
+	WantEqual(t, os.WriteFile(abandoned, nil, 0o600), nil)
+	WantText(t, JSON(Must(s.Import(t.Context(), loose, true))(t).Warnings), "Import the three zips")
+	_, err := os.Stat(abandoned)
+	WantEqual(t, os.IsNotExist(err), true)
+	WantEqual(t, totalsOf(t, Must(s.update(catalog.TaxDebt))(t), "11222333"), "100.50 0.00 0.00")
+}
+
+func TestTwoEditionsOfDebtsAreNeverAddedUp(t *testing.T) {
+	s := newInstallation(t)
+	for i, situation := range []string{"Em cobrança", "Garantia", ""} {
+		debts := slices.Repeat([]Debt{{CNPJ: stranger, Role: "PRINCIPAL", Number: "1", Situation: "Garantia", Amount: "1"}}, 9-3*i)
+		if situation != "" {
+			debts = append(debts, Debt{CNPJ: Bakery, Role: "PRINCIPAL", Number: "1", Situation: situation, Amount: "7"})
+		}
+		Must(s.Import(t.Context(), []string{WriteFile(t, "sida.csv", Debts("SIDA", debts...))}, false))(t)
+	}
+	WantEqual(t, totalsOf(t, s.Open(t.Context(), catalog.TaxDebt), "11222333"), "0.00 7.00 0.00")
 }

@@ -62,7 +62,7 @@ func (s *ListStore) Open(ctx context.Context, id string) *List {
 	var failure error
 	if len(editions) == 0 || due(u.list, editions[0], s.options.Now()) {
 		request := refreshRequest{ifDue: true, haveCopy: len(editions) > 0}
-		request.wait = waitFor(u.list, editions, s.options.Now())
+		request.wait = waitFor(ctx, u.list, editions, s.options.Now())
 		failure = s.refresh(ctx, u, request)
 		if fresh, err := s.editions(local, u); err == nil {
 			editions = fresh
@@ -73,15 +73,19 @@ func (s *ListStore) Open(ctx context.Context, id string) *List {
 }
 
 // waitFor says how long a search waits for a refresh. Zero is for as long as its caller can.
-func waitFor(list *source.Source, editions []store.Edition, now time.Time) time.Duration {
+func waitFor(ctx context.Context, list *source.Source, editions []store.Edition, now time.Time) time.Duration {
+	deadline, limited := ctx.Deadline()
 	switch {
 	case list.Bulk.Large:
 		return largeWait
-	// A command ends with its answer, so a refresh that nobody ever waits for might never finish.
-	case len(editions) == 0, olderThan(list.Bulk.Cadence.WarnAfterDays, asOf(list, editions[0]), now):
-		return 0
+	case len(editions) > 0 && !olderThan(list.Bulk.Cadence.WarnAfterDays, asOf(list, editions[0]), now):
+		return refreshWait
+	case list.Supplementary && limited:
+		// The wait counts from the start of the download, so one that has stalled holds up only its first callers.
+		return time.Until(deadline)
 	}
-	return refreshWait
+	// A command ends with its answer, so a refresh that nobody ever waits for might never finish.
+	return 0
 }
 
 // Defaults returns those of the sources that run when none is named: the default ones and the

@@ -1,13 +1,16 @@
 package datasets
 
 import (
+	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"net/http"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
@@ -84,4 +87,21 @@ func TestCallersShareOneDownloadAndKeepTheEditionThatTheyOpened(t *testing.T) {
 		WantEqual(t, len(recordsOf(t, list, company(299))), 1)
 	}
 	WantEqual(t, len(recordsOf(t, lists.Open(t.Context(), "ceis"), company(299))), 0)
+}
+
+func TestASupplementaryListThatStallsHoldsUpOnlyItsFirstCallers(t *testing.T) {
+	m := newMachine(t)
+	lists := m.lists()
+	stalled := &attempt{started: time.Now().Add(-5 * time.Minute), done: make(chan struct{})}
+	lists.updaters["ofac"].latest = stalled
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	WantEqual(t, []any{gapCodes(lists.Open(ctx, "ofac")), ctx.Err()}, []any{"loading", nil})
+
+	stalled.err, stalled.took = errors.New("silence"), time.Minute
+	close(stalled.done)
+	m.Route(OFAC, OK(SDNRow(1, "PADARIA", "", "")))
+	WantEqual(t, lists.Open(ctx, "ofac").Searchable(), false)
+	stalled.took = time.Second
+	WantEqual(t, lists.Open(ctx, "ofac").Searchable(), true)
 }

@@ -61,6 +61,7 @@ func (s *ListStore) Import(ctx context.Context, paths []string, force bool) (Inv
 		if err != nil {
 			return Inventory{}, err
 		}
+		s.newScratch().dropParts(edition.List)
 		if len(before) > 0 && (before[0].DataDate > edition.DataDate || halved(edition, before[0])) {
 			notes.Warn(fmt.Sprintf("%s of %s, with %d rows, replaced that of %s, with %d.",
 				edition.List, edition.DataDate, edition.Rows, before[0].DataDate, before[0].Rows))
@@ -100,6 +101,9 @@ func (s *ListStore) readBundle(ctx context.Context, b bundle, notes *casefile.No
 		return store.Edition{}, err
 	}
 	edition.URL = importedScheme + b.names()
+	if custom := s.updaters[edition.List].list.Bulk.Custom; custom != nil && custom.Caution != nil {
+		notes.Warn(custom.Caution(b.files))
+	}
 	if !edition.Dated {
 		edition.DataDate = min(brazil.DateOf(b.savedAt), brazil.DateOf(s.options.Now()))
 		notes.Warn(fmt.Sprintf("%s has no date in its name, or one in the future, so it is dated %s, when the file was saved. "+

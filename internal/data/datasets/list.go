@@ -67,6 +67,10 @@ func (l *List) Records(ctx context.Context, party string) ([]casefile.Record, er
 			found = missingFrom(records, found, edition.DataDate)
 		}
 		records = append(records, found...)
+		// Each edition of a list of balances has the whole stock, so two are never added up.
+		if l.source.Totals != nil && len(records) > 0 {
+			break
+		}
 	}
 	return records, nil
 }

@@ -38,11 +38,12 @@ type updater struct {
 	latest *attempt
 }
 
-// attempt is one refresh. Its err may be read once done is closed.
+// attempt is one refresh. Its err and took may be read once done is closed.
 type attempt struct {
 	started  time.Time
 	done     chan struct{}
 	err      error
+	took     time.Duration
 	progress progress
 }
 
@@ -102,10 +103,8 @@ func (a *attempt) finished() bool {
 func (s *ListStore) joinOrStart(ctx context.Context, u *updater, request refreshRequest) *attempt {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	if last := u.latest; last != nil {
-		if !last.finished() || (request.haveCopy && last.err != nil && time.Since(last.started) < refreshPause) {
-			return last
-		}
+	if last := u.latest; last != nil && (!last.finished() || u.pauses(request)) {
+		return last
 	}
 	a := &attempt{started: time.Now(), done: make(chan struct{})}
 	u.latest = a
@@ -114,15 +113,24 @@ func (s *ListStore) joinOrStart(ctx context.Context, u *updater, request refresh
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), u.downloadLimit())
 		defer cancel()
 		_, a.err = flight.Guard(func() (struct{}, error) { return struct{}{}, s.replaceOnce(ctx, u, request, &a.progress) })
+		a.took = time.Since(a.started)
 	}()
 	return a
+}
+
+// pauses reports whether the last refresh failed so lately that this caller should not try again.
+// One without a copy does try, unless the list is supplementary and its failure was slow to come.
+func (u *updater) pauses(request refreshRequest) bool {
+	last := u.latest
+	notWorthTheWait := request.ifDue && u.list.Supplementary && last.took > refreshWait
+	return last.err != nil && time.Since(last.started) < refreshPause && (request.haveCopy || notWorthTheWait)
 }
 
 // replaceOnce lets one replica download a list, and the others use what it got. The processes
 // that share a data folder do the same for a large list.
 func (s *ListStore) replaceOnce(ctx context.Context, u *updater, request refreshRequest, p *progress) error {
 	if !s.options.Store.Shared() && !u.list.Bulk.Large {
-		return s.replace(ctx, u, request.force, p)
+		return s.replace(ctx, u, request, p)
 	}
 	before, err := s.editions(ctx, u)
 	if err != nil {
@@ -139,20 +147,17 @@ func (s *ListStore) replaceOnce(ctx context.Context, u *updater, request refresh
 				return nil
 			}
 		}
-		return s.replace(ctx, u, request.force, p)
+		return s.replace(ctx, u, request, p)
 	})
 }
 
-func (s *ListStore) replace(ctx context.Context, u *updater, force bool, p *progress) error {
+func (s *ListStore) replace(ctx context.Context, u *updater, request refreshRequest, p *progress) error {
+	force := request.force
 	inUse, err := s.editions(ctx, u)
 	if err != nil {
 		return storeFailure{err}
 	}
-	var storedDate brazil.Date
-	if len(inUse) > 0 && !force && !doubtful(inUse) && inUse[0].Dated && inUse[0].Lacks == "" {
-		storedDate = inUse[0].DataDate
-	}
-	edition, err := s.download(ctx, u, storedDate, p)
+	edition, err := s.download(ctx, u, dateToPassOver(inUse, request), p)
 	if errors.Is(err, source.ErrUnchanged) {
 		return s.confirmUnchanged(ctx, u.list.ID)
 	}
@@ -169,6 +174,18 @@ func (s *ListStore) replace(ctx context.Context, u *updater, force bool, p *prog
 			"if that size is right, use `lists update --force`", edition.Matchable, before[0].Matchable)}
 	}
 	return err
+}
+
+// dateToPassOver is that of the stored edition, if a download of the same date would add nothing to it.
+func dateToPassOver(inUse []store.Edition, request refreshRequest) brazil.Date {
+	if len(inUse) == 0 || request.force || doubtful(inUse) || !inUse[0].Dated || inUse[0].Lacks != "" {
+		return ""
+	}
+	// An import may have been of only some of the files, so a user who asks for an update gets them all.
+	if imported(inUse[0]) && !request.ifDue {
+		return ""
+	}
+	return inUse[0].DataDate
 }
 
 // confirmUnchanged notes that the publisher has just been asked, and had nothing newer.

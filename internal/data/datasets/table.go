@@ -40,6 +40,8 @@ type tally struct {
 	rows, unmatchable, doubtful, skipped, companies int
 	// blank are the list's NeverBlank columns that no row has filled.
 	blank []string
+	// exported is the day of the file, in a list whose rows tell it.
+	exported brazil.Date
 }
 
 // read hands each row that names a party to add, and counts them all. It fails
@@ -57,6 +59,9 @@ func (t *table) read(add func(party string, record casefile.Record) error) (tall
 		party, record, err := t.readRow(row, line)
 		if err != nil {
 			return seen, fmt.Errorf("row %d: %w", t.headerLine+line.Number, err)
+		}
+		if column := t.list.Bulk.Exported; column != "" && seen.exported == "" && !t.shifted(row, party) {
+			seen.exported = brazil.ParseDate(row.Cell(column))
 		}
 		if skip := t.list.Bulk.Skip; skip != nil && !t.shifted(row, party) && skip(row) {
 			seen.rows++
@@ -180,12 +185,17 @@ func (t *table) swallowsRows(row *source.Row) bool {
 		}
 		for line := range strings.Lines(laterLines) {
 			fields := strings.Split(line, string(t.separator))
-			if len(fields) > max(place, 1) && len(fields[place]) >= len("52998224725") && brazil.Document(fields[place]) != "" {
+			// A note may well list documents side by side, which no row does.
+			if len(fields) > max(place, 1) && isDocument(fields[place]) && (place == 0 || !isDocument(fields[place-1])) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+func isDocument(cell string) bool {
+	return len(cell) >= len("52998224725") && brazil.Document(cell) != ""
 }
 
 // endsInside reports whether a last row, which has no line end, lacks a part of itself.

@@ -119,8 +119,10 @@ func TestAStrayQuoteCannotSwallowRowsUnseen(t *testing.T) {
 		_, err := newMachine(t).importFile("ceis.csv", strings.Join(lines, ""))
 		WantText(t, fmt.Sprint(err), "row 6", "stray quote")
 	}
-	remark := "Veja:\n" + Bakery + strings.Repeat("; item", 30)
-	Must(newMachine(t).importFile("ceis.csv", strings.Replace(ceisOf(40), "Responsável", remark, 1)))(t)
+	for _, item := range []string{"; item", ";" + Bakery} {
+		remark := "Veja:\n" + Bakery + strings.Repeat(item, 30)
+		Must(newMachine(t).importFile("ceis.csv", strings.Replace(ceisOf(40), "Responsável", remark, 1)))(t)
+	}
 }
 
 func TestAPersonIsFoundUnderEitherOfARowsNames(t *testing.T) {

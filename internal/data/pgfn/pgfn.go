@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -40,15 +41,15 @@ func CoDebtor(record casefile.Record) bool { return record.Status == roleCoDebto
 // InCollection holds for debts that are due and being collected. Any other situation, known or not, is not overdue.
 func InCollection(record casefile.Record) bool { return brazil.Fold(record.Type) == "EM COBRANCA" }
 
-// NewestQuarter leaves out the records of a fuller, older edition, unless they are all that there
-// is. Each quarter is the whole stock of debt, so two are never added up.
-func NewestQuarter(records []casefile.Record) []casefile.Record {
-	newest := slices.DeleteFunc(slices.Clone(records), func(record casefile.Record) bool { return record.Certainty != "" })
-	if len(newest) == 0 {
-		return records
+// Count returns how many debts a record adds up. Stored lists have that only in its text.
+func Count(record casefile.Record) string {
+	if match := countOfDebts.FindStringSubmatch(record.Text); match != nil {
+		return match[1]
 	}
-	return newest
+	return ""
 }
+
+var countOfDebts = regexp.MustCompile(`(\d+) inscri`)
 
 // Zips returns the zip of each system among a folder's names, or nil if one is missing. The names drift.
 func Zips(names []string) []string {
@@ -73,6 +74,16 @@ func Zips(names []string) []string {
 // Recognises tells one of the files by its header.
 func Recognises(_ string, start []byte) bool {
 	return bytes.Contains(start, []byte("VALOR_CONSOLIDADO")) && bytes.Contains(start, []byte("NUMERO_INSCRICAO"))
+}
+
+// Caution is for files that were taken out of their zips, since nothing in them tells whether one is missing.
+func Caution(files []source.File) string {
+	for _, file := range files {
+		if archive, _ := file.Zip(); archive == nil {
+			return "Each of PGFN's zips has several CSV files, and the debtors in any that was left out will show no debt. Import the three zips to be sure."
+		}
+	}
+	return ""
 }
 
 const (
@@ -108,5 +119,6 @@ func (r *reader) lacking() string {
 	if len(missing) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("Dos três arquivos da PGFN, foram carregados só: %s. Faltam: %s.", strings.Join(r.loaded, ", "), strings.Join(missing, ", "))
+	return fmt.Sprintf("Dos três arquivos da PGFN, foram carregados só: %s. Faltam: %s. "+
+		"Passe os três em um só `lists import`, pois cada importação substitui a anterior.", strings.Join(r.loaded, ", "), strings.Join(missing, ", "))
 }

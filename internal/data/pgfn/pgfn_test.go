@@ -87,10 +87,12 @@ func TestTotalsEqualAPlainSum(t *testing.T) {
 }
 
 func TestAMalformedRowIsCountedAndMarksItsCompany(t *testing.T) {
-	text := strings.Replace(file("SIDA", debt(Bakery, "PRINCIPAL", "1", collection, "1.00")), "DEVEDORA INVENTADA", "A; B", 1)
-	records, summary, _ := read(t, text)
-	WantEqual(t, summary.Unmatchable, 1)
-	Parse(t, JSON(records["11222333"])).Want(t, "0.certainty", "probable", "0.amount", "")
+	good := file("SIDA", debt(Bakery, "PRINCIPAL", "1", collection, "1.00"))
+	for _, text := range []string{strings.Replace(good, "DEVEDORA INVENTADA", "A; B", 1), file("SIDA", debt(Bakery, "PRINCIPAL", "1", "", "1.00"))} {
+		records, summary, _ := read(t, text)
+		WantEqual(t, summary.Unmatchable, 1)
+		Parse(t, JSON(records["11222333"])).Want(t, "0.certainty", "probable", "0.amount", "")
+	}
 }
 
 func TestFilesThatWouldGiveWrongTotalsAreRefused(t *testing.T) {

@@ -174,7 +174,7 @@ func (r *reader) fill(d *debt, columns layout, fields [][]byte) (whole bool, err
 		return false, errors.New("a spreadsheet has rounded the numbers of its debts" + source.UseTheOriginal)
 	}
 	d.cents, whole = centsOf(fields[columns.amount])
-	if !whole || len(number) == 0 || len(role) == 0 {
+	if !whole || len(number) == 0 || len(role) == 0 || len(bytes.TrimSpace(fields[columns.situation])) == 0 {
 		return false, nil
 	}
 	d.number = maphash.Bytes(seed, number)

@@ -51,6 +51,8 @@ type Bulk struct {
 	Without string
 	// PersonType, when set, is a column that says F for a person and J for a company.
 	PersonType string
+	// Exported, when set, is a column that has the day on which the file was made.
+	Exported string
 	// Label, when set, is a column in which each row says which list it is from.
 	Label Label
 	// NeverBlank are the columns that a long file must fill at least once.

@@ -15,6 +15,8 @@ type Custom struct {
 	Fetch func(context.Context, Fetcher) ([]File, error)
 	// Recognises tells, by a document's name and first bytes, whether a user's file belongs to the list.
 	Recognises func(name string, start []byte) bool
+	// Caution, when set, returns what the user who imports these files should know, or "".
+	Caution func([]File) string
 	// Read turns all the files of one edition into records. It fails for any sign of damage.
 	Read func(context.Context, []File, Loader) (Summary, error)
 }

@@ -22,13 +22,24 @@ const (
 // UseTheOriginal ends the error about a file that was damaged after it was downloaded.
 const UseTheOriginal = "; use the file as it was downloaded"
 
-var roundedNumber = regexp.MustCompile(`^\d([.,]\d+)?[Ee]\+\d+$`)
+var (
+	roundedNumber = regexp.MustCompile(`^\d([.,]\d+)?[Ee]\+\d+$`)
+	floatingEnd   = regexp.MustCompile(`^(\d{10,14})[.,]0+$`)
+	punctuatedCPF = regexp.MustCompile(`^\d{3}\.\d{3}\.\d{3}-\d\d$`)
+)
 
 // Identify sets whose record it is, masking a CPF, and returns that party's key. The key is ""
 // when the document names nobody. personType is F, J or unknown.
 func Identify(record *casefile.Record, document, personType string) (party string, err error) {
 	if roundedNumber.MatchString(document) {
 		return "", errors.New("a spreadsheet has rounded its CNPJs" + UseTheOriginal)
+	}
+	// Without its point, a number such as 8382753000110.0 would pass for another company's CNPJ.
+	if floatingEnd.MatchString(document) {
+		return "", nil
+	}
+	if personType == "" && punctuatedCPF.MatchString(document) {
+		personType = "F"
 	}
 	plain := brazil.Squeeze(document)
 	// Padded with zeros, about one CPF in a hundred is a valid CNPJ too, and only the row's type tells.
@@ -65,10 +76,7 @@ func isCPF(digits string) bool { return brazil.MaskCPFs(digits) != digits }
 // isRoot holds for eight digits, unless they have the shape of a head office's CNPJ without its six zeros.
 func isRoot(plain string) bool { return len(plain) == 8 && plain[2:6] != "0001" }
 
-var (
-	floatingEnd    = regexp.MustCompile(`^(\d{10,14})[.,]0+$`)
-	punctuatedRoot = regexp.MustCompile(`^\d\d\.\d{3}\.\d{3}(/|$)`)
-)
+var punctuatedRoot = regexp.MustCompile(`^\d\d\.\d{3}\.\d{3}(/|$)`)
 
 // IdentifyDamaged is Identify for a document that names nobody as it stands. Where the root is
 // plain to see, the record is probably that company's. Otherwise it goes under DamagedKey.

@@ -25,6 +25,8 @@ type Source struct {
 	Holds Nature
 	// About says whom a list can name. Each such party in a company's tree of owners is looked up in it.
 	About Parties
+	// Worldwide is set for a list that also names parties who have no Brazilian document, and cannot be matched.
+	Worldwide bool
 	// Supplementary is set for a list without which a screening's row is partial, and not unchecked.
 	Supplementary bool
 	// Flag, when set, is raised by the records that stand on the day.

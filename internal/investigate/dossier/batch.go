@@ -3,6 +3,7 @@ package dossier
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -75,7 +76,12 @@ func (b *Batch) List(check string) *datasets.List {
 func (b *Batch) Vet(ctx context.Context, record casefile.CompanyRecord, lookupErr error) *Result {
 	s := b.subject(ctx, record.CNPJ, "")
 	s.record = func() (casefile.CompanyRecord, error) { return record, lookupErr }
-	return b.vet(ctx, s)
+	result := b.vet(ctx, s)
+	// A row is read apart from the report's limits, and must not be green without one of the main lists.
+	if slices.ContainsFunc(b.skipped(), func(s *source.Source) bool { return AlwaysScreened(s) && !s.Supplementary }) {
+		result.Warnings = append(result.Warnings, b.skippedLimit()+".")
+	}
+	return result
 }
 
 // subject is the company being vetted. What it looks up, it looks up once and only when asked.

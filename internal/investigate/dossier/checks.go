@@ -73,8 +73,8 @@ func neverCovered() []string {
 		"Licenças, alvarás e multas ambientais",
 		"Processos judiciais por CNPJ e antecedentes criminais",
 		"Certidão do TCU dos sócios e das outras filiais",
-		"Sanções estrangeiras além das da OFAC e da ONU; parentes e associados de pessoas expostas",
-		"Percentuais de participação, acionistas de sociedades anônimas, ex-sócios e parentesco",
+		"Sanções estrangeiras além das da OFAC e da ONU; pessoas físicas na lista da ONU; parentes e associados de pessoas expostas",
+		"Percentuais de participação, acionistas de sociedades anônimas, ex-sócios, representantes legais de sócios e parentesco",
 		"Faturamento, patrimônio e número de empregados",
 		"Notícias negativas e monitoramento contínuo",
 	}
@@ -90,12 +90,20 @@ func (b *Batch) limits() []string { return texts.Distinct(b.successorsLimit(), b
 
 func (b *Batch) skippedLimit() string {
 	var titles []string
-	for _, id := range b.Lists.Skipped() {
-		if !slices.Contains(source.IDs(b.sources), id) {
-			titles = append(titles, Title(id))
-		}
+	for _, s := range b.skipped() {
+		titles = append(titles, s.Title)
 	}
 	return texts.Prefixed("Desligado em DADOSBR_SKIP_CHECKS: ", strings.Join(titles, "; "))
+}
+
+// skipped returns the sources that the user has turned off, and has not named either.
+func (b *Batch) skipped() (sources []*source.Source) {
+	for _, id := range b.Lists.Skipped() {
+		if s := catalog.Find(id); !slices.Contains(b.sources, s) {
+			sources = append(sources, s)
+		}
+	}
+	return sources
 }
 
 // notCovered lists what no check looks at, and the checks other than those that ran.

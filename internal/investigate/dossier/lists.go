@@ -46,9 +46,15 @@ func (b *Batch) searchStored(ctx context.Context, s *subject, from *source.Sourc
 	if len(found.Partners) > 0 {
 		outcome.Limit = "Há registro em nome de sócio, que não entra nesta contagem."
 	}
+	if from.About == source.People && !search.asked {
+		outcome.NotApplicable = "A lista só tem pessoas físicas, e nenhuma com CPF foi encontrada entre os sócios e administradores."
+	}
 	// A doubtful row of a list with a flag raises that flag, as probable. Elsewhere it would go unnoticed.
-	if from.Flag == nil && slices.ContainsFunc(found.Records, func(record casefile.Record) bool { return record.Certainty != "" }) {
-		outcome.AddGap(casefile.GapUnreadable, "Uma linha da lista sobre a empresa é duvidosa ou está malformada; confira na fonte.")
+	if from.Flag == nil {
+		search.noteDoubtfulRows("a empresa", found.Records)
+		for _, entry := range found.Partners {
+			search.noteDoubtfulRows("a sócia "+entry.Party.Name, entry.Records)
+		}
 	}
 }
 
@@ -58,13 +64,29 @@ type listSearch struct {
 	list    *datasets.List
 	outcome *source.Outcome
 	err     error
+	// asked is set once anybody has been looked up.
+	asked bool
 }
 
 func (l *listSearch) records(ctx context.Context, key string) (records []casefile.Record) {
 	if key != "" && l.err == nil {
 		records, l.err = l.list.Records(ctx, key)
+		l.asked = true
 	}
 	return records
+}
+
+func (l *listSearch) noteDoubtfulRows(whose string, records []casefile.Record) {
+	if slices.ContainsFunc(records, func(record casefile.Record) bool { return record.Certainty != "" }) {
+		l.outcome.AddGap(casefile.GapUnreadable, "Uma linha da lista sobre "+whose+" é duvidosa ou está malformada; confira na fonte.")
+	}
+}
+
+// noteDamagedRows keeps an organisation from being cleared by a row that has its name and has lost its document.
+func (l *listSearch) noteDamagedRows(ctx context.Context, whose, name string) {
+	if l.list.HasDamagedRows() && l.from.About != source.People && len(l.records(ctx, source.DamagedKey(name))) > 0 {
+		l.outcome.AddGap(casefile.GapUnreadable, "Uma linha da lista tem o nome da "+whose+" e um documento ilegível, então pode ser dela ou de outra; confira na fonte.")
+	}
 }
 
 // company returns the records on the company's root or, in a list without documents, on its name.
@@ -84,8 +106,8 @@ func (l *listSearch) company(ctx context.Context, s *subject) []casefile.Record 
 			l.outcome.AddGap(source.ErrNoRecord.Code, source.ErrNoRecord.Text)
 		}
 	}
-	if l.list.HasDamagedRows() && !record.SoleTrader() && len(l.records(ctx, source.DamagedKey(record.RazaoSocial))) > 0 {
-		l.outcome.AddGap(casefile.GapUnreadable, "Uma linha da lista tem o nome da empresa e um documento ilegível, então pode ser dela ou de outra; confira na fonte.")
+	if !record.SoleTrader() {
+		l.noteDamagedRows(ctx, "empresa", record.RazaoSocial)
 	}
 	return append([]casefile.Record{}, l.records(ctx, key)...)
 }
@@ -94,6 +116,9 @@ func (l *listSearch) company(ctx context.Context, s *subject) []casefile.Record 
 func (l *listSearch) owners(ctx context.Context, tree *ownership.Tree) (entries []source.PartnerEntry) {
 	for i := range tree.Holders {
 		holder := &tree.Holders[i]
+		if holder.CNPJ != "" && !holder.Repeated {
+			l.noteDamagedRows(ctx, "sócia "+holder.Nome, holder.Nome)
+		}
 		if records := l.records(ctx, l.keyOf(holder)); len(records) > 0 {
 			entries = append(entries, source.PartnerEntry{
 				Partner: holder.Partner, Records: records, Party: holder.Party(), Path: holder.Path, Through: holder.Through, Since: holder.Since,

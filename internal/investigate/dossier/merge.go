@@ -93,6 +93,9 @@ func (f *Filed) mergeFlags(earlier Filed) {
 	f.Flags, f.needs = slices.Clone(f.Flags), maps.Clone(f.needs)
 	for _, flag := range earlier.Flags {
 		needs := earlier.needs[flagKey(flag)]
+		if earlier.Buyer.CNPJ != f.Buyer.CNPJ {
+			flag = rules.ForAnotherBuyer(flag)
+		}
 		evaluatedAgain := !slices.ContainsFunc(needs, func(name string) bool { return !slices.Contains(f.Covered, name) })
 		if !evaluatedAgain && !hasFlag(f.Flags, flag) {
 			f.Flags = append(f.Flags, flag)
@@ -133,6 +136,9 @@ func OwnWarnings(dossier casefile.Dossier) []string {
 func WithOtherDay(dossier, other casefile.Dossier) casefile.Dossier {
 	dossier.Flags = slices.Clone(dossier.Flags)
 	for _, flag := range other.Flags {
+		if other.Buyer.CNPJ != dossier.Buyer.CNPJ {
+			flag = rules.ForAnotherBuyer(flag)
+		}
 		if !hasFlag(dossier.Flags, flag) {
 			flag.Text = "Na consulta com data de referência " + other.Date.Formatted() + ": " + flag.Text
 			dossier.Flags = append(dossier.Flags, flag)

@@ -120,3 +120,20 @@ func TestAListThatWasSearchedWithoutThePartnersStaysOpenAfterAnotherChecksRetry(
 		shown(t, merged).Want(t, "complete", true, "flags.*.rule", `["sanctioned_partner"]`)
 	}
 }
+
+func TestADebarmentThatSparedOneBuyerIsNotLowForAnother(t *testing.T) {
+	ministry, cityHall := Company(numbered(1), "MINISTERIO INVENTADO"), Company(numbered(2), "MUNICIPIO DE VILA EXEMPLO")
+	ministry.NaturezaJuridica.Codigo, cityHall.NaturezaJuridica.Codigo = "1015", "1244"
+	o := newOffice(t, bakery, ministry, cityHall)
+	o.Publish("ceis", Sanctions("ceis", Sanction{
+		Document: Bakery, Name: "PADARIA", Category: "Impedimento", Start: "01/01/2020", Basis: "LEI 14133 - ART. 156, III",
+	}))
+	forMinistry := o.vetAs(dossier.Request{CNPJ: Bakery, Buyer: string(ministry.CNPJ)})
+	forCityHall := o.vetAs(dossier.Request{CNPJ: Bakery, Buyer: string(cityHall.CNPJ), Checks: []string{"cnep"}})
+
+	shown(t, dossier.Merge(o.filed(forMinistry), o.filed(o.vet(Bakery, "cnep")))).Want(t, "flags.*.severity", `["low"]`, "flags.0.bindsBuyer", "no")
+	for _, merged := range []any{dossier.Merge(o.filed(forMinistry), o.filed(forCityHall)), dossier.WithOtherDay(forCityHall, forMinistry)} {
+		vetted := shown(t, merged).Want(t, "buyer.cnpj", cityHall.CNPJ, "flags.*.severity", `["high"]`, "flags.0.bindsBuyer", "")
+		WantText(t, vetted.At("flags.0.text").String(), "outro comprador", "não alcança o comprador MINISTERIO INVENTADO")
+	}
+}

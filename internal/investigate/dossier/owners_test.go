@@ -131,3 +131,37 @@ func TestEveryOneOf5000PartnersIsMatchedAndTheReplyStillFits(t *testing.T) {
 	shown(t, brief).Want(t, "ownerCount", 5200, "owners.#", 40, "owners.39.name", "ANA INVENTADA", "gaps.#", 11, "gaps.0.code", "over_limit", "flags.#", 7)
 	WantEqual(t, toolkit.Size(brief) < toolkit.MaxReplyBytes, true)
 }
+
+func TestAListOfPeopleDoesNotClearATreeThatHasNone(t *testing.T) {
+	company := bakery
+	company.QSA = []brazil.Partner{{Nome: "INVENTED WORKS LLC", Tipo: brazil.Estrangeiro}}
+	shown(t, newOffice(t, company).vet(Bakery, "pep", "tcu_disqualified")).Want(t, "complete", true, "checks.*.status", `["not_applicable","not_applicable"]`)
+	shown(t, newOffice(t, bakery).vet(Bakery, "pep")).Want(t, "checks.*.status", `["none"]`)
+}
+
+func TestADamagedRowOnACorporateOwnerIsAGapThatNamesIt(t *testing.T) {
+	o := newOffice(t, chain(1)...)
+	o.Publish("ceis", Sanctions("ceis", Sanction{Document: "ilegível", Name: "HOLDING 1 LTDA", Start: "01/01/2020"}))
+	o.PublishDebts(o.today(), Debt{CNPJ: numbered(1), Role: "PRINCIPAL", Number: "1", Situation: "Em cobrança", Amount: "muito"})
+	vetted := shown(t, o.vet(Bakery, "ceis", "tax_debt")).Want(t, "flags", "[]", "gaps.*.check", `["ceis","tax_debt"]`, "gaps.*.code", `["unreadable","unreadable"]`)
+	for _, gap := range vetted.At("gaps").Items() {
+		WantText(t, gap.String(), "sócia HOLDING 1 LTDA")
+	}
+}
+
+func TestAScreeningReportsANewDebtOrRoleButNotInterest(t *testing.T) {
+	o := newOffice(t, bakery)
+	debt := func(role, number, amount string) Debt {
+		return Debt{CNPJ: Bakery, Role: role, Number: number, Situation: "Em cobrança", Amount: amount}
+	}
+	changesWith := func(debts ...Debt) int {
+		o.PublishDebts(o.today(), debts...)
+		report := o.screen([]string{"tax_debt"}, Bakery)
+		o.pass(92)
+		return len(report.Rows[0].Changes)
+	}
+	WantEqual(t, changesWith(debt("CORRESPONSAVEL", "1", "10.00")), 0)
+	WantEqual(t, changesWith(debt("CORRESPONSAVEL", "1", "11.00")), 0)
+	WantEqual(t, changesWith(debt("CORRESPONSAVEL", "1", "12.00"), debt("PRINCIPAL", "2", "5.00")), 1)
+	WantEqual(t, changesWith(debt("CORRESPONSAVEL", "1", "13.00"), debt("PRINCIPAL", "2", "6.00"), debt("PRINCIPAL", "3", "5.00")), 1)
+}

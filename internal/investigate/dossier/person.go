@@ -75,6 +75,9 @@ func (v *Vetter) LookUpPerson(ctx context.Context, request PersonRequest) (Perso
 	if holdings.searched {
 		r.addCheck(holdings.check(), &holdings.Outcome)
 	}
+	if len(r.Checks) == 0 {
+		return Person{}, casefile.Errorf(casefile.InvalidInput, "there is nothing to search: DADOSBR_SKIP_CHECKS turns off every list, and no registry is imported")
+	}
 	r.warn(lists)
 
 	person := Person{
@@ -86,7 +89,8 @@ func (v *Vetter) LookUpPerson(ctx context.Context, request PersonRequest) (Perso
 		[]string{"As empresas da pessoa não são verificadas aqui; use cnpj_intelligence", "Antecedentes criminais, processos, dívidas, patrimônio e parentes"},
 		notRun(slices.DeleteFunc(catalog.All(), func(s *source.Source) bool { return !namesPeople(s) }), source.IDs(lists)),
 		texts.Distinct(holdings.Limit, b.skippedLimit()))
-	person.Warn(incompleteWarning("A consulta está incompleta", r.Gaps), "A pessoa é reconhecida só pelo nome e por seis dígitos do CPF, então tudo aqui pode ser de um homônimo.")
+	person.Warn(incompleteWarning("A consulta está incompleta", r.Gaps), "A pessoa é reconhecida só pelo nome e por seis dígitos do CPF, então tudo aqui pode ser de um homônimo. "+
+		"O nome precisa estar inteiro e exato: abreviado ou com outro sobrenome, nada é encontrado.")
 	person.Warn(r.AllWarnings()...)
 	v.keepPerson(ctx, &person)
 	return person, nil

@@ -1,8 +1,11 @@
 package dossier
 
 import (
+	"slices"
+
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 )
 
 // Branch is one line of a drawn tree of owners.
@@ -10,6 +13,8 @@ type Branch struct {
 	casefile.Owner
 	// Flag is the most serious one about this owner, and is nil if there is none.
 	Flag *casefile.Flag
+	// Open is set for a company whose own owners could not all be vetted.
+	Open bool
 }
 
 // Outline returns at most that many of a dossier's owners, each company followed by its own.
@@ -27,7 +32,8 @@ func Outline(dossier casefile.Dossier, most int) (branches []Branch) {
 		}
 		delete(partnersOf, of)
 		for _, owner := range partners {
-			branches = append(branches, Branch{Owner: owner, Flag: worstFlagOf(dossier, owner.Party)})
+			open := slices.ContainsFunc(dossier.Gaps, func(gap casefile.Gap) bool { return gap.Check == rules.FactOwners && gap.Party == owner.Party })
+			branches = append(branches, Branch{Owner: owner, Flag: worstFlagOf(dossier, owner.Party), Open: open})
 			draw(owner.CNPJ, level+1)
 		}
 	}

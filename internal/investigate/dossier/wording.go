@@ -6,6 +6,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 )
 
@@ -45,7 +46,9 @@ func Label(id string) string {
 
 // CheckResult words how a check came out. One that names only an owner is not "Nada consta".
 func CheckResult(check casefile.Check) string {
-	if check.Status == casefile.None && check.ListedOwners > 0 {
+	from := catalog.Find(check.Check)
+	onlyOwners := check.Status == casefile.None || (from != nil && from.About == source.People)
+	if onlyOwners && check.ListedOwners > 0 {
 		return "Consta sócio"
 	}
 	return Label(check.Status)

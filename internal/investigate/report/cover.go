@@ -72,16 +72,7 @@ func coverOf(vetted casefile.Dossier, lines int) Cover {
 		return true
 	}
 
-	for i, flag := range vetted.Flags {
-		flag.Text = brazil.Shorten(flag.Text, flagLength)
-		if i >= flagsWithText || !fits(linesOf(flag.Text, lineWidth)) {
-			flag.Text = ""
-		}
-		if !fits(1) && i > 0 {
-			break
-		}
-		cover.ShownFlags = append(cover.ShownFlags, flag)
-	}
+	cover.ShownFlags = flagsThatFit(vetted.Flags, fits)
 	warnings := dossier.OwnWarnings(vetted)
 	for _, warning := range warnings[:min(len(warnings), warningsShown)] {
 		if warning = brazil.Shorten(warning, warningLength); fits(linesOf(warning, lineWidth)) {
@@ -92,6 +83,29 @@ func coverOf(vetted casefile.Dossier, lines int) Cover {
 	cover.More = texts.Join(" e ", counted(len(vetted.Flags)-len(cover.ShownFlags), "alerta(s)"), counted(len(warnings)-len(cover.ShownWarnings), "aviso(s)"))
 	cover.MoreOwners = len(vetted.Owners) - len(cover.Branches)
 	return cover
+}
+
+// flagsThatFit gives lines to the first flag with its text, then to the titles of the others, and then to a few more texts.
+func flagsThatFit(flags []casefile.Flag, fits func(lines int) bool) (shown []casefile.Flag) {
+	addText := func(i int) {
+		if text := brazil.Shorten(flags[i].Text, flagLength); fits(linesOf(text, lineWidth)) {
+			shown[i].Text = text
+		}
+	}
+	for i, flag := range flags {
+		if !fits(1) && i > 0 {
+			break
+		}
+		flag.Text = ""
+		shown = append(shown, flag)
+		if i == 0 {
+			addText(i)
+		}
+	}
+	for i := 1; i < min(len(shown), flagsWithText); i++ {
+		addText(i)
+	}
+	return shown
 }
 
 func counted(count int, noun string) string {
@@ -146,13 +160,17 @@ func badgeOf(vetted casefile.Dossier, check casefile.Check) Badge {
 	ownersUnknown := slices.ContainsFunc(vetted.Gaps, func(gap casefile.Gap) bool {
 		return gap.Check == rules.FactPartners || gap.Check == rules.FactOwners
 	})
-	switch from := catalog.Find(check.Check); {
+	from := catalog.Find(check.Check)
+	if from != nil && from.Worldwide && slices.ContainsFunc(vetted.Owners, func(owner casefile.Owner) bool { return owner.Key() == "" }) {
+		ownersUnknown = true
+	}
+	switch {
 	case check.Partial:
 		return Badge{casefile.NotChecked, badge.Text + ", parcial"}
 	case check.Status == casefile.NotChecked:
 	case check.ListedOwners > 0:
 		badge.Class = "owner"
-	case check.Status == casefile.None && ownersUnknown && from != nil && from.Bulk != nil:
+	case check.Status != casefile.Found && ownersUnknown && from != nil && from.Bulk != nil:
 		return Badge{"partly", "Faltam sócios"}
 	}
 	return badge

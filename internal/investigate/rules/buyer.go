@@ -1,12 +1,15 @@
 package rules
 
 import (
+	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 )
 
@@ -43,19 +46,19 @@ func BuyerOf(record brazil.Company) *Buyer {
 	return buyer
 }
 
-// bindings are in the order in which one debarment outweighs another.
+// bindings are in the order in which one debarment outweighs another. Each text has %s for the buyer.
 var bindings = []struct{ value, text string }{
-	{casefile.BindsYes, "Ela alcança o comprador informado."},
-	{casefile.BindsDisputed, "É controverso se ela alcança o comprador informado."},
-	{casefile.BindsUnknown, "Não foi possível dizer se ela alcança o comprador informado; confira na decisão."},
-	{casefile.BindsNo, "Pelo que consta, ela não alcança o comprador informado."},
+	{casefile.BindsYes, "Ela alcança o comprador %s."},
+	{casefile.BindsDisputed, "É controverso se ela alcança o comprador %s."},
+	{casefile.BindsUnknown, "Não foi possível dizer se ela alcança o comprador %s; confira na decisão."},
+	{casefile.BindsNo, "Pelo que consta, ela não alcança o comprador %s."},
 }
 
 // bind says whether any of the debarments binds the buyer, and returns that in words. Only a clear no lowers the severity.
 func (finding *Finding) bind(records []casefile.Record, buyer Buyer) (text string) {
 	for _, binding := range bindings {
 		if slices.ContainsFunc(records, func(record casefile.Record) bool { return binds(record, buyer) == binding.value }) {
-			finding.BindsBuyer, text = binding.value, binding.text
+			finding.BindsBuyer, text = binding.value, fmt.Sprintf(binding.text, cmp.Or(buyer.name, "informado"))
 			break
 		}
 	}
@@ -65,10 +68,23 @@ func (finding *Finding) bind(records []casefile.Record, buyer Buyer) (text strin
 	return text
 }
 
+// ForAnotherBuyer returns a flag without what it owes to the buyer that it was judged for.
+func ForAnotherBuyer(flag casefile.Flag) casefile.Flag {
+	if flag.BindsBuyer == "" {
+		return flag
+	}
+	if rule, known := Find(flag.Rule); known {
+		flag.Severity = strings.ToLower(rule.Severity)
+	}
+	flag.BindsBuyer = ""
+	flag.Text = "O alcance foi avaliado para outro comprador; refaça a verificação. " + flag.Text
+	return flag
+}
+
 func binds(record casefile.Record, buyer Buyer) string {
 	answer := bindsByLaw(record, buyer)
 	switch {
-	case answer == casefile.BindsNo && record.Certainty != "":
+	case answer == casefile.BindsNo && (record.Certainty != "" || mayBeWider(record)):
 		return casefile.BindsUnknown
 	case answer == casefile.BindsNo && statedReach(record.Scope) == usuallyEveryBuyer:
 		// The authority claims more than the law that it cites gives it.
@@ -81,7 +97,7 @@ func bindsByLaw(record casefile.Record, buyer Buyer) string {
 	byLaw, _ := reachOf(record)
 	ofStateCompany := slices.Contains(federalLaws(record.LegalBasis), "13303") && record.List != catalog.RegisterUnfit
 	switch {
-	case buyer.name != "" && brazil.Fold(withoutState(record.Authority)) == brazil.Fold(buyer.name):
+	case sameBody(record, buyer):
 		return casefile.BindsYes
 	case buyer.sphere == "":
 		return casefile.BindsUnknown
@@ -93,68 +109,20 @@ func bindsByLaw(record casefile.Record, buyer Buyer) string {
 		return casefile.BindsDisputed
 	case isImpediment(record):
 		return sameGovernment(record, buyer)
-	case ofStateCompany && len(federalLaws(record.LegalBasis)) == 1:
+	case ofStateCompany:
 		// It binds only the company that imposed it, and a buyer with a sphere is no company.
 		return casefile.BindsNo
 	}
 	return casefile.BindsUnknown
 }
 
-var (
-	stateSuffix = regexp.MustCompile(`(?i)\s*(\(\s*[A-Z]{2}\s*\)|[-–/]\s*[A-Z]{2})\s*$`)
-	// townBody is an authority that has its town's name, up to any mention of a state or a department.
-	townBody = regexp.MustCompile(`(?i)^(prefeitura|munic[ií]pio|c[aâ]mara)(?: municipal| de vereadores| do munic[ií]pio)* (?:d[aeo]s? )?(.+?)(?: [-–] |[(/,]|$)`)
-)
+// citesUnfitness finds item IV among those that a folded legal basis cites of article 156.
+var citesUnfitness = regexp.MustCompile(`\b156( INCISOS?| I{1,3}| E)* IV\b`)
 
-func withoutState(authority string) string { return stateSuffix.ReplaceAllString(authority, "") }
-
-// townOf returns the town in the name of a city hall or a council, or "" for any other authority.
-func townOf(authority string) string {
-	if match := townBody.FindStringSubmatch(withoutState(authority)); match != nil {
-		return brazil.Fold(match[2])
-	}
-	return ""
-}
-
-func isOwnCityHall(record casefile.Record, buyer Buyer) bool {
-	isHall := func(name string) bool {
-		return strings.HasPrefix(brazil.Fold(name), "PREFEITURA") || strings.HasPrefix(brazil.Fold(name), "MUNICIPIO")
-	}
-	return isHall(record.Authority) && isHall(buyer.name) && sameGovernment(record, buyer) == casefile.BindsYes
-}
-
-// sameGovernment answers no only where the row shows another government. The row has no CNPJ of its authority.
-func sameGovernment(record casefile.Record, buyer Buyer) string {
-	sphere, town := brazil.Fold(record.Sphere), townOf(record.Authority)
-	if sphere == "" && town != "" && !strings.HasPrefix(brazil.Fold(record.Authority), "CAMARA") {
-		sphere = municipal
-	}
-	statesKnown := record.UF != "" && buyer.uf != ""
-	switch {
-	case sphere != federal && sphere != state && sphere != municipal:
-		return casefile.BindsUnknown
-	case sphere != buyer.sphere:
-		return casefile.BindsNo
-	case sphere == federal:
-		return casefile.BindsYes
-	case statesKnown && !strings.EqualFold(record.UF, buyer.uf):
-		return casefile.BindsNo
-	case sphere == municipal && town != "" && clearlyAnotherTown(town, buyer.town):
-		return casefile.BindsNo
-	case !statesKnown:
-		return casefile.BindsUnknown
-	case sphere == state, town == buyer.town && town != "":
-		return casefile.BindsYes
-	case town == "" && buyer.town != "" && strings.HasSuffix(" "+brazil.Fold(withoutState(record.Authority)), " "+buyer.town):
-		return casefile.BindsYes
-	}
-	return casefile.BindsUnknown
-}
-
-var townSpelling = strings.NewReplacer(" ", "", "H", "", "J", "G", "Z", "S", "Y", "I", "SS", "S", "LL", "L", "RR", "R")
-
-// clearlyAnotherTown allows for older spellings and shorter forms of one name, as in Moji Mirim or Embu.
-func clearlyAnotherTown(a, b string) bool {
-	a, b = townSpelling.Replace(a), townSpelling.Replace(b)
-	return b != "" && !strings.Contains(a, b) && !strings.Contains(b, a)
+// mayBeWider holds for a row that also speaks of a sanction or a law that can bind every buyer.
+func mayBeWider(record casefile.Record) bool {
+	laws := texts.Distinct(federalLaws(record.LegalBasis)...)
+	otherLaws := slices.ContainsFunc(laws, func(law string) bool { return law != "14133" && law != "10520" })
+	unfit := strings.Contains(brazil.Fold(record.Type), "INIDONEIDADE") || citesUnfitness.MatchString(brazil.Fold(record.LegalBasis))
+	return unfit || (otherLaws && len(laws) > 1)
 }

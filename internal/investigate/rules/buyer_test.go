@@ -22,6 +22,8 @@ var (
 	waterworks = body("COMPANHIA DE AGUAS", "2038", "VILA MOGI", "SP")
 )
 
+func hallOf(town string) *Buyer { return body("MUNICIPIO DE "+town, "1244", town, "SP") }
+
 func impediment(authority, sphere, uf string) casefile.Record {
 	return casefile.Record{Type: "Impedimento", LegalBasis: "LEI 14133 - ART. 156, III", Authority: authority, Sphere: sphere, UF: uf}
 }
@@ -58,6 +60,22 @@ func TestWhomADebarmentBinds(t *testing.T) {
 		{impediment("Governo", "ESTADUAL", ""), stateBody, "unknown"},
 		{impediment(hall, "MUNICIPAL", "SP"), consortium, "unknown"},
 		{impediment(hall, "MUNICIPAL", "SP"), &Buyer{}, "unknown"},
+		{impediment("Prefeitura de Santa Inês do Oeste", "MUNICIPAL", "SP"), hallOf("SANTA INES D'OESTE"), "unknown"},
+		{impediment("Prefeitura de S. José dos Ramos", "MUNICIPAL", "SP"), hallOf("SAO JOSE DOS RAMOS"), "unknown"},
+		{impediment("Prefeitura de Pindoretma", "MUNICIPAL", "SP"), hallOf("PINDORETAMA"), "unknown"},
+		{impediment("Prefeitura de São Bento", "MUNICIPAL", "SP"), hallOf("SAO TIAGO"), "no"},
+		{impediment("Prefeitura Regional de Pinheiros", "MUNICIPAL", "SP"), cityHall, "unknown"},
+		{impediment("Prefeitura Municipal", "MUNICIPAL", "SP"), cityHall, "unknown"},
+		{impediment("Prefeitura do Município", "MUNICIPAL", "SP"), cityHall, "unknown"},
+		{impediment("Câmara de Vereadores (SP)", "MUNICIPAL", "SP"), cityHall, "unknown"},
+		{impediment("Prefeitura Municipal - Secretaria de Obras", "MUNICIPAL", "SP"), cityHall, "unknown"},
+		{impediment("Município de Vila Mogi", "MUNICIPAL", "MG"), cityHall, "no"},
+		{impediment("Fundo Municipal de Saúde", "MUNICIPAL", "SP"), cityFund, "unknown"},
+		{under("Impedimento", "LEI 14133 - ART. 156, III E IV", hall), ministry, "unknown"},
+		{under("Impedimento", "LEI 10520 - ART. 7; LEI 8429 - ART. 12", hall), ministry, "unknown"},
+		{under("Impedimento", "LEI 10520 - ART. 7; LEI 14133 - ART. 156, III", hall), ministry, "no"},
+		{under("Declaração de Inidoneidade", "LEI 13303 - ART. 83", "CAESP"), ministry, "unknown"},
+		{under("Suspensão", "LEI 13303 - ART. 83; LEI 8429 - ART. 12", "CAESP"), ministry, "unknown"},
 		{claimsAll, cityHall, "disputed"},
 		{doubtful, cityHall, "unknown"},
 		{under("Suspensão", "LEI 8666 - ART. 87, III", hall), cityHall, "yes"},

@@ -49,8 +49,8 @@ func debtRules() (rules []Rule) {
 			When: "Its own debts are in a plan, secured, stayed or otherwise not being collected", InnocentCause: "Ordinary for large taxpayers",
 		},
 		has:      func(r casefile.Record) bool { return !pgfn.CoDebtor(r) && !pgfn.InCollection(r) },
-		severity: casefile.Note, what: "tem %s em dívida ativa que não está em cobrança",
-		caveat: "“Benefício Fiscal” é parcelamento ou transação. Dívida parcelada, garantida ou suspensa não impede a certidão.",
+		severity: casefile.Note, what: "tem %s em dívida ativa com situação diferente de “Em cobrança”",
+		caveat: "“Benefício Fiscal” é parcelamento ou transação. Dívida parcelada, garantida ou suspensa não impede a certidão; em outra situação, peça-a.",
 	}, {
 		Rule: Rule{
 			ID: "co_debtor", Title: "Corresponsável por dívida de outros", Severity: "Low",
@@ -104,16 +104,15 @@ func (k debtKind) sumOf(f *Facts, records []casefile.Record) (debtSum, bool) {
 	if len(records) == 0 {
 		return debtSum{}, false
 	}
-	records = slices.DeleteFunc(slices.Clone(pgfn.NewestQuarter(records)), func(r casefile.Record) bool { return !k.has(r) || r.Amount == "" })
+	records = slices.DeleteFunc(slices.Clone(records), func(r casefile.Record) bool { return !k.has(r) || r.Amount == "" })
 	sum := debtSum{amount: new(big.Rat), certainty: casefile.Certain}
 	var parts []string
 	for _, record := range records {
 		sum.amount.Add(sum.amount, record.Amount.Rat())
 		sum.certainty = cmp.Or(record.Certainty, sum.certainty)
-		parts = append(parts, fmt.Sprintf("%s, %s: %s, em %s", record.List, cmp.Or(record.Type, "situação não informada"), record.Amount.Formatted(), record.Text))
+		parts = append(parts, fmt.Sprintf("%s, %s: %s, em %s", record.List, record.Type, record.Amount.Formatted(), record.Text))
 		// Interest changes the sum every quarter, and a new debt changes the count.
-		count, _, _ := strings.Cut(record.Text, " ")
-		sum.basis = append(sum.basis, record.List+"|"+brazil.Squeeze(record.Type)+"|"+count)
+		sum.basis = append(sum.basis, record.List+"|"+brazil.Squeeze(record.Type)+"|"+pgfn.Count(record))
 	}
 	quarter := brazil.Date(f.outcome(catalog.TaxDebt).Origin.DataDate).Formatted()
 	sum.text = fmt.Sprintf(k.what+", segundo os dados da PGFN de %s (%s).", brazil.Money(sum.amount.FloatString(2)).Formatted(), quarter, strings.Join(parts, "; "))

@@ -19,15 +19,12 @@ func TestEachKindOfDebtHasItsRuleAndThreshold(t *testing.T) {
 		record.Status = "corresponsável"
 		return record
 	}
-	lastQuarter := owing("PREV", due, "500000.00")
-	lastQuarter.Certainty = casefile.Probable
 	for _, test := range []struct {
 		want    string
 		records []casefile.Record
 	}{
 		{"federal_debt:low ", []casefile.Record{owing("SIDA", due, "99999.99")}},
 		{"federal_debt:medium ", []casefile.Record{owing("SIDA", due, "99999.99"), owing("PREV", due, "0.01")}},
-		{"federal_debt:low ", []casefile.Record{owing("SIDA", due, "1.00"), lastQuarter}},
 		{"fgts_debt:low ", []casefile.Record{owing("FGTS", due, "9999.99")}},
 		{"fgts_debt:medium ", []casefile.Record{owing("FGTS", due, "10000.00")}},
 		{"regular_debt:note ", []casefile.Record{owing("SIDA", "Benefício Fiscal", "9000000.00"), owing("FGTS", "Não se aplica", "1.00")}},

@@ -10,6 +10,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/pgfn"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
@@ -53,6 +54,8 @@ type standing struct {
 type sanction struct {
 	Text string      `json:"text"`
 	End  brazil.Date `json:"end,omitempty"`
+	// Count is that of the debts in a total, which tells a new debt from interest.
+	Count string `json:"count,omitempty"`
 }
 
 // compareDates compares a month with a day by the month. An unknown date equals any.
@@ -116,10 +119,10 @@ func (k *known) learnFrom(check string, outcome *source.Outcome, today brazil.Da
 		return nil
 	}
 	before, seen := k.Sanctions[check]
-	now := standing{DataDate: cmp.Or(string(outcome.AsOf), outcome.Origin.DataDate), InForce: sanctionsIn(outcome.Records)}
+	now := standing{DataDate: cmp.Or(string(outcome.AsOf), outcome.Origin.DataDate), InForce: standingIn(check, outcome.Records)}
 	// A doubtful row may be the known sanction that is missing, so it is then neither an end nor a start.
 	if slices.ContainsFunc(outcome.Records, isDoubtful) && now.lacksSomeOf(before) {
-		now.InForce, whole = sanctionsIn(slices.DeleteFunc(slices.Clone(outcome.Records), isDoubtful)), false
+		now.InForce, whole = standingIn(check, slices.DeleteFunc(slices.Clone(outcome.Records), isDoubtful)), false
 	}
 	// A date in the future comes of a wrong clock, and must not shut out all the data until then.
 	if now.DataDate < before.DataDate && before.DataDate <= string(today.AddDays(1)) {
@@ -150,6 +153,20 @@ func (s standing) lacksSomeOf(other standing) bool {
 
 func isDoubtful(record casefile.Record) bool { return record.Certainty != "" }
 
+func standingIn(check string, records []casefile.Record) map[string]sanction {
+	if check != catalog.TaxDebt {
+		return sanctionsIn(records)
+	}
+	totals := map[string]sanction{}
+	for _, r := range records {
+		if r.Amount != "" {
+			text := texts.Join("; ", r.List, r.Type, r.Status, r.Amount.Formatted(), r.Text)
+			totals[source.Identity(r)+"|"+r.Status] = sanction{Text: text, Count: pgfn.Count(r)}
+		}
+	}
+	return totals
+}
+
 // sanctionsIn returns the records that stand, by identity. Of two with one identity, the longer is kept.
 func sanctionsIn(records []casefile.Record) map[string]sanction {
 	const never = "9999"
@@ -172,7 +189,7 @@ func sanctionsIn(records []casefile.Record) map[string]sanction {
 
 func sanctionChanges(check string, before, after map[string]sanction) (changes []Change) {
 	for _, identity := range slices.Sorted(maps.Keys(after)) {
-		if old, seen := before[identity]; !seen || old.End != after[identity].End {
+		if old, seen := before[identity]; !seen || old.End != after[identity].End || old.Count != after[identity].Count {
 			changes = append(changes, Change{Field: check, From: old.Text, To: after[identity].Text})
 		}
 	}
