@@ -173,6 +173,8 @@ type Record struct {
 	UF string `json:"uf,omitempty"`
 	// GraceEnd is the last day on which an office that has ended still makes its holder exposed.
 	GraceEnd brazil.Date `json:"graceEnd,omitempty"`
+	// Fingerprint is set on a total of debts. It changes when a debt comes or goes, and not with interest.
+	Fingerprint string `json:"fingerprint,omitempty"`
 }
 
 // Period runs from Start to End, both included. An empty side is open.

@@ -136,7 +136,7 @@ func TestABranchIsJudgedWithItsHeadOffice(t *testing.T) {
 func TestOnlyTheNameAndTheDigitsTogetherMatchAPerson(t *testing.T) {
 	const ana, namesake = "98712345600", "11122233396" // The bakery's partner is ANA INVENTADA, ***123456**.
 	for flags, rows := range map[string][]Sanction{
-		"[]":                     {{Document: namesake, Name: "ANA INVENTADA"}, {Document: ana, Name: "BIA FICTICIA"}, {Document: "", Name: bakery.RazaoSocial}, {Document: ana, Name: "ANA INVENTADA", End: "01/01/2020"}},
+		"[]":                     {{Document: namesake, Name: "ANA INVENTADA"}, {Document: ana, Name: "BIA FICTICIA"}, {Document: "", Name: "ANA INVENTADA"}, {Document: ana, Name: "ANA INVENTADA", End: "01/01/2020"}},
 		`["sanctioned_partner"]`: {{Document: ana, Name: "Ana  Inventáda"}},
 	} {
 		w := vettingWorld(t)

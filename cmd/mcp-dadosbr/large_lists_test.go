@@ -120,4 +120,5 @@ func TestNothingLooksCleanOnlyBecauseTheMainListsAreTurnedOff(t *testing.T) {
 	WantText(t, w.screen(listOf(t, Bakery)).At("rows.0.warnings").String(), "DADOSBR_SKIP_CHECKS", "CEIS")
 	everything := "DADOSBR_SKIP_CHECKS=" + strings.Join(source.IDs(catalog.Lists()), ",")
 	WantText(t, w.with(everything).text(2, "person", "Ana Inventada", anasCPF), "nothing to search")
+	WantText(t, w.with(everything+",tcu").text(2, "investigate", Bakery), "name a check")
 }

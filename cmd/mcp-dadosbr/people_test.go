@@ -37,8 +37,8 @@ func TestAHoldingWithoutARecordIsAGapThatNamesIt(t *testing.T) {
 	t.Parallel()
 	w := holdingWorld(t)
 	w.Route("api.opencnpj.org/"+string(holding.CNPJ), OK("rubbish"))
-	gaps := w.vet(Bakery).Want(t, "complete", false, "gaps.*.party.cnpj", JSON([]brazil.CNPJ{holding.CNPJ})).At("gaps")
-	WantText(t, gaps.At("0.text").String(), holding.RazaoSocial)
+	gaps := w.vet(Bakery).Want(t, "complete", false, "gaps.*.check", `["pep","tcu_disqualified","owners"]`, "gaps.2.party.cnpj", holding.CNPJ).At("gaps")
+	WantText(t, gaps.At("2.text").String(), holding.RazaoSocial)
 	w.screen(listOf(t, Bakery)).Want(t, "rows.0.status", "screened", "rows.0.partial", true, "rows.0.gaps", gaps)
 }
 

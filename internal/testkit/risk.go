@@ -3,6 +3,7 @@ package testkit
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 )
@@ -110,7 +111,7 @@ func Embargoes(rows ...string) string {
 	text.WriteString("\ufeffCPF_CNPJ_EMBARGADO;NOME_EMBARGADO;DAT_EMBARGO;SIT_CANCELADO;SIT_DESEMBARGO;DAT_DESEMBARGO;" +
 		"SEQ_TAD;DES_STATUS_FORMULARIO;NUM_TAD;DES_TAD;MUNICIPIO;UF;QTD_AREA_EMBARGADA;ULTIMA_ATUALIZACAO_RELATORIO\n")
 	for i, row := range rows {
-		fmt.Fprintf(&text, "%s;;Lavrado;T%d;Sítio de FULANO PRIVADO;Vila Exemplo;SP;71,9994;2026-09-23 00:54:47\n", row, i+1)
+		fmt.Fprintf(&text, "%s;;Lavrado;T%d;Sítio de FULANO PRIVADO;Vila Exemplo;SP;71,9994;%s 00:54:47\n", row, i+1, brazil.DateOf(time.Now()))
 	}
 	return text.String()
 }

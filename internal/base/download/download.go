@@ -172,12 +172,12 @@ func (s *sink) copyRest(body io.Reader, announced string) error {
 		s.final = DiskError{err}
 	}
 	if s.final != nil {
-		return nil
+		return nil //nolint:nilerr // A fault of the disk is kept in final, so that it is neither retried nor blamed on the source.
 	}
 	_, err := io.Copy(s, io.LimitReader(body, most-s.have))
 	switch {
 	case s.final != nil:
-		return nil
+		return nil //nolint:nilerr // The same holds for a write that failed.
 	case s.Length == 0 && s.have > s.Limit:
 		return s.tooLarge()
 	}

@@ -14,10 +14,10 @@ import (
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 
-func whole(content, tag string) http.HandlerFunc {
+func whole(tag string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Etag", tag)
-		http.ServeContent(w, r, "", time.Time{}, strings.NewReader(content))
+		http.ServeContent(w, r, "", time.Time{}, strings.NewReader("abcdef"))
 	}
 }
 
@@ -46,12 +46,12 @@ func TestADownloadResumesOnlyWhereTheBytesAreKnownToFit(t *testing.T) {
 		replies []http.HandlerFunc
 		ranges  []string
 	}{
-		"the same version":       {"", false, []http.HandlerFunc{broken(`"1"`), whole("abcdef", `"1"`)}, []string{"", "bytes=3-"}},
-		"no version":             {"", false, []http.HandlerFunc{broken(""), whole("abcdef", "")}, []string{"", ""}},
-		"a version that changed": {"", false, []http.HandlerFunc{broken(`"1"`), otherVersion, whole("abcdef", `"2"`)}, []string{"", "bytes=3-", ""}},
-		"an earlier run's part":  {"abcd", true, []http.HandlerFunc{whole("abcdef", "")}, []string{"bytes=4-"}},
-		"its whole file":         {"abcdef", true, []http.HandlerFunc{whole("abcdef", "")}, []string{"bytes=6-"}},
-		"too long a part":        {"abcdefgh", true, []http.HandlerFunc{whole("abcdef", "")}, []string{"bytes=8-", ""}},
+		"the same version":       {"", false, []http.HandlerFunc{broken(`"1"`), whole(`"1"`)}, []string{"", "bytes=3-"}},
+		"no version":             {"", false, []http.HandlerFunc{broken(""), whole("")}, []string{"", ""}},
+		"a version that changed": {"", false, []http.HandlerFunc{broken(`"1"`), otherVersion, whole(`"2"`)}, []string{"", "bytes=3-", ""}},
+		"an earlier run's part":  {"abcd", true, []http.HandlerFunc{whole("")}, []string{"bytes=4-"}},
+		"its whole file":         {"abcdef", true, []http.HandlerFunc{whole("")}, []string{"bytes=6-"}},
+		"too long a part":        {"abcdefgh", true, []http.HandlerFunc{whole("")}, []string{"bytes=8-", ""}},
 		"a server that cannot":   {"XY", true, []http.HandlerFunc{OK("abcdef")}, []string{"bytes=2-"}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -20,6 +20,16 @@ func TestCEISReadsASanction(t *testing.T) {
 	}})
 }
 
+func TestCEISKeepsEveryCitationAndNoneOfTheWording(t *testing.T) {
+	for basis, want := range map[string]string{
+		"LEI 14133 - ART. 156, III - SANÇÕES: I - MULTA; IV - OUTRA": "LEI 14133 - ART. 156, III",
+		"LEI 14133 - ART. 156, III; ART. 156, IV":                    "LEI 14133 - ART. 156, III; ART. 156, IV",
+		"LEI 10520 - ART. 7 - TEXTO; LEI 9433 (BA)":                  "LEI 10520 - ART. 7; LEI 9433 (BA)",
+	} {
+		WantEqual(t, bakeryIn(t, "ceis", Sanctions("ceis", Sanction{Document: Bakery, Name: "PADARIA", Basis: basis}))[0].LegalBasis, want)
+	}
+}
+
 func TestCEISDoubtsDatesThatMakeNoSense(t *testing.T) {
 	for _, dates := range [][2]string{{"10/03/2025", "10/01/2025"}, {"10/01/2025", "11/18/2021"}, {"ontem", ""}} {
 		records := bakeryIn(t, "ceis", Sanctions("ceis", Sanction{Document: Bakery, Name: "PADARIA", Start: dates[0], End: dates[1]}))

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding/charmap"
@@ -73,13 +74,18 @@ func readSanction(row *source.Row) casefile.Record {
 	return record
 }
 
+// citation is the start of a provision. A part of the quoted wording, after one of its own semicolons, has none.
+var citation = regexp.MustCompile(`(?i)^(LEI|DECRETO|ART(IGOS?|S)?)\b`)
+
 // citations keeps "LEI 8666 - ART. 87, IV" of each provision, and drops its quoted wording.
 func citations(provisions string) string {
 	var kept []string
 	for provision := range strings.SplitSeq(provisions, ";") {
-		parts := strings.SplitN(provision, " - ", 3)
+		parts := strings.SplitN(strings.TrimSpace(provision), " - ", 3)
 		if len(parts) > 1 && strings.HasPrefix(strings.ToUpper(parts[1]), "ART") {
-			kept = append(kept, strings.TrimSpace(parts[0])+" - "+parts[1])
+			kept = append(kept, parts[0]+" - "+parts[1])
+		} else if citation.MatchString(parts[0]) {
+			kept = append(kept, strings.Join(parts[:min(len(parts), 2)], " - "))
 		}
 	}
 	if kept == nil {

@@ -3,12 +3,18 @@ package catalog_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
+
+// exportedOn returns the embargoes as a file that was made on that day.
+func exportedOn(day brazil.Date, rows ...string) string {
+	return strings.ReplaceAll(Embargoes(rows...), string(brazil.DateOf(time.Now())), string(day))
+}
 
 func TestAnEmbargosPeriod(t *testing.T) {
 	for cells, want := range map[string]string{
@@ -21,7 +27,7 @@ func TestAnEmbargosPeriod(t *testing.T) {
 		"2020-03-15 15:10:00;N;S;":                    `[[null],["2026-09-22"]]`,
 		"2020-03-15 15:10:00;N;S;2019-01-01 00:00:00": `[[null],["2018-12-31"]]`,
 	} {
-		list, _ := published(t, "embargoes", strings.TrimPrefix(Embargoes("11.222.333/0001-81;PADARIA;"+cells), "\ufeff"))
+		list, _ := published(t, "embargoes", strings.TrimPrefix(exportedOn("2026-09-23", "11.222.333/0001-81;PADARIA;"+cells), "\ufeff"))
 		records := recordsOf(t, list, "11222333")
 		WantEqual(t, cells+JSON([]Value{records.At("*.start"), records.At("*.end")}), cells+want)
 	}
@@ -60,7 +66,7 @@ func TestRecordedEmbargoes(t *testing.T) {
 func TestEmbargoesWithUnreadableDatesAreRefusedAndGoodOnesAreDatedByTheirRows(t *testing.T) {
 	file := func(date string) []string {
 		row := Bakery + ";PADARIA;" + date + ";N;;"
-		return []string{WriteFile(t, "embargos.csv", Embargoes(row, row))}
+		return []string{WriteFile(t, "embargos.csv", exportedOn("2026-09-23", row, row))}
 	}
 	s := newInstallation(t)
 	_, err := s.Import(t.Context(), file("3/15/2020 15:10"), false)
@@ -68,4 +74,13 @@ func TestEmbargoesWithUnreadableDatesAreRefusedAndGoodOnesAreDatedByTheirRows(t 
 	Must(s.Import(t.Context(), file("15/03/2020 15:10"), false))(t)
 	s.Route("", Reply(405, ""))
 	WantEqual(t, s.Open(t.Context(), "embargoes").AsOf, "2026-09-23")
+}
+
+func TestAFrozenFileOfEmbargoesClearsNobodyHoweverLatelyItCame(t *testing.T) {
+	const row = Bakery + ";PADARIA;2020-01-01;N;;"
+	frozen := exportedOn("2024-05-01", row, row, row)
+	for _, text := range []string{frozen, strings.Replace(frozen, "2024-05-01", "2099-01-01", 1)} {
+		list, _ := published(t, "embargoes", strings.TrimPrefix(text, "\ufeff"))
+		WantEqual(t, []any{list.AsOf, codes(list.Gaps)}, []any{brazil.Date("2024-05-01"), []casefile.GapCode{casefile.GapOldData}})
+	}
 }

@@ -80,7 +80,7 @@ func fetchQuarter(ctx context.Context, from source.Fetcher) ([]source.File, erro
 	slices.Reverse(folders)
 	folders = slices.Compact(folders)
 	for _, folder := range folders[:min(len(folders), 2)] {
-		if quarterEnd(folder) == from.StoredDate {
+		if quarterEnd(folder) <= from.StoredDate {
 			return nil, source.ErrUnchanged
 		}
 		names, err := namesIn(ctx, from, pgfnIndex+folder+"/")

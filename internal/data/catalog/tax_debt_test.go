@@ -95,3 +95,21 @@ func TestTwoEditionsOfDebtsAreNeverAddedUp(t *testing.T) {
 	}
 	WantEqual(t, totalsOf(t, s.Open(t.Context(), catalog.TaxDebt), "11222333"), "0.00 7.00 0.00")
 }
+
+func TestADoubtfulEditionsDebtInOneSystemDoesNotHideAFullerOnesInAnother(t *testing.T) {
+	s := newInstallation(t)
+	fuller := append(slices.Repeat([]Debt{{CNPJ: stranger, Role: "PRINCIPAL", Number: "1", Situation: "Garantia", Amount: "1"}}, 9), bakeryDebt)
+	Must(s.Import(t.Context(), []string{WriteFile(t, "sida.csv", Debts("SIDA", fuller...))}, false))(t)
+	Must(s.Import(t.Context(), []string{WriteFile(t, "fgts.csv", Debts("FGTS", bakeryDebt))}, false))(t)
+	WantEqual(t, totalsOf(t, s.Open(t.Context(), catalog.TaxDebt), "11222333"), "201.00 0.00 0.00")
+}
+
+func TestAnOlderQuarterDoesNotReplaceAnImportedOne(t *testing.T) {
+	s, today := newInstallation(t), brazil.DateOf(time.Now())
+	s.PublishDebts(today.AddDays(-184))
+	name := "arquivo_lai_SIDA_1_" + brazil.Digits(string(today))[:len("200601")] + ".csv"
+	Must(s.Import(t.Context(), []string{WriteFile(t, name, Debts("SIDA", bakeryDebt))}, false))(t)
+	_, err := s.update(catalog.TaxDebt)
+	WantError(t, err, casefile.Unavailable, "older than the stored one")
+	WantEqual(t, totalsOf(t, s.Open(t.Context(), catalog.TaxDebt), "11222333"), "100.50 0.00 0.00")
+}

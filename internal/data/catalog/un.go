@@ -23,7 +23,7 @@ const maxUNListBytes = 64 << 20
 func unitedNations() *source.Source {
 	return &source.Source{
 		ID:      "un",
-		Title:   "Sanções da ONU",
+		Title:   "Sanções da ONU (entidades)",
 		Summary: "The Security Council's list, which has no documents. Only the names of organisations are compared, and never a person's",
 		Publishers: []source.Publisher{{
 			Name: "un", PerMinute: 60,

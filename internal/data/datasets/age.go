@@ -16,7 +16,7 @@ func imported(edition store.Edition) bool { return strings.HasPrefix(edition.URL
 
 // agedByFile holds for an edition that is as old as its file, however lately it came.
 func agedByFile(list *source.Source, edition store.Edition) bool {
-	return list.Bulk.DateInURL || list.Bulk.Cadence.ByMonth || imported(edition)
+	return list.Bulk.DatedByPublisher() || imported(edition)
 }
 
 // asOf returns the day up to which an edition is known to be current. A file that its publisher

@@ -135,7 +135,7 @@ func (s *ListStore) readTable(ctx context.Context, t *table, name string) (store
 	return s.writeDraft(ctx, t.list.ID, func(d *draft) error {
 		seen, err := t.read(func(party string, record casefile.Record) error { return d.add(ctx, party, record) })
 		d.edition.Rows, d.edition.Matchable = seen.rows, seen.rows-seen.unmatchable
-		d.edition.DataDate = cmp.Or(seen.exported, t.list.Bulk.Cadence.DateInName(name))
+		d.edition.DataDate = cmp.Or(seen.exportDay(), t.list.Bulk.Cadence.DateInName(name))
 		return err
 	})
 }

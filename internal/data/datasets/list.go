@@ -63,14 +63,16 @@ func (l *List) Records(ctx context.Context, party string) ([]casefile.Record, er
 		if err != nil {
 			return nil, err
 		}
+		// Each edition of a list of balances has a register's whole stock, so two are never added up.
+		if l.source.Totals != nil {
+			found = slices.DeleteFunc(slices.Clone(found), func(older casefile.Record) bool {
+				return slices.ContainsFunc(records, func(newer casefile.Record) bool { return newer.List == older.List })
+			})
+		}
 		if place > 0 {
 			found = missingFrom(records, found, edition.DataDate)
 		}
 		records = append(records, found...)
-		// Each edition of a list of balances has the whole stock, so two are never added up.
-		if l.source.Totals != nil && len(records) > 0 {
-			break
-		}
 	}
 	return records, nil
 }

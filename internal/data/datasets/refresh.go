@@ -200,6 +200,7 @@ func (s *ListStore) confirmUnchanged(ctx context.Context, list string) error {
 func (s *ListStore) supersedes(list *source.Source, stored, downloaded store.Edition) bool {
 	// The date of an import, or of a download that came without one, is not the publisher's, and
 	// cannot be compared with a Last-Modified.
-	samePublishersDates := list.Bulk.DateInURL || (stored.Dated && downloaded.Dated && !imported(stored))
+	sameKindOfDate := !imported(stored) || list.Bulk.DatedByPublisher()
+	samePublishersDates := list.Bulk.DateInURL || (stored.Dated && downloaded.Dated && sameKindOfDate)
 	return samePublishersDates && stored.DataDate > downloaded.DataDate && !inFuture(stored.DataDate, s.options.Now())
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -40,14 +41,24 @@ type tally struct {
 	rows, unmatchable, doubtful, skipped, companies int
 	// blank are the list's NeverBlank columns that no row has filled.
 	blank []string
-	// exported is the day of the file, in a list whose rows tell it.
-	exported brazil.Date
+	// exported counts the rows by the day that they give for the file, in a list whose rows tell it.
+	exported map[brazil.Date]int
+}
+
+// exportDay is the day that most rows give, so that one odd row cannot date the file.
+func (t *tally) exportDay() (day brazil.Date) {
+	for _, candidate := range slices.Sorted(maps.Keys(t.exported)) {
+		if candidate != "" && (day == "" || t.exported[candidate] > t.exported[day]) {
+			day = candidate
+		}
+	}
+	return day
 }
 
 // read hands each row that names a party to add, and counts them all. It fails
 // for a file that shows signs of damage, which it may learn only at the end.
 func (t *table) read(add func(party string, record casefile.Record) error) (tally, error) {
-	seen := tally{blank: slices.Clone(t.list.Bulk.NeverBlank)}
+	seen := tally{blank: slices.Clone(t.list.Bulk.NeverBlank), exported: map[brazil.Date]int{}}
 	for line, err := range t.rows {
 		if err != nil {
 			return seen, err
@@ -60,8 +71,8 @@ func (t *table) read(add func(party string, record casefile.Record) error) (tall
 		if err != nil {
 			return seen, fmt.Errorf("row %d: %w", t.headerLine+line.Number, err)
 		}
-		if column := t.list.Bulk.Exported; column != "" && seen.exported == "" && !t.shifted(row, party) {
-			seen.exported = brazil.ParseDate(row.Cell(column))
+		if column := t.list.Bulk.Exported; column != "" && !t.shifted(row, party) {
+			seen.exported[brazil.ParseDate(row.Cell(column))]++
 		}
 		if skip := t.list.Bulk.Skip; skip != nil && !t.shifted(row, party) && skip(row) {
 			seen.rows++

@@ -10,7 +10,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -40,16 +39,6 @@ func CoDebtor(record casefile.Record) bool { return record.Status == roleCoDebto
 
 // InCollection holds for debts that are due and being collected. Any other situation, known or not, is not overdue.
 func InCollection(record casefile.Record) bool { return brazil.Fold(record.Type) == "EM COBRANCA" }
-
-// Count returns how many debts a record adds up. Stored lists have that only in its text.
-func Count(record casefile.Record) string {
-	if match := countOfDebts.FindStringSubmatch(record.Text); match != nil {
-		return match[1]
-	}
-	return ""
-}
-
-var countOfDebts = regexp.MustCompile(`(\d+) inscri`)
 
 // Zips returns the zip of each system among a folder's names, or nil if one is missing. The names drift.
 func Zips(names []string) []string {
@@ -98,7 +87,7 @@ func Read(ctx context.Context, files []source.File, into source.Loader) (source.
 	if err != nil {
 		return source.Summary{}, err
 	}
-	r := &reader{debts: spill.New(scratch, partitions, spillBudget), situationIDs: map[string]byte{}}
+	r := &reader{debts: spill.New(scratch, partitions, spillBudget), into: into, situationIDs: map[string]byte{}}
 	for _, file := range files {
 		for document, err := range file.Documents() {
 			if err == nil {
@@ -110,7 +99,7 @@ func Read(ctx context.Context, files []source.File, into source.Loader) (source.
 		}
 	}
 	r.summary.Lacks = r.lacking()
-	return r.summary, r.addUp(into.Add)
+	return r.summary, r.addUp()
 }
 
 // lacking names the systems that were not read. Each is usable alone.

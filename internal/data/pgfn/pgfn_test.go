@@ -95,6 +95,35 @@ func TestAMalformedRowIsCountedAndMarksItsCompany(t *testing.T) {
 	}
 }
 
+func TestADamagedDocumentMarksItsCompanyAndGivesNobodyItsDebt(t *testing.T) {
+	good := file("SIDA", debt(Bakery, "PRINCIPAL", "1", collection, "1.00"))
+	for document, party := range map[string]string{
+		"7000000000130.0":      "07000000",
+		"11.222.333/0001":      "11222333",
+		"11.222.333/0001 81":   "11222333",
+		"1.1222.333/0001-8.1.": "11222333",
+		"ilegivel":             source.DamagedKey("DEVEDORA INVENTADA"),
+	} {
+		records, summary, err := read(t, strings.Replace(good, brazil.CNPJ(Bakery).Formatted(), document, 1))
+		WantEqual(t, []any{document, err, summary.Unmatchable, len(records)}, []any{document, nil, 1, 1})
+		Parse(t, JSON(records[party])).Want(t, "0.certainty", "probable", "0.amount", "")
+	}
+}
+
+func TestAFingerprintChangesWithTheDebtsAndNotWithTheirAmountsOrOrder(t *testing.T) {
+	fingerprint := func(amount string, numbers ...string) string {
+		var debts []Debt
+		for _, number := range numbers {
+			debts = append(debts, debt(Bakery, "PRINCIPAL", number, collection, amount))
+		}
+		records, _, _ := read(t, file("SIDA", debts...))
+		return records["11222333"][0].Fingerprint
+	}
+	// Flags' ids rest on it, so its value is fixed.
+	WantEqual(t, []string{fingerprint("1.00", "1", "4"), fingerprint("2.00", "4", "1")}, []string{"k8fvs8", "k8fvs8"})
+	WantEqual(t, fingerprint("1.00", "2", "3") == fingerprint("1.00", "1", "4"), false)
+}
+
 func TestFilesThatWouldGiveWrongTotalsAreRefused(t *testing.T) {
 	good := file("SIDA", debt(Bakery, "PRINCIPAL", "6050100309711", collection, "1650.99"))
 	for cause, contents := range map[string][]string{
@@ -122,7 +151,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content string) {
 		records, _, _ := read(t, content)
 		for root, totals := range records {
-			if len(root) != 8 || totals[0].Amount.Rat().Sign() < 0 {
+			if (len(root) != 8 && totals[0].Certainty == "") || totals[0].Amount.Rat().Sign() < 0 {
 				t.Errorf("%q has %+v", root, totals)
 			}
 		}

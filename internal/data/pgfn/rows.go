@@ -7,11 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"hash/maphash"
 	"io"
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/spill"
@@ -24,6 +25,7 @@ const maxLineBytes = 1 << 20
 // is where a load spends its time.
 type reader struct {
 	debts   *spill.Spill
+	into    source.Loader
 	summary source.Summary
 	loaded  []string
 	// situations are the distinct ones met so far, which a debt names by place.
@@ -39,9 +41,9 @@ type layout struct {
 	system                                          byte
 	width                                           int
 	document, role, number, situation, sued, amount int
+	// personType and name are read only in a row whose document is damaged, and are -1 in a file without them.
+	personType, name int
 }
-
-var seed = maphash.MakeSeed()
 
 func (r *reader) readDocument(ctx context.Context, document source.Document) error {
 	if err := r.noteDate(document.Name); err != nil {
@@ -54,18 +56,19 @@ func (r *reader) readDocument(ctx context.Context, document source.Document) err
 	}
 	for number := 2; ; number++ {
 		line, err := lines.ReadSlice('\n')
+		last := errors.Is(err, io.EOF)
 		switch {
 		case errors.Is(err, bufio.ErrBufferFull):
 			return fmt.Errorf("its line %d is over %d MiB", number, maxLineBytes>>20)
-		case err != nil && !errors.Is(err, io.EOF):
+		case err != nil && !last:
 			return err
 		case number%100_000 == 0 && ctx.Err() != nil:
 			return ctx.Err()
 		}
-		if err := r.readRow(columns, bytes.TrimRight(line, "\r\n"), err != nil); err != nil {
+		if err := r.readRow(columns, bytes.TrimRight(line, "\r\n"), last); err != nil {
 			return fmt.Errorf("%s, line %d: %w", strings.TrimSpace(document.Name), number, err)
 		}
-		if err != nil {
+		if last {
 			return nil
 		}
 	}
@@ -102,6 +105,7 @@ func (r *reader) readHeader(lines *bufio.Reader) (layout, error) {
 	columns := layout{
 		width: len(headings), document: place("CPF CNPJ"), role: place("TIPO DEVEDOR"), number: place("NUMERO INSCRICAO"),
 		situation: place("TIPO SITUACAO INSCRICAO"), sued: place("INDICADOR AJUIZADO"), amount: place("VALOR CONSOLIDADO"),
+		personType: slices.Index(headings, "TIPO PESSOA"), name: slices.Index(headings, "NOME DEVEDOR"),
 	}
 	if missing {
 		return layout{}, errors.New("its first line is not the header of one of PGFN's files, split by semicolons" + source.UseTheOriginal)
@@ -131,12 +135,12 @@ func (r *reader) readRow(columns layout, line []byte, unterminated bool) error {
 		return errors.New("the file ends inside this row, so it is cut short")
 	}
 	var d debt
-	document := fields[min(columns.document, len(fields)-1)]
-	if !rootOf(document, &d.root) {
-		if !isPerson(document) {
-			r.summary.Unmatchable++
-		}
+	document := cell(fields, columns.document)
+	if isPerson(document) {
 		return nil
+	}
+	if !rootOf(document, &d.root) {
+		return r.addDamaged(columns, fields)
 	}
 	whole, err := r.fill(&d, columns, fields)
 	if err != nil {
@@ -146,6 +150,17 @@ func (r *reader) readRow(columns layout, line []byte, unterminated bool) error {
 		r.summary.Unmatchable++
 		d.flags = damaged
 	}
+	return r.add(&d)
+}
+
+func cell(fields [][]byte, place int) []byte {
+	if place < 0 || place >= len(fields) {
+		return nil
+	}
+	return fields[place]
+}
+
+func (r *reader) add(d *debt) error {
 	r.encoded = d.appendTo(r.encoded[:0])
 	return r.debts.Add(int(crc32.ChecksumIEEE(r.encoded[:len(d.root)])%partitions), r.encoded)
 }
@@ -177,7 +192,7 @@ func (r *reader) fill(d *debt, columns layout, fields [][]byte) (whole bool, err
 	if !whole || len(number) == 0 || len(role) == 0 || len(bytes.TrimSpace(fields[columns.situation])) == 0 {
 		return false, nil
 	}
-	d.number = maphash.Bytes(seed, number)
+	d.number = xxhash.Sum64(number)
 	if !bytes.EqualFold(role, []byte("PRINCIPAL")) {
 		d.flags |= coDebtor
 	}
@@ -208,29 +223,6 @@ func (r *reader) situationID(raw []byte) (byte, error) {
 	}
 	r.situationIDs[string(raw)] = byte(i) //nolint:gosec // The limit is checked above.
 	return r.situationIDs[string(raw)], nil
-}
-
-// isPerson holds for a masked CPF, such as XXX123.456XX. People's debts are dropped.
-func isPerson(document []byte) bool {
-	return bytes.HasPrefix(document, []byte("XXX")) || bytes.HasPrefix(document, []byte("***"))
-}
-
-// rootOf reads the root of a whole CNPJ, with or without its punctuation.
-func rootOf(document []byte, root *[8]byte) bool {
-	const cnpjLength = 14
-	length := 0
-	for _, c := range document {
-		switch {
-		case c == '.' || c == '/' || c == '-':
-			continue
-		case (c < '0' || c > '9') && (c < 'A' || c > 'Z'):
-			return false
-		case length < len(root):
-			root[length] = c
-		}
-		length++
-	}
-	return length == cnpjLength
 }
 
 func endsInCents(amount []byte) bool {

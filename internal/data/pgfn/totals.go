@@ -14,7 +14,7 @@ import (
 // debt is what is kept of one row until its partition is added up.
 type debt struct {
 	root [8]byte
-	// number is a hash of the debt's number. It only has to tell apart the debts of one company.
+	// number is a hash of the debt's number. Fingerprints rest on it, so the hash never changes.
 	number                   uint64
 	cents                    int64
 	system, situation, flags byte
@@ -55,8 +55,8 @@ func compareDebts(a, b debt) int {
 	return cmp.Or(cmp.Compare(a.system, b.system), cmp.Compare(a.number, b.number), cmp.Compare(a.flags, b.flags))
 }
 
-// addUp hands each company's totals to add, one partition at a time.
-func (r *reader) addUp(add func(party string, record casefile.Record) error) error {
+// addUp stores each company's totals, one partition at a time.
+func (r *reader) addUp() error {
 	var debts []debt
 	var totals []total
 	for partition := range partitions {
@@ -70,7 +70,7 @@ func (r *reader) addUp(add func(party string, record casefile.Record) error) err
 			root := string(rest[0].root[:])
 			totals, rest = totalsOfFirst(totals[:0], rest)
 			for _, t := range totals {
-				if err := add(root, r.record(t)); err != nil {
+				if err := r.into.Add(root, r.record(t)); err != nil {
 					return err
 				}
 			}
@@ -84,6 +84,8 @@ type total struct {
 	kind
 	cents       int64
 	count, sued int
+	// numbers is the sum of the debts' hashes, and so does not depend on their order.
+	numbers uint64
 }
 
 type kind struct{ system, situation, role byte }
@@ -105,6 +107,7 @@ func totalsOfFirst(totals []total, debts []debt) ([]total, []debt) {
 		}
 		totals[i].cents += d.cents
 		totals[i].count++
+		totals[i].numbers += d.number
 		totals[i].sued += int(d.flags & sued)
 	}
 	slices.SortFunc(totals, func(a, b total) int {
@@ -124,6 +127,8 @@ func (r *reader) record(t total) casefile.Record {
 		Status: rolePrincipal,
 		Amount: moneyOf(t.cents),
 		Text:   strconv.Itoa(t.count) + " inscrição(ões), " + strconv.Itoa(t.sued) + " em juízo",
+		// Half the bits are enough to tell one company's quarters apart, and take half the room.
+		Fingerprint: strconv.FormatUint(t.numbers>>32, 36),
 	}
 	if t.role == coDebtor {
 		record.Status = roleCoDebtor

@@ -73,6 +73,9 @@ type Bulk struct {
 // DownloadPage is where a person can get the file with a browser.
 func (b *Bulk) DownloadPage() string { return cmp.Or(b.Page, strings.TrimSuffix(b.URL, "/")) }
 
+// DatedByPublisher holds for a list whose every file tells the day of its data, in its name or its rows.
+func (b *Bulk) DatedByPublisher() bool { return b.DateInURL || b.Cadence.ByMonth || b.Exported != "" }
+
 // Label is a column, and the value that it has in every row of a list.
 type Label struct{ Column, Value string }
 

@@ -24,7 +24,7 @@ const UseTheOriginal = "; use the file as it was downloaded"
 
 var (
 	roundedNumber = regexp.MustCompile(`^\d([.,]\d+)?[Ee]\+\d+$`)
-	floatingEnd   = regexp.MustCompile(`^(\d{10,14})[.,]0+$`)
+	floatingEnd   = regexp.MustCompile(`^(\d{1,14})[.,]0+$`)
 	punctuatedCPF = regexp.MustCompile(`^\d{3}\.\d{3}\.\d{3}-\d\d$`)
 )
 
@@ -38,7 +38,7 @@ func Identify(record *casefile.Record, document, personType string) (party strin
 	if floatingEnd.MatchString(document) {
 		return "", nil
 	}
-	if personType == "" && punctuatedCPF.MatchString(document) {
+	if punctuatedCPF.MatchString(document) {
 		personType = "F"
 	}
 	plain := brazil.Squeeze(document)

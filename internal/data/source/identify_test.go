@@ -30,8 +30,10 @@ func TestWhoseRowItIs(t *testing.T) {
 		{"J", "00000123456797", "00000123", ""},
 		{"J", "11222333000181.0", "", ""},
 		{"J", "8382753000110.0", "", ""},
+		{"J", "302000160.0", "", ""},
 		// This mistyped CPF has the digits of a CNPJ without its zeros.
 		{"", "123.450.001-65", "450001ANAINVENTADA", ""},
+		{"J", "123.450.001-65", "450001ANAINVENTADA", ""},
 		{"", "12345000165", "00012345", ""},
 		{"J", "11222333", "", ""},
 		// With six zeros before it, this root is a valid CNPJ of another company.

@@ -47,7 +47,10 @@ func (b *Batch) searchStored(ctx context.Context, s *subject, from *source.Sourc
 		outcome.Limit = "Há registro em nome de sócio, que não entra nesta contagem."
 	}
 	if from.About == source.People && !search.asked {
-		outcome.NotApplicable = "A lista só tem pessoas físicas, e nenhuma com CPF foi encontrada entre os sócios e administradores."
+		noteNobodyAsked(s, outcome)
+	}
+	if from.Worldwide && slices.ContainsFunc(s.tree().Holders, func(holder ownership.Holder) bool { return ownership.Abroad(holder.Partner) && holder.Key == "" }) {
+		outcome.Limit = texts.Join(" ", outcome.Limit, "Os sócios sem documento brasileiro não foram procurados nesta lista.")
 	}
 	// A doubtful row of a list with a flag raises that flag, as probable. Elsewhere it would go unnoticed.
 	if from.Flag == nil {
@@ -55,6 +58,23 @@ func (b *Batch) searchStored(ctx context.Context, s *subject, from *source.Sourc
 		for _, entry := range found.Partners {
 			search.noteDoubtfulRows("a sócia "+entry.Party.Name, entry.Records)
 		}
+	}
+}
+
+// noteNobodyAsked says why a list of people had nobody to look up. It does not apply only if the whole tree is known.
+func noteNobodyAsked(s *subject, outcome *source.Outcome) {
+	record, _ := s.record() // A missing record is among the partners' gaps.
+	unknownOwners := len(s.tree().Unfollowed) > 0 || len(partnerGaps(&record.Company).Gaps) > 0
+	for _, owner := range s.tree().Records {
+		unknownOwners = unknownOwners || len(partnerGaps(&owner.Company).Gaps) > 0
+	}
+	switch {
+	case unknownOwners:
+		outcome.AddGap(casefile.GapMissingData, "A lista só tem pessoas físicas, e não se sabe quais estão por trás da empresa.")
+	case record.SoleTrader():
+		outcome.NotApplicable = "O cadastro não traz os dígitos do CPF do empresário, que por isso não foi procurado. Com o CPF, use person_lookup."
+	default:
+		outcome.NotApplicable = "A lista só tem pessoas físicas, e nenhuma com CPF foi encontrada entre os sócios e administradores."
 	}
 }
 

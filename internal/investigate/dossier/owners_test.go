@@ -98,8 +98,9 @@ func TestWhatCouldNotBeFollowedIsAGapThatNamesTheCompany(t *testing.T) {
 	emptied[0].QSA = nil
 	for code, companies := range map[string][]brazil.Company{"unavailable": chain(2)[1:], "missing_data": emptied, "over_limit": chain(5)} {
 		top := map[bool]brazil.CNPJ{true: numbered(5), false: numbered(2)}[code == "over_limit"]
-		vetted := shown(t, newOffice(t, companies...).vet(Bakery)).Want(t, "complete", false, "gaps.*.code", JSON([]string{code}), "gaps.0.check", "owners", "gaps.0.party.cnpj", top)
-		WantText(t, vetted.At("gaps.0.text").String(), "HOLDING", top.Formatted())
+		vetted := shown(t, newOffice(t, companies...).vet(Bakery)).Want(t, "complete", false,
+			"gaps.*.check", `["pep","tcu_disqualified","owners"]`, "gaps.2.code", code, "gaps.2.party.cnpj", top)
+		WantText(t, vetted.At("gaps.2.text").String(), "HOLDING", top.Formatted())
 	}
 }
 
@@ -136,7 +137,16 @@ func TestAListOfPeopleDoesNotClearATreeThatHasNone(t *testing.T) {
 	company := bakery
 	company.QSA = []brazil.Partner{{Nome: "INVENTED WORKS LLC", Tipo: brazil.Estrangeiro}}
 	shown(t, newOffice(t, company).vet(Bakery, "pep", "tcu_disqualified")).Want(t, "complete", true, "checks.*.status", `["not_applicable","not_applicable"]`)
+	WantText(t, newOffice(t, company).vet(Bakery, "ofac").Checks[0].Reason, "não foram procurados")
 	shown(t, newOffice(t, bakery).vet(Bakery, "pep")).Want(t, "checks.*.status", `["none"]`)
+	shown(t, newOffice(t, chain(1)[1]).vet(Bakery, "pep")).Want(t, "checks.0.status", "not_checked")
+}
+
+func TestAnOwnerThatIsDomiciledAbroadEndsTheChainInPlainSight(t *testing.T) {
+	companies := chain(1)
+	companies[0].NaturezaJuridica.Codigo, companies[0].QSA = "2216", nil
+	vetted := shown(t, newOffice(t, companies...).vet(Bakery)).Want(t, "complete", true, "flags.*.rule", `["owner_not_visible"]`)
+	WantText(t, vetted.At("warnings").String(), "no exterior (HOLDING 1 LTDA)")
 }
 
 func TestADamagedRowOnACorporateOwnerIsAGapThatNamesIt(t *testing.T) {
@@ -164,4 +174,5 @@ func TestAScreeningReportsANewDebtOrRoleButNotInterest(t *testing.T) {
 	WantEqual(t, changesWith(debt("CORRESPONSAVEL", "1", "11.00")), 0)
 	WantEqual(t, changesWith(debt("CORRESPONSAVEL", "1", "12.00"), debt("PRINCIPAL", "2", "5.00")), 1)
 	WantEqual(t, changesWith(debt("CORRESPONSAVEL", "1", "13.00"), debt("PRINCIPAL", "2", "6.00"), debt("PRINCIPAL", "3", "5.00")), 1)
+	WantEqual(t, changesWith(debt("CORRESPONSAVEL", "1", "14.00"), debt("PRINCIPAL", "2", "7.00"), debt("PRINCIPAL", "4", "900000.00")), 1)
 }

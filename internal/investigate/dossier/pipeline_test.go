@@ -13,14 +13,15 @@ import (
 
 func TestWhatTheRecordLacksIsAGap(t *testing.T) {
 	type record = casefile.CompanyRecord
+	const nobodyToLookUp = "pep:missing_data tcu_disqualified:missing_data "
 	for name, test := range map[string]struct {
 		change func(*record)
 		gaps   string
 	}{
 		"nothing":              {func(*record) {}, ""},
 		"the status":           {func(r *record) { r.SituacaoCadastral = "" }, "company:missing_data "},
-		"the partners":         {func(r *record) { r.QSA = nil }, "partners:missing_data "},
-		"a partner's document": {func(r *record) { r.QSA[0].Documento = "" }, "partners:missing_data "},
+		"the partners":         {func(r *record) { r.QSA = nil }, "partners:missing_data " + nobodyToLookUp},
+		"a partner's document": {func(r *record) { r.QSA[0].Documento = "" }, "partners:missing_data " + nobodyToLookUp},
 		"a letter of a name":   {func(r *record) { r.QSA[0].Nome = "ANA INVENT\uFFFDDA" }, "partners:unreadable "},
 		"a foreigner's CPF":    {func(r *record) { r.QSA[0].Documento, r.QSA[0].Tipo = "", brazil.Estrangeiro }, ""},
 		"a fresh copy":         {func(r *record) { r.Stale = true }, "company:stale_copy "},
@@ -28,7 +29,7 @@ func TestWhatTheRecordLacksIsAGap(t *testing.T) {
 		"121 days":             {func(r *record) { r.DataDate = string(brazil.DateOf(time.Now()).AddDays(-121)) }, "company:old_data "},
 		"a recent release":     {func(r *record) { r.DataDate = "2024-10" }, "company:old_data "},
 		"its head office":      {func(r *record) { r.MatrizFilial = brazil.Filial }, "head_office:missing_data tcu:missing_data "},
-		"its holding's record": {func(r *record) { r.QSA = Owned(Bakery, "", Company(numbered(1), "HOLDING")).QSA }, "owners:unavailable "},
+		"its holding's record": {func(r *record) { r.QSA = Owned(Bakery, "", Company(numbered(1), "HOLDING")).QSA }, nobodyToLookUp + "owners:unavailable "},
 	} {
 		t.Run(name, func(t *testing.T) {
 			o, changed := newOffice(t), record{Company: Company(Bakery, "PADARIA")}

@@ -41,6 +41,9 @@ func (v *Vetter) parse(ctx context.Context, r Request) (parsedRequest, error) {
 	if parsed.sources, err = v.parseChecks(ctx, r.Checks); err != nil {
 		return parsed, err
 	}
+	if len(parsed.sources) == 0 {
+		return parsed, casefile.Errorf(casefile.InvalidInput, "DADOSBR_SKIP_CHECKS turns off every one of those checks, so name a check to run")
+	}
 	if parsed.day, err = parseDay(r.Date); err != nil {
 		return parsed, err
 	}

@@ -40,7 +40,8 @@ func (r *Result) warn(sources []*source.Source) {
 func foreignOwners(tree *ownership.Tree) string {
 	var names []string
 	for i := range tree.Holders {
-		if holder := &tree.Holders[i]; ownership.Abroad(holder.Partner) {
+		holder := &tree.Holders[i]
+		if record := tree.Records[holder.Key]; ownership.Abroad(holder.Partner) || ownership.DomiciledAbroad(&record.Company) {
 			names = append(names, holder.Nome)
 		}
 	}

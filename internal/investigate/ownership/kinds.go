@@ -22,6 +22,11 @@ func Abroad(partner brazil.Partner) bool {
 	return partner.Tipo == brazil.Estrangeiro || (HasRole(partner, "EXTERIOR") && HasRole(partner, "PESSOA JURIDICA"))
 }
 
+// DomiciledAbroad holds for an organisation that has a CNPJ only to hold property in Brazil, or is a foreign one's branch.
+func DomiciledAbroad(company *brazil.Company) bool {
+	return slices.Contains([]string{"2178", "2216", "3204", "3212"}, company.NaturezaJuridica.Codigo)
+}
+
 // Treasury holds for the entry that stands for shares which a company holds in itself.
 func Treasury(partner brazil.Partner) bool { return HasRole(partner, "TESOURARIA") }
 

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
@@ -12,7 +11,7 @@ import (
 // This file tells whether the authority behind a debarment belongs to the buyer's government.
 
 var (
-	stateSuffix = regexp.MustCompile(`(?i)\s*(\(\s*[A-Z]{2}\s*\)|[-–/]\s*[A-Z]{2})\s*$`)
+	stateSuffix = regexp.MustCompile(`(?i)\s*(?:\(\s*[A-Z]{2}\s*\)|[-–/]\s*[A-Z]{2})\s*$`)
 	// townBody is an authority that has its town's name, up to any mention of a state or a department.
 	townBody = regexp.MustCompile(`(?i)^(prefeitura|munic[ií]pio|c[aâ]mara)(?: municipal| de vereadores| do munic[ií]pio)* d[aeo]s? (.+?)(?: [-–] |[(/,]|$)`)
 )
@@ -27,18 +26,50 @@ func townOf(authority string) string {
 	return ""
 }
 
+// stateOf returns the authority's state, from its column or the end of its name. It is "" if the two disagree.
+func stateOf(record casefile.Record) string {
+	inColumn, inName := brazil.Fold(record.UF), brazil.Fold(stateSuffix.FindString(record.Authority))
+	if _, err := brazil.ParseUF(inName); err != nil {
+		return inColumn
+	}
+	if inColumn != "" && inColumn != inName {
+		return ""
+	}
+	return inName
+}
+
 // sameBody goes by the name, where that cannot be another government's too, as "Fundo Municipal de Saúde" can.
 func sameBody(record casefile.Record, buyer Buyer) bool {
-	name := brazil.Fold(buyer.name)
+	name, sphere, uf := brazil.Fold(buyer.name), brazil.Fold(record.Sphere), stateOf(record)
 	switch {
 	case name == "" || name != brazil.Fold(withoutState(record.Authority)):
 		return false
+	case buyer.sphere == "":
+		return uf == "" || buyer.uf == "" || uf == buyer.uf
+	case isSphere(sphere) && sphere != buyer.sphere:
+		return false
 	case buyer.sphere == federal:
 		return true
-	case record.UF != "" && buyer.uf != "" && !strings.EqualFold(record.UF, buyer.uf):
+	case uf == "" || uf != buyer.uf:
 		return false
 	}
-	return buyer.sphere != municipal || strings.Contains(name, buyer.town)
+	return buyer.sphere == state || mentions(record.Authority, buyer.town)
+}
+
+func isSphere(sphere string) bool { return sphere == federal || sphere == state || sphere == municipal }
+
+func mentions(authority, town string) bool {
+	return town != "" && strings.Contains(" "+brazil.Fold(authority)+" ", " "+town+" ")
+}
+
+// endOfBody is the last word of a municipal body's own name, with the preposition after it.
+var endOfBody = regexp.MustCompile(`\b(MUNICIPAL|MUNICIPIO|PREFEITURA|SAUDE|EDUCACAO|SOCIAL|OBRAS|ADMINISTRACAO|FINANCAS|CULTURA|ESGOTOS?|PREVIDENCIA|SERVIDORES)( D[AEO]S?)?$`)
+
+// isBodyOf holds when the town is all that follows a body's own name. The end of a name is not
+// enough, since Ivaí is not São Pedro do Ivaí.
+func isBodyOf(authority, town string) bool {
+	body, found := strings.CutSuffix(brazil.Fold(withoutState(authority)), " "+town)
+	return found && endOfBody.MatchString(body)
 }
 
 func isOwnCityHall(record casefile.Record, buyer Buyer) bool {
@@ -54,52 +85,25 @@ func sameGovernment(record casefile.Record, buyer Buyer) string {
 	if sphere == "" && town != "" && !strings.HasPrefix(brazil.Fold(record.Authority), "CAMARA") {
 		sphere = municipal
 	}
-	statesKnown := record.UF != "" && buyer.uf != ""
+	uf := stateOf(record)
+	statesKnown := uf != "" && buyer.uf != ""
 	switch {
-	case sphere != federal && sphere != state && sphere != municipal:
+	case !isSphere(sphere):
 		return casefile.BindsUnknown
 	case sphere != buyer.sphere:
 		return casefile.BindsNo
 	case sphere == federal:
 		return casefile.BindsYes
-	case statesKnown && !strings.EqualFold(record.UF, buyer.uf):
+	case statesKnown && uf != buyer.uf:
 		return casefile.BindsNo
-	case sphere == municipal && town != "" && clearlyAnotherTown(town, buyer.town):
+	case sphere == municipal && town != "" && !mentions(record.Authority, buyer.town) && clearlyAnotherTown(town, buyer.town):
 		return casefile.BindsNo
 	case !statesKnown:
 		return casefile.BindsUnknown
 	case sphere == state, town == buyer.town && town != "":
 		return casefile.BindsYes
-	case town == "" && buyer.town != "" && strings.HasSuffix(" "+brazil.Fold(withoutState(record.Authority)), " "+buyer.town):
+	case town == "" && isBodyOf(record.Authority, buyer.town):
 		return casefile.BindsYes
 	}
 	return casefile.BindsUnknown
-}
-
-var townSpelling = strings.NewReplacer("H", "", "J", "G", "Z", "S", "Y", "I", "SS", "S", "LL", "L", "RR", "R")
-
-// commonInTowns are the words that tell no town from another.
-var commonInTowns = strings.Fields("D DA DAS DE DO DOS E S STA STO SAO SANTA SANTO MUNICIPIO MUNICIPAL VEREADORES CIDADE CAPITAL")
-
-// clearlyAnotherTown allows for older spellings, typing slips and shorter forms of one name, as in Moji Mirim or Embu.
-func clearlyAnotherTown(a, b string) bool {
-	wordsOfA, wordsOfB := townWords(a), townWords(b)
-	wholeA, wholeB := strings.Join(wordsOfA, ""), strings.Join(wordsOfB, "")
-	if strings.Contains(wholeA, wholeB) || strings.Contains(wholeB, wholeA) {
-		return false
-	}
-	const enoughLetters = 4
-	return !slices.ContainsFunc(wordsOfA, func(word string) bool {
-		start := word[:min(len(word), enoughLetters)]
-		return slices.ContainsFunc(wordsOfB, func(other string) bool { return strings.HasPrefix(other, start) })
-	})
-}
-
-func townWords(town string) (words []string) {
-	for word := range strings.FieldsSeq(town) {
-		if !slices.Contains(commonInTowns, word) {
-			words = append(words, townSpelling.Replace(word))
-		}
-	}
-	return words
 }

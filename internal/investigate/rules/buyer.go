@@ -116,13 +116,18 @@ func bindsByLaw(record casefile.Record, buyer Buyer) string {
 	return casefile.BindsUnknown
 }
 
-// citesUnfitness finds item IV among those that a folded legal basis cites of article 156.
-var citesUnfitness = regexp.MustCompile(`\b156( INCISOS?| I{1,3}| E)* IV\b`)
+// citesUnfitness finds, in a folded text, the name of that sanction or the item of either law that imposes it.
+var citesUnfitness = regexp.MustCompile(`INIDONE|\b(156|87)( INC[A-Z]*| I{1,3}| E| A)* IV\b`)
 
 // mayBeWider holds for a row that also speaks of a sanction or a law that can bind every buyer.
 func mayBeWider(record casefile.Record) bool {
-	laws := texts.Distinct(federalLaws(record.LegalBasis)...)
+	if citesUnfitness.MatchString(brazil.Fold(record.Type + " " + record.LegalBasis)) {
+		return true
+	}
+	var laws []string
+	for _, cited := range citedLaw.FindAllStringSubmatch(record.LegalBasis, -1) {
+		laws = append(laws, brazil.Digits(cited[2]))
+	}
 	otherLaws := slices.ContainsFunc(laws, func(law string) bool { return law != "14133" && law != "10520" })
-	unfit := strings.Contains(brazil.Fold(record.Type), "INIDONEIDADE") || citesUnfitness.MatchString(brazil.Fold(record.LegalBasis))
-	return unfit || (otherLaws && len(laws) > 1)
+	return otherLaws && len(texts.Distinct(laws...)) > 1
 }

@@ -111,8 +111,8 @@ func (k debtKind) sumOf(f *Facts, records []casefile.Record) (debtSum, bool) {
 		sum.amount.Add(sum.amount, record.Amount.Rat())
 		sum.certainty = cmp.Or(record.Certainty, sum.certainty)
 		parts = append(parts, fmt.Sprintf("%s, %s: %s, em %s", record.List, record.Type, record.Amount.Formatted(), record.Text))
-		// Interest changes the sum every quarter, and a new debt changes the count.
-		sum.basis = append(sum.basis, record.List+"|"+brazil.Squeeze(record.Type)+"|"+pgfn.Count(record))
+		// Interest changes the sum every quarter, and only a debt that comes or goes changes the fingerprint.
+		sum.basis = append(sum.basis, record.List+"|"+brazil.Squeeze(record.Type)+"|"+record.Fingerprint)
 	}
 	quarter := brazil.Date(f.outcome(catalog.TaxDebt).Origin.DataDate).Formatted()
 	sum.text = fmt.Sprintf(k.what+", segundo os dados da PGFN de %s (%s).", brazil.Money(sum.amount.FloatString(2)).Formatted(), quarter, strings.Join(parts, "; "))

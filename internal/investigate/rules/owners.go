@@ -54,6 +54,9 @@ type chainEnd struct {
 
 // deadEnd follows a company's partners. below has the roots of the companies that led to it.
 func (w ownerWalk) deadEnd(company *casefile.CompanyRecord, below []string) *chainEnd {
+	if ownership.DomiciledAbroad(&company.Company) {
+		return &chainEnd{company, "termina no exterior, em " + company.RazaoSocial}
+	}
 	if onlyOfficers(&company.Company) {
 		return &chainEnd{company, "termina em " + company.RazaoSocial + ", que só informa administradores"}
 	}

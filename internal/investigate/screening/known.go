@@ -10,7 +10,6 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/pgfn"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
@@ -54,8 +53,9 @@ type standing struct {
 type sanction struct {
 	Text string      `json:"text"`
 	End  brazil.Date `json:"end,omitempty"`
-	// Count is that of the debts in a total, which tells a new debt from interest.
-	Count string `json:"count,omitempty"`
+	// Amount and Fingerprint are those of a total of debts. The fingerprint tells a new debt from interest.
+	Amount      brazil.Money `json:"amount,omitempty"`
+	Fingerprint string       `json:"fingerprint,omitempty"`
 }
 
 // compareDates compares a month with a day by the month. An unknown date equals any.
@@ -128,9 +128,8 @@ func (k *known) learnFrom(check string, outcome *source.Outcome, today brazil.Da
 	if now.DataDate < before.DataDate && before.DataDate <= string(today.AddDays(1)) {
 		return nil
 	}
-	// A list with a gap can show that a sanction came, but not that one went.
 	if !whole {
-		maps.Copy(now.InForce, before.InForce)
+		now.keepAllOf(before)
 	}
 	if k.Sanctions == nil {
 		k.Sanctions = map[string]standing{}
@@ -140,6 +139,15 @@ func (k *known) learnFrom(check string, outcome *source.Outcome, today brazil.Da
 		return nil
 	}
 	return sanctionChanges(check, before.InForce, now.InForce)
+}
+
+// keepAllOf is for a list with a gap, which can show that a sanction came or a debt grew, but not that one went.
+func (s standing) keepAllOf(before standing) {
+	for identity, old := range before.InForce {
+		if grew := s.InForce[identity].Amount.Rat().Cmp(old.Amount.Rat()) > 0; !grew {
+			s.InForce[identity] = old
+		}
+	}
 }
 
 func (s standing) lacksSomeOf(other standing) bool {
@@ -161,7 +169,7 @@ func standingIn(check string, records []casefile.Record) map[string]sanction {
 	for _, r := range records {
 		if r.Amount != "" {
 			text := texts.Join("; ", r.List, r.Type, r.Status, r.Amount.Formatted(), r.Text)
-			totals[source.Identity(r)+"|"+r.Status] = sanction{Text: text, Count: pgfn.Count(r)}
+			totals[source.Identity(r)+"|"+r.Status] = sanction{Text: text, Amount: r.Amount, Fingerprint: r.Fingerprint}
 		}
 	}
 	return totals
@@ -189,7 +197,7 @@ func sanctionsIn(records []casefile.Record) map[string]sanction {
 
 func sanctionChanges(check string, before, after map[string]sanction) (changes []Change) {
 	for _, identity := range slices.Sorted(maps.Keys(after)) {
-		if old, seen := before[identity]; !seen || old.End != after[identity].End || old.Count != after[identity].Count {
+		if old, seen := before[identity]; !seen || old.End != after[identity].End || old.Fingerprint != after[identity].Fingerprint {
 			changes = append(changes, Change{Field: check, From: old.Text, To: after[identity].Text})
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
@@ -32,8 +33,12 @@ func Write(list *source.Source, name string, documents ...string) string {
 		return testkit.JSON(objects)
 	}
 	lines := [][]string{append([]string{layout.Document, layout.Name}, layout.Columns...)}
+	cells := slices.Repeat([]string{anyCell}, len(layout.Columns))
+	if place := slices.Index(layout.Columns, layout.Exported); place >= 0 {
+		cells[place] = string(brazil.DateOf(time.Now()))
+	}
 	for _, document := range documents {
-		lines = append(lines, append([]string{document, name}, slices.Repeat([]string{anyCell}, len(layout.Columns))...))
+		lines = append(lines, append([]string{document, name}, cells...))
 	}
 	var text strings.Builder
 	for _, cells := range lines {
