@@ -49,7 +49,8 @@ func (b *Batch) searchStored(ctx context.Context, s *subject, from *source.Sourc
 	if from.About == source.People && !search.asked {
 		noteNobodyAsked(s, outcome)
 	}
-	if from.Worldwide && slices.ContainsFunc(s.tree().Holders, func(holder ownership.Holder) bool { return ownership.Abroad(holder.Partner) && holder.Key == "" }) {
+	undocumentedAbroad := func(holder ownership.Holder) bool { return holder.Key == "" && ownership.Abroad(holder.Partner) }
+	if from.Worldwide && slices.ContainsFunc(s.tree().Holders, undocumentedAbroad) {
 		outcome.Limit = texts.Join(" ", outcome.Limit, "Os sócios sem documento brasileiro não foram procurados nesta lista.")
 	}
 	// A doubtful row of a list with a flag raises that flag, as probable. Elsewhere it would go unnoticed.

@@ -63,7 +63,8 @@ func mentions(authority, town string) bool {
 }
 
 // endOfBody is the last word of a municipal body's own name, with the preposition after it.
-var endOfBody = regexp.MustCompile(`\b(MUNICIPAL|MUNICIPIO|PREFEITURA|SAUDE|EDUCACAO|SOCIAL|OBRAS|ADMINISTRACAO|FINANCAS|CULTURA|ESGOTOS?|PREVIDENCIA|SERVIDORES)( D[AEO]S?)?$`)
+var endOfBody = regexp.MustCompile(`\b(MUNICIPAL|MUNICIPIO|PREFEITURA|SAUDE|EDUCACAO|SOCIAL|OBRAS|ADMINISTRACAO|FINANCAS|` +
+	`CULTURA|ESGOTOS?|PREVIDENCIA|SERVIDORES)( D[AEO]S?)?$`)
 
 // isBodyOf holds when the town is all that follows a body's own name. The end of a name is not
 // enough, since Ivaí is not São Pedro do Ivaí.
