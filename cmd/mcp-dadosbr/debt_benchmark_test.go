@@ -16,6 +16,7 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 
@@ -47,7 +48,7 @@ func writeDebts(b *testing.B, rows int) (path string) {
 			"SITUACAO_INSCRICAO;RECEITA_PRINCIPAL;DATA_INSCRICAO;INDICADOR_AJUIZADO;VALOR_CONSOLIDADO\n")
 		for row := member; row < rows; row += 6 {
 			number := random.IntN(rows / 6)
-			party := fmt.Sprintf("%02d.%03d.%03d/0001-00;%s", 10+number/1e6, number/1000%1000, number%1000, company)
+			party := brazil.UsualHeadOffice(strconv.Itoa(10_000_000+number)).Formatted() + ";" + company
 			if row%10 < 3 {
 				party = fmt.Sprintf("XXX%03d.%03dXX;%s", number/1000%1000, number%1000, person)
 			}

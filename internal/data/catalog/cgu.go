@@ -77,10 +77,13 @@ func readSanction(row *source.Row) casefile.Record {
 // citation is the start of a provision. A part of the quoted wording, after one of its own semicolons, has none.
 var citation = regexp.MustCompile(`(?i)^(LEI|DECRETO|ART(IGOS?|S)?)\b`)
 
+// nextProvision is the start of one that follows a comma, a full stop or a line end in place of a semicolon.
+var nextProvision = regexp.MustCompile(`[,.\n]\s*(LEI \d[^-;]{0,15} - ART)`)
+
 // citations keeps "LEI 8666 - ART. 87, IV" of each provision, and drops its quoted wording.
 func citations(provisions string) string {
 	var kept []string
-	for provision := range strings.SplitSeq(provisions, ";") {
+	for provision := range strings.SplitSeq(nextProvision.ReplaceAllString(provisions, ";$1"), ";") {
 		parts := strings.SplitN(strings.TrimSpace(provision), " - ", 3)
 		if len(parts) > 1 && strings.HasPrefix(strings.ToUpper(parts[1]), "ART") {
 			kept = append(kept, parts[0]+" - "+parts[1])

@@ -104,12 +104,26 @@ func TestADoubtfulEditionsDebtInOneSystemDoesNotHideAFullerOnesInAnother(t *test
 	WantEqual(t, totalsOf(t, s.Open(t.Context(), catalog.TaxDebt), "11222333"), "201.00 0.00 0.00")
 }
 
-func TestAnOlderQuarterDoesNotReplaceAnImportedOne(t *testing.T) {
-	s, today := newInstallation(t), brazil.DateOf(time.Now())
-	s.PublishDebts(today.AddDays(-184))
-	name := "arquivo_lai_SIDA_1_" + brazil.Digits(string(today))[:len("200601")] + ".csv"
-	Must(s.Import(t.Context(), []string{WriteFile(t, name, Debts("SIDA", bakeryDebt))}, false))(t)
-	_, err := s.update(catalog.TaxDebt)
-	WantError(t, err, casefile.Unavailable, "older than the stored one")
+func TestADoubtfulEditionsSmallDebtDoesNotHideAFullerOnesLargeDebt(t *testing.T) {
+	s := newInstallation(t)
+	fuller := append(slices.Repeat([]Debt{{CNPJ: stranger, Role: "PRINCIPAL", Number: "1", Situation: "Garantia", Amount: "1"}}, 9), bakeryDebt)
+	small := Debt{CNPJ: Bakery, Role: "PRINCIPAL", Number: "2", Situation: "Garantia", Amount: "5"}
+	for _, debts := range [][]Debt{fuller, {small}} {
+		Must(s.Import(t.Context(), []string{WriteFile(t, "sida.csv", Debts("SIDA", debts...))}, false))(t)
+	}
 	WantEqual(t, totalsOf(t, s.Open(t.Context(), catalog.TaxDebt), "11222333"), "100.50 0.00 0.00")
+}
+
+func TestAnOlderQuarterReplacesAnImportOnlyIfThatIsNamedByADay(t *testing.T) {
+	today := brazil.DateOf(time.Now())
+	lastMonth := brazil.Digits(string(today.AddDays(-31)))[:len("200601")]
+	for stamp, want := range map[string]string{lastMonth: "100.50 0.00 0.00", lastMonth + "15": "0.00 0.00 0.00"} {
+		s := newInstallation(t)
+		s.PublishDebts(today.AddDays(-230))
+		Must(s.Import(t.Context(), []string{WriteFile(t, "SIDA_"+stamp+".csv", Debts("SIDA", bakeryDebt))}, false))(t)
+		if _, err := s.update(catalog.TaxDebt); stamp == lastMonth {
+			WantError(t, err, casefile.Unavailable, "older than the stored one", "--force")
+		}
+		WantEqual(t, totalsOf(t, s.Open(t.Context(), catalog.TaxDebt), "11222333"), want)
+	}
 }

@@ -19,6 +19,18 @@ func agedByFile(list *source.Source, edition store.Edition) bool {
 	return list.Bulk.DatedByPublisher() || imported(edition)
 }
 
+// hasPublishersDate is false for a download that came without a date, and for an import whose
+// date may be only the day on which the user saved it. Neither can be compared with a new file's.
+func hasPublishersDate(list *source.Source, edition store.Edition) bool {
+	switch {
+	case !edition.Dated || !imported(edition):
+		return edition.Dated
+	case list.Bulk.Cadence.ByMonth:
+		return edition.DataDate == source.MonthEnd(edition.DataDate)
+	}
+	return list.Bulk.DatedByPublisher()
+}
+
 // asOf returns the day up to which an edition is known to be current. A file that its publisher
 // leaves unchanged for months is current on each day that a download confirms it.
 func asOf(list *source.Source, edition store.Edition) brazil.Date {

@@ -1,9 +1,11 @@
 package datasets
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math/big"
 	"slices"
 	"time"
 
@@ -63,18 +65,31 @@ func (l *List) Records(ctx context.Context, party string) ([]casefile.Record, er
 		if err != nil {
 			return nil, err
 		}
-		// Each edition of a list of balances has a register's whole stock, so two are never added up.
-		if l.source.Totals != nil {
-			found = slices.DeleteFunc(slices.Clone(found), func(older casefile.Record) bool {
-				return slices.ContainsFunc(records, func(newer casefile.Record) bool { return newer.List == older.List })
-			})
+		switch {
+		case place == 0:
+			records = slices.Clone(found)
+		case l.source.Totals != nil:
+			records = largerBalances(records, found, edition.DataDate)
+		default:
+			records = append(records, missingFrom(records, found, edition.DataDate)...)
 		}
-		if place > 0 {
-			found = missingFrom(records, found, edition.DataDate)
-		}
-		records = append(records, found...)
 	}
 	return records, nil
+}
+
+// largerBalances takes each register's records from the edition in which they come to more. Every
+// edition has the whole stock, so two are never added up.
+func largerBalances(newer, older []casefile.Record, olderDate brazil.Date) []casefile.Record {
+	lost := map[string]*big.Rat{}
+	for _, record := range older {
+		lost[record.List] = new(big.Rat).Add(cmp.Or(lost[record.List], new(big.Rat)), record.Amount.Rat())
+	}
+	for _, record := range newer {
+		lost[record.List] = new(big.Rat).Sub(cmp.Or(lost[record.List], new(big.Rat)), record.Amount.Rat())
+	}
+	shrank := func(record casefile.Record) bool { return lost[record.List].Sign() > 0 }
+	older = slices.DeleteFunc(slices.Clone(older), func(record casefile.Record) bool { return !shrank(record) })
+	return append(slices.DeleteFunc(slices.Clone(newer), shrank), missingFrom(nil, older, olderDate)...)
 }
 
 func missingFrom(newer, older []casefile.Record, olderDate brazil.Date) (missing []casefile.Record) {

@@ -157,7 +157,7 @@ func (s *ListStore) replace(ctx context.Context, u *updater, request refreshRequ
 	if err != nil {
 		return storeFailure{err}
 	}
-	edition, err := s.download(ctx, u, dateToPassOver(inUse, request), p)
+	edition, err := s.download(ctx, u, dateToPassOver(u.list, inUse, request), p)
 	if errors.Is(err, source.ErrUnchanged) {
 		return s.confirmUnchanged(ctx, u.list.ID)
 	}
@@ -166,7 +166,8 @@ func (s *ListStore) replace(ctx context.Context, u *updater, request refreshRequ
 	}
 	if len(inUse) > 0 && !force && s.supersedes(u.list, inUse[0], edition) {
 		s.discard(ctx, edition)
-		return badFile{fmt.Errorf("its newest file, of %s, is older than the stored one, of %s", edition.DataDate, inUse[0].DataDate)}
+		return badFile{fmt.Errorf("its newest file, of %s, is older than the stored one, of %s; `lists update --force` takes it all the same",
+			edition.DataDate, inUse[0].DataDate)}
 	}
 	before, after, err := s.publish(ctx, edition, force)
 	if err == nil && doubtful(after) && halved(edition, before[0]) {
@@ -177,8 +178,8 @@ func (s *ListStore) replace(ctx context.Context, u *updater, request refreshRequ
 }
 
 // dateToPassOver is that of the stored edition, if a download of the same date would add nothing to it.
-func dateToPassOver(inUse []store.Edition, request refreshRequest) brazil.Date {
-	if len(inUse) == 0 || request.force || doubtful(inUse) || !inUse[0].Dated || inUse[0].Lacks != "" {
+func dateToPassOver(list *source.Source, inUse []store.Edition, request refreshRequest) brazil.Date {
+	if len(inUse) == 0 || request.force || doubtful(inUse) || !hasPublishersDate(list, inUse[0]) || inUse[0].Lacks != "" {
 		return ""
 	}
 	// An import may have been of only some of the files, so a user who asks for an update gets them all.
@@ -198,9 +199,6 @@ func (s *ListStore) confirmUnchanged(ctx context.Context, list string) error {
 
 // supersedes reports whether the stored edition is known to be newer than a downloaded one.
 func (s *ListStore) supersedes(list *source.Source, stored, downloaded store.Edition) bool {
-	// The date of an import, or of a download that came without one, is not the publisher's, and
-	// cannot be compared with a Last-Modified.
-	sameKindOfDate := !imported(stored) || list.Bulk.DatedByPublisher()
-	samePublishersDates := list.Bulk.DateInURL || (stored.Dated && downloaded.Dated && sameKindOfDate)
+	samePublishersDates := list.Bulk.DateInURL || (hasPublishersDate(list, stored) && downloaded.Dated)
 	return samePublishersDates && stored.DataDate > downloaded.DataDate && !inFuture(stored.DataDate, s.options.Now())
 }

@@ -15,13 +15,13 @@ func isPerson(document []byte) bool {
 	return bytes.HasPrefix(document, []byte("XXX")) || bytes.HasPrefix(document, []byte("***"))
 }
 
-// In these shapes of a whole CNPJ, each # is a digit or a capital letter.
+// In these shapes of a whole CNPJ, each # is one of its fourteen characters.
 const (
 	plainCNPJ      = "##############"
 	punctuatedCNPJ = "##.###.###/####-##"
 )
 
-// rootOf reads the root of a whole CNPJ, with all its punctuation or with none.
+// rootOf reads the root of a whole and valid CNPJ, with all its punctuation or with none.
 func rootOf(document []byte, root *[8]byte) bool {
 	shape := plainCNPJ
 	if len(document) != len(shape) {
@@ -30,46 +30,56 @@ func rootOf(document []byte, root *[8]byte) bool {
 	if len(document) != len(shape) {
 		return false
 	}
-	filled := 0
+	plain := make([]byte, 0, len(plainCNPJ))
 	for i, c := range document {
-		switch {
-		case shape[i] != '#':
-			if c != shape[i] {
-				return false
-			}
-		case (c < '0' || c > '9') && (c < 'A' || c > 'Z'):
+		if shape[i] == '#' {
+			plain = append(plain, c)
+		} else if c != shape[i] {
 			return false
-		case filled < len(root):
-			root[filled] = c
-			filled++
 		}
 	}
-	return true
+	copy(root[:], plain)
+	return brazil.CNPJ(plain).Valid()
 }
 
+// mayBePaddedCPF holds for a document that can be a valid CNPJ by chance, so that only the row's type tells.
+func mayBePaddedCPF(document []byte) bool { return bytes.HasPrefix(document, []byte("000")) }
+
+func personType(columns layout, fields [][]byte) string {
+	return brazil.Fold(string(cell(fields, columns.personType)))
+}
+
+// The values of the column TIPO_PESSOA, folded.
+const (
+	naturalPerson = "PESSOA FISICA"
+	legalPerson   = "PESSOA JURIDICA"
+)
+
 // addDamaged keeps a row whose document is no whole CNPJ from clearing its company. The row adds
-// to no total. It marks the root if that is plain to see, and otherwise the company's name.
+// to no total. It marks the root that it seems to have and, as that may be wrong, the company's name.
 func (r *reader) addDamaged(columns layout, fields [][]byte) error {
 	r.summary.Unmatchable++
-	personType := brazil.Fold(string(cell(fields, columns.personType)))
-	if personType == "PESSOA FISICA" {
+	kind := personType(columns, fields)
+	if kind == naturalPerson {
 		return nil
 	}
+	name := source.DamagedKey(source.Text(string(cell(fields, columns.name))))
+	if kind == legalPerson && name != "" {
+		if err := r.into.Add(name, casefile.Record{List: systems[columns.system], Certainty: casefile.Probable}); err != nil {
+			return err
+		}
+	}
+
+	var record casefile.Record
 	document := string(bytes.TrimSpace(cell(fields, columns.document)))
-	record := casefile.Record{Name: source.Text(string(cell(fields, columns.name)))}
-	party, err := source.Identify(&record, document, "J")
-	if err != nil {
+	if _, err := source.Identify(&record, document, "J"); err != nil {
 		return err
 	}
-	if party == "" {
-		party = source.IdentifyDamaged(&record, document, "J")
+	if record.CNPJ == "" {
+		source.IdentifyDamaged(&record, document, "J")
 	}
-	switch {
-	case record.CNPJ != "":
-		return r.add(&debt{root: [8]byte([]byte(record.CNPJ)), system: columns.system, flags: damaged})
-	case record.Document != "" || party == "" || personType != "PESSOA JURIDICA":
-		// The name may be a person's, and is not kept.
+	if record.CNPJ == "" {
 		return nil
 	}
-	return r.into.Add(party, casefile.Record{List: systems[columns.system], Certainty: casefile.Probable})
+	return r.add(&debt{root: [8]byte([]byte(record.CNPJ)), system: columns.system, flags: damaged})
 }

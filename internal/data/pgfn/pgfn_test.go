@@ -3,7 +3,9 @@ package pgfn_test
 import (
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -97,17 +99,28 @@ func TestAMalformedRowIsCountedAndMarksItsCompany(t *testing.T) {
 
 func TestADamagedDocumentMarksItsCompanyAndGivesNobodyItsDebt(t *testing.T) {
 	good := file("SIDA", debt(Bakery, "PRINCIPAL", "1", collection, "1.00"))
-	for document, party := range map[string]string{
-		"7000000000130.0":      "07000000",
-		"11.222.333/0001":      "11222333",
-		"11.222.333/0001 81":   "11222333",
-		"1.1222.333/0001-8.1.": "11222333",
-		"ilegivel":             source.DamagedKey("DEVEDORA INVENTADA"),
+	name := source.DamagedKey("DEVEDORA INVENTADA - ME")
+	for document, parties := range map[string][]string{
+		"7000000000130.0":    {"07000000", name},
+		"11.222.333/0001":    {"11222333", name},
+		"11.222.333/0001 81": {"11222333", name},
+		"12.222.333/0001-81": {"12222333", name},
+		"00.000.000/0000-00": {name},
+		"ilegivel":           {name},
 	} {
 		records, summary, err := read(t, strings.Replace(good, brazil.CNPJ(Bakery).Formatted(), document, 1))
-		WantEqual(t, []any{document, err, summary.Unmatchable, len(records)}, []any{document, nil, 1, 1})
-		Parse(t, JSON(records[party])).Want(t, "0.certainty", "probable", "0.amount", "")
+		WantEqual(t, []any{document, err, summary.Unmatchable, slices.Sorted(maps.Keys(records))}, []any{document, nil, 1, parties})
+		for _, marks := range records {
+			Parse(t, JSON(marks)).Want(t, "0.certainty", "probable", "0.amount", "")
+		}
 	}
+}
+
+func TestAPersonsDebtIsDroppedEvenIfTheirPaddedCPFIsAValidCNPJ(t *testing.T) {
+	text := strings.Replace(file("SIDA", debt(Bakery, "PRINCIPAL", "1", collection, "1.00")),
+		Windows1252(brazil.CNPJ(Bakery).Formatted()+";Pessoa jurídica"), Windows1252("00000123456797;Pessoa física"), 1)
+	records, summary, err := read(t, text)
+	WantEqual(t, []any{len(records), summary.Unmatchable, err}, []any{0, 0, nil})
 }
 
 func TestAFingerprintChangesWithTheDebtsAndNotWithTheirAmountsOrOrder(t *testing.T) {

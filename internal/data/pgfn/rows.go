@@ -21,7 +21,7 @@ import (
 
 const maxLineBytes = 1 << 20
 
-// reader turns rows into debts. It works on bytes and allocates nothing for a row, because that
+// reader turns rows into debts. It works on bytes and makes no strings of its cells, because that
 // is where a load spends its time.
 type reader struct {
 	debts   *spill.Spill
@@ -136,7 +136,7 @@ func (r *reader) readRow(columns layout, line []byte, unterminated bool) error {
 	}
 	var d debt
 	document := cell(fields, columns.document)
-	if isPerson(document) {
+	if isPerson(document) || (mayBePaddedCPF(document) && personType(columns, fields) == naturalPerson) {
 		return nil
 	}
 	if !rootOf(document, &d.root) {

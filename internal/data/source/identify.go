@@ -92,4 +92,9 @@ func IdentifyDamaged(record *casefile.Record, document, personType string) (part
 
 // DamagedKey is the key of the rows that have a name and no readable document. A name alone raises
 // no flag, but a company of that name is not cleared either.
-func DamagedKey(name string) string { return texts.Prefixed("damaged ", brazil.Squeeze(name)) }
+func DamagedKey(name string) string {
+	return texts.Prefixed("damaged ", brazil.Squeeze(sizeSuffix.ReplaceAllString(brazil.Fold(name), "")))
+}
+
+// sizeSuffix is what the Receita no longer adds to a small company's name, and older rows still have.
+var sizeSuffix = regexp.MustCompile(` (ME|EPP)$`)

@@ -60,6 +60,21 @@ func (b *Batch) searchStored(ctx context.Context, s *subject, from *source.Sourc
 			search.noteDoubtfulRows("a sócia "+entry.Party.Name, entry.Records)
 		}
 	}
+	if from.Totals != nil {
+		dropMarks(outcome)
+	}
+}
+
+// dropMarks takes out of a list of balances the records that only mark a damaged row. Each is a gap by now, and is no debt.
+func dropMarks(outcome *source.Outcome) {
+	withoutMarks := func(records []casefile.Record) []casefile.Record {
+		return slices.DeleteFunc(slices.Clone(records), func(record casefile.Record) bool { return record.Amount == "" })
+	}
+	outcome.Records = withoutMarks(outcome.Records)
+	for i := range outcome.Partners {
+		outcome.Partners[i].Records = withoutMarks(outcome.Partners[i].Records)
+	}
+	outcome.Partners = slices.DeleteFunc(outcome.Partners, func(entry source.PartnerEntry) bool { return len(entry.Records) == 0 })
 }
 
 // noteNobodyAsked says why a list of people had nobody to look up. It does not apply only if the whole tree is known.
@@ -127,7 +142,8 @@ func (l *listSearch) company(ctx context.Context, s *subject) []casefile.Record 
 			l.outcome.AddGap(source.ErrNoRecord.Code, source.ErrNoRecord.Text)
 		}
 	}
-	if !record.SoleTrader() {
+	// A sole trader's name is more than a person's only if it has the digits of a document.
+	if !record.SoleTrader() || brazil.Digits(record.RazaoSocial) != "" {
 		l.noteDamagedRows(ctx, "empresa", record.RazaoSocial)
 	}
 	return append([]casefile.Record{}, l.records(ctx, key)...)

@@ -154,8 +154,19 @@ func TestADamagedRowOnACorporateOwnerIsAGapThatNamesIt(t *testing.T) {
 	o.Publish("ceis", Sanctions("ceis", Sanction{Document: "ilegível", Name: "HOLDING 1 LTDA", Start: "01/01/2020"}))
 	o.PublishDebts(o.today(), Debt{CNPJ: numbered(1), Role: "PRINCIPAL", Number: "1", Situation: "Em cobrança", Amount: "muito"})
 	vetted := shown(t, o.vet(Bakery, "ceis", "tax_debt")).Want(t, "flags", "[]", "gaps.*.check", `["ceis","tax_debt"]`, "gaps.*.code", `["unreadable","unreadable"]`)
+	WantNoText(t, vetted.String(), `"found"`, "listedOwners")
 	for _, gap := range vetted.At("gaps").Items() {
 		WantText(t, gap.String(), "sócia HOLDING 1 LTDA")
+	}
+}
+
+func TestADamagedRowIsAGapForASoleTraderOnlyIfTheNameHasDigits(t *testing.T) {
+	for name, complete := range map[string]bool{"ANA INVENTADA": true, "11.222.333 ANA INVENTADA": false} {
+		trader := Company(Bakery, name)
+		trader.NaturezaJuridica.Codigo, trader.QSA = "2135", nil
+		o := newOffice(t, trader)
+		o.Publish("ceis", Sanctions("ceis", Sanction{Document: "ilegível", Name: name, Start: "01/01/2020"}))
+		shown(t, o.vet(Bakery, "ceis")).Want(t, "flags", "[]", "complete", complete)
 	}
 }
 

@@ -14,6 +14,8 @@ var (
 	stateSuffix = regexp.MustCompile(`(?i)\s*(?:\(\s*[A-Z]{2}\s*\)|[-–/]\s*[A-Z]{2})\s*$`)
 	// townBody is an authority that has its town's name, up to any mention of a state or a department.
 	townBody = regexp.MustCompile(`(?i)^(prefeitura|munic[ií]pio|c[aâ]mara)(?: municipal| de vereadores| do munic[ií]pio)* d[aeo]s? (.+?)(?: [-–] |[(/,]|$)`)
+	// municipalName is a folded name that contradicts any other sphere in its row.
+	municipalName = regexp.MustCompile(`\b(PREFEITURA|MUNICIPIO|MUNICIPAL|VEREADORES)\b`)
 )
 
 func withoutState(authority string) string { return stateSuffix.ReplaceAllString(authority, "") }
@@ -29,7 +31,8 @@ func townOf(authority string) string {
 // stateOf returns the authority's state, from its column or the end of its name. It is "" if the two disagree.
 func stateOf(record casefile.Record) string {
 	inColumn, inName := brazil.Fold(record.UF), brazil.Fold(stateSuffix.FindString(record.Authority))
-	if _, err := brazil.ParseUF(inName); err != nil {
+	// After any other name than a town's, two letters may be an acronym, as SE is of Secretaria de Educação.
+	if _, err := brazil.ParseUF(inName); err != nil || (inColumn == "" && townOf(record.Authority) == "") {
 		return inColumn
 	}
 	if inColumn != "" && inColumn != inName {
@@ -89,7 +92,7 @@ func sameGovernment(record casefile.Record, buyer Buyer) string {
 	uf := stateOf(record)
 	statesKnown := uf != "" && buyer.uf != ""
 	switch {
-	case !isSphere(sphere):
+	case !isSphere(sphere), sphere != municipal && municipalName.MatchString(brazil.Fold(record.Authority)):
 		return casefile.BindsUnknown
 	case sphere != buyer.sphere:
 		return casefile.BindsNo

@@ -116,17 +116,24 @@ func bindsByLaw(record casefile.Record, buyer Buyer) string {
 	return casefile.BindsUnknown
 }
 
-// citesUnfitness finds, in a folded text, the name of that sanction or the item of either law that imposes it.
-var citesUnfitness = regexp.MustCompile(`INIDONE|\b(156|87)( INC[A-Z]*| I{1,3}| E| A)* IV\b`)
+var (
+	// citesUnfitness finds, in a folded text, the name of that sanction or the item that imposes it in both laws on procurement.
+	citesUnfitness = regexp.MustCompile(`INIDONE|\bIV\b`)
+	// citedOffences are the items of article 155, which name what was done and not the sanction.
+	citedOffences = regexp.MustCompile(`\b155( INC[A-Z]*| [IVX]+\b| E\b)+`)
+	// anyLaw is the number of a law of any kind, or a number that is written as one, like 8.666/93.
+	anyLaw = regexp.MustCompile(`(?i)\bLEI\b[^\d;-]{0,20}(\d+(?:\.\d{3})*)|\b(\d{1,2}\.\d{3})/\d`)
+)
 
 // mayBeWider holds for a row that also speaks of a sanction or a law that can bind every buyer.
 func mayBeWider(record casefile.Record) bool {
-	if citesUnfitness.MatchString(brazil.Fold(record.Type + " " + record.LegalBasis)) {
+	sanctions := citedOffences.ReplaceAllString(brazil.Fold(record.Type+" "+record.LegalBasis), "")
+	if citesUnfitness.MatchString(sanctions) {
 		return true
 	}
 	var laws []string
-	for _, cited := range citedLaw.FindAllStringSubmatch(record.LegalBasis, -1) {
-		laws = append(laws, brazil.Digits(cited[2]))
+	for _, cited := range anyLaw.FindAllStringSubmatch(record.LegalBasis, -1) {
+		laws = append(laws, brazil.Digits(cited[1]+cited[2]))
 	}
 	otherLaws := slices.ContainsFunc(laws, func(law string) bool { return law != "14133" && law != "10520" })
 	return otherLaws && len(texts.Distinct(laws...)) > 1

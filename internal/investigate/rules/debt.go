@@ -110,7 +110,7 @@ func (k debtKind) sumOf(f *Facts, records []casefile.Record) (debtSum, bool) {
 	for _, record := range records {
 		sum.amount.Add(sum.amount, record.Amount.Rat())
 		sum.certainty = cmp.Or(record.Certainty, sum.certainty)
-		parts = append(parts, fmt.Sprintf("%s, %s: %s, em %s", record.List, record.Type, record.Amount.Formatted(), record.Text))
+		parts = append(parts, fmt.Sprintf("%s, %s: %s – %s", record.List, record.Type, record.Amount.Formatted(), record.Text))
 		// Interest changes the sum every quarter, and only a debt that comes or goes changes the fingerprint.
 		sum.basis = append(sum.basis, record.List+"|"+brazil.Squeeze(record.Type)+"|"+record.Fingerprint)
 	}

@@ -21,19 +21,27 @@ const enoughLetters = 4
 func clearlyAnotherTown(written, official string) bool {
 	writtenWords, officialWords := townWords(written), townWords(official)
 	a, b := strings.Join(writtenWords, ""), strings.Join(officialWords, "")
-	slipsAllowed := 1 + len(b)/8
+	// Two swapped letters count as two slips.
+	slipsAllowed := 1 + min(len(b)/5, 2)
 	switch {
 	case strings.Contains(a, b) || strings.Contains(b, a):
 		return false
 	case levenshtein.ComputeDistance(a, b) <= slipsAllowed:
 		return false
-	case len(strings.ReplaceAll(written, " ", "")) <= enoughLetters && written[0] == official[0]:
+	case mayBeInitials(written) && written[0] == official[0]:
+		return false
+	case slices.ContainsFunc(officialWords, func(word string) bool { return len(word) >= enoughLetters && strings.Contains(a, word) }):
 		return false
 	}
 	return !slices.ContainsFunc(writtenWords, func(word string) bool {
 		start := word[:min(len(word), enoughLetters)]
 		return slices.ContainsFunc(officialWords, func(other string) bool { return strings.HasPrefix(other, start) })
 	})
+}
+
+func mayBeInitials(name string) bool {
+	first, _, _ := strings.Cut(name, " ")
+	return len(strings.ReplaceAll(name, " ", "")) <= enoughLetters || (len(first) > 1 && !strings.ContainsAny(first, "AEIOU"))
 }
 
 func townWords(town string) (words []string) {
