@@ -75,7 +75,7 @@ func readSanction(row *source.Row) casefile.Record {
 }
 
 // citation is the start of a provision. A part of the quoted wording, after one of its own semicolons, has none.
-var citation = regexp.MustCompile(`(?i)^(LEI|DECRETO|ART(IGOS?|S)?)\b`)
+var citation = regexp.MustCompile(`(?i)^(LEI|DECRETO|INCISOS?|ART(IGOS?|S)?)\b`)
 
 // nextProvision is the start of one that follows a comma, a full stop or a line end in place of a semicolon.
 var nextProvision = regexp.MustCompile(`[,.\n]\s*(LEI \d[^-;]{0,15} - ART)`)

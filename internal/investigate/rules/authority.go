@@ -41,14 +41,21 @@ func stateOf(record casefile.Record) string {
 	return inName
 }
 
+// mayBeSameBody holds for an authority of the buyer's name, unless it is plainly in another state.
+func mayBeSameBody(record casefile.Record, buyer Buyer) bool {
+	name, uf := brazil.Fold(buyer.name), stateOf(record)
+	elsewhere := buyer.sphere != federal && uf != "" && buyer.uf != "" && uf != buyer.uf
+	return name != "" && name == brazil.Fold(withoutState(record.Authority)) && !elsewhere
+}
+
 // sameBody goes by the name, where that cannot be another government's too, as "Fundo Municipal de Saúde" can.
 func sameBody(record casefile.Record, buyer Buyer) bool {
-	name, sphere, uf := brazil.Fold(buyer.name), brazil.Fold(record.Sphere), stateOf(record)
+	sphere, uf := brazil.Fold(record.Sphere), stateOf(record)
 	switch {
-	case name == "" || name != brazil.Fold(withoutState(record.Authority)):
+	case !mayBeSameBody(record, buyer):
 		return false
 	case buyer.sphere == "":
-		return uf == "" || buyer.uf == "" || uf == buyer.uf
+		return true
 	case isSphere(sphere) && sphere != buyer.sphere:
 		return false
 	case buyer.sphere == federal:

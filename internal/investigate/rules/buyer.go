@@ -84,7 +84,7 @@ func ForAnotherBuyer(flag casefile.Flag) casefile.Flag {
 func binds(record casefile.Record, buyer Buyer) string {
 	answer := bindsByLaw(record, buyer)
 	switch {
-	case answer == casefile.BindsNo && (record.Certainty != "" || mayBeWider(record)):
+	case answer == casefile.BindsNo && (record.Certainty != "" || mayBeWider(record) || mayBeSameBody(record, buyer)):
 		return casefile.BindsUnknown
 	case answer == casefile.BindsNo && statedReach(record.Scope) == usuallyEveryBuyer:
 		// The authority claims more than the law that it cites gives it.
