@@ -107,11 +107,31 @@ func TestADoubtfulEditionsDebtInOneSystemDoesNotHideAFullerOnesInAnother(t *test
 func TestADoubtfulEditionsSmallDebtDoesNotHideAFullerOnesLargeDebt(t *testing.T) {
 	s := newInstallation(t)
 	fuller := append(slices.Repeat([]Debt{{CNPJ: stranger, Role: "PRINCIPAL", Number: "1", Situation: "Garantia", Amount: "1"}}, 9), bakeryDebt)
-	small := Debt{CNPJ: Bakery, Role: "PRINCIPAL", Number: "2", Situation: "Garantia", Amount: "5"}
+	small := Debt{CNPJ: Bakery, Role: "PRINCIPAL", Number: "2", Situation: "Em cobrança", Amount: "5"}
 	for _, debts := range [][]Debt{fuller, {small}} {
 		Must(s.Import(t.Context(), []string{WriteFile(t, "sida.csv", Debts("SIDA", debts...))}, false))(t)
 	}
 	WantEqual(t, totalsOf(t, s.Open(t.Context(), catalog.TaxDebt), "11222333"), "100.50 0.00 0.00")
+}
+
+func TestUnderADoubtfulEditionNoBalanceHidesOneOfAnotherKind(t *testing.T) {
+	debt := func(number, role, situation, amount string) Debt {
+		return Debt{CNPJ: Bakery, Role: role, Number: number, Situation: situation, Amount: amount}
+	}
+	others := slices.Repeat([]Debt{{CNPJ: stranger, Role: "PRINCIPAL", Number: "1", Situation: "Garantia", Amount: "1"}}, 9)
+	for want, editions := range map[string][2]Debt{
+		"300.00 1000.00 0.00": {debt("1", "PRINCIPAL", "Garantia", "1000"), debt("2", "PRINCIPAL", "Em cobrança", "300")},
+		"300.00 0.00 1000.00": {debt("1", "CORRESPONSAVEL", "Em cobrança", "1000"), debt("2", "PRINCIPAL", "Em cobrança", "300")},
+		"500.00 600.00 0.00":  {debt("1", "PRINCIPAL", "Em cobrança", "500"), debt("2", "PRINCIPAL", "Garantia", "600")},
+		"0.00 900.00 0.00":    {debt("1", "PRINCIPAL", "Garantia", "900"), debt("2", "PRINCIPAL", "Benefício Fiscal", "600")},
+		"400.00 0.00 0.00":    {debt("1", "PRINCIPAL", "Garantia", "900"), debt("1", "PRINCIPAL", "Em cobrança", "400")},
+	} {
+		s := newInstallation(t)
+		for _, debts := range [][]Debt{append(slices.Clone(others), editions[0]), {editions[1]}} {
+			Must(s.Import(t.Context(), []string{WriteFile(t, "sida.csv", Debts("SIDA", debts...))}, false))(t)
+		}
+		WantEqual(t, totalsOf(t, s.Open(t.Context(), catalog.TaxDebt), "11222333"), want)
+	}
 }
 
 func TestAnOlderQuarterReplacesAnImportOnlyIfThatIsNamedByADay(t *testing.T) {

@@ -1,11 +1,9 @@
 package datasets
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"math/big"
 	"slices"
 	"time"
 
@@ -68,28 +66,13 @@ func (l *List) Records(ctx context.Context, party string) ([]casefile.Record, er
 		switch {
 		case place == 0:
 			records = slices.Clone(found)
-		case l.source.Totals != nil:
-			records = largerBalances(records, found, edition.DataDate)
+		case l.source.BalanceOf != nil:
+			records = largerBalances(l.source.BalanceOf, records, found, edition.DataDate)
 		default:
 			records = append(records, missingFrom(records, found, edition.DataDate)...)
 		}
 	}
 	return records, nil
-}
-
-// largerBalances takes each register's records from the edition in which they come to more. Every
-// edition has the whole stock, so two are never added up.
-func largerBalances(newer, older []casefile.Record, olderDate brazil.Date) []casefile.Record {
-	lost := map[string]*big.Rat{}
-	for _, record := range older {
-		lost[record.List] = new(big.Rat).Add(cmp.Or(lost[record.List], new(big.Rat)), record.Amount.Rat())
-	}
-	for _, record := range newer {
-		lost[record.List] = new(big.Rat).Sub(cmp.Or(lost[record.List], new(big.Rat)), record.Amount.Rat())
-	}
-	shrank := func(record casefile.Record) bool { return lost[record.List].Sign() > 0 }
-	older = slices.DeleteFunc(slices.Clone(older), func(record casefile.Record) bool { return !shrank(record) })
-	return append(slices.DeleteFunc(slices.Clone(newer), shrank), missingFrom(nil, older, olderDate)...)
 }
 
 func missingFrom(newer, older []casefile.Record, olderDate brazil.Date) (missing []casefile.Record) {
