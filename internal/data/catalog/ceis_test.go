@@ -26,6 +26,10 @@ func TestCEISKeepsEveryCitationAndNoneOfTheWording(t *testing.T) {
 		"LEI 14133 - ART. 156, III; ART. 156, IV":                    "LEI 14133 - ART. 156, III; ART. 156, IV",
 		"LEI 10520 - ART. 7 - TEXTO, LEI 8666 - ART. 87, IV - MAIS":  "LEI 10520 - ART. 7; LEI 8666 - ART. 87, IV",
 		"LEI 10520 - ART. 7; inciso IV do art. 87":                   "LEI 10520 - ART. 7; inciso IV do art. 87",
+		"LEI 10520 - ART. 7 - TEXTO, Lei 8666 - Art. 87, IV - MAIS":  "LEI 10520 - ART. 7; Lei 8666 - Art. 87, IV",
+		"LEI 10520 - ART. 7; c/c Lei 8.666/93, art. 87, IV":          "LEI 10520 - ART. 7; c/c Lei 8.666/93, art. 87, IV",
+		"LEI 10520 - ART. 7; Declaração de inidoneidade":             "LEI 10520 - ART. 7; Declaração de inidoneidade",
+		"LEI 14133 - ART. 156 - IV - DECLARAÇÃO DE INIDONEIDADE":     "LEI 14133 - ART. 156, IV",
 		"LEI 10520 - ART. 7 - TEXTO; LEI 9433 (BA)":                  "LEI 10520 - ART. 7; LEI 9433 (BA)",
 	} {
 		WantEqual(t, bakeryIn(t, "ceis", Sanctions("ceis", Sanction{Document: Bakery, Name: "PADARIA", Basis: basis}))[0].LegalBasis, want)

@@ -75,14 +75,18 @@ func readSanction(row *source.Row) casefile.Record {
 }
 
 // citation is the start of a provision. A part of the quoted wording, after one of its own semicolons, has none.
-var citation = regexp.MustCompile(`(?i)^(LEI|DECRETO|INCISOS?|ART(IGOS?|S)?)\b`)
+var citation = regexp.MustCompile(`(?i)^(LEI|DECRETO|INCISOS?|ART(IGOS?|S)?|C/C|(DECLARA\S+ DE )?INIDONEIDADE)\b`)
 
 // nextProvision is the start of one that follows a comma, a full stop or a line end in place of a semicolon.
-var nextProvision = regexp.MustCompile(`[,.\n]\s*(LEI \d[^-;]{0,15} - ART)`)
+var nextProvision = regexp.MustCompile(`(?i)[,.\n]\s*(LEI \d[^-;]{0,15} - ART)`)
+
+// itemAfterDash is an article whose item follows a dash in place of a comma, where it would pass for quoted wording.
+var itemAfterDash = regexp.MustCompile(`(?i)\b(ART\.? ?\d+) - ([IVX]+)\b`)
 
 // citations keeps "LEI 8666 - ART. 87, IV" of each provision, and drops its quoted wording.
 func citations(provisions string) string {
 	var kept []string
+	provisions = itemAfterDash.ReplaceAllString(provisions, "$1, $2")
 	for provision := range strings.SplitSeq(nextProvision.ReplaceAllString(provisions, ";$1"), ";") {
 		parts := strings.SplitN(strings.TrimSpace(provision), " - ", 3)
 		if len(parts) > 1 && strings.HasPrefix(strings.ToUpper(parts[1]), "ART") {

@@ -14,8 +14,6 @@ var (
 	stateSuffix = regexp.MustCompile(`(?i)\s*(?:\(\s*[A-Z]{2}\s*\)|[-–/]\s*[A-Z]{2})\s*$`)
 	// townBody is an authority that has its town's name, up to any mention of a state or a department.
 	townBody = regexp.MustCompile(`(?i)^(prefeitura|munic[ií]pio|c[aâ]mara)(?: municipal| de vereadores| do munic[ií]pio)* d[aeo]s? (.+?)(?: [-–] |[(/,]|$)`)
-	// municipalName is a folded name that contradicts any other sphere in its row.
-	municipalName = regexp.MustCompile(`\b(PREFEITURA|MUNICIPIO|MUNICIPAL|VEREADORES)\b`)
 )
 
 func withoutState(authority string) string { return stateSuffix.ReplaceAllString(authority, "") }
@@ -41,18 +39,18 @@ func stateOf(record casefile.Record) string {
 	return inName
 }
 
-// mayBeSameBody holds for an authority of the buyer's name, unless it is plainly in another state.
+// mayBeSameBody holds for an authority with the buyer's name in its own, unless it is plainly in another state.
 func mayBeSameBody(record casefile.Record, buyer Buyer) bool {
-	name, uf := brazil.Fold(buyer.name), stateOf(record)
+	uf := stateOf(record)
 	elsewhere := buyer.sphere != federal && uf != "" && buyer.uf != "" && uf != buyer.uf
-	return name != "" && name == brazil.Fold(withoutState(record.Authority)) && !elsewhere
+	return mentions(record.Authority, brazil.Fold(buyer.name)) && !elsewhere
 }
 
 // sameBody goes by the name, where that cannot be another government's too, as "Fundo Municipal de Saúde" can.
 func sameBody(record casefile.Record, buyer Buyer) bool {
 	sphere, uf := brazil.Fold(record.Sphere), stateOf(record)
 	switch {
-	case !mayBeSameBody(record, buyer):
+	case !mayBeSameBody(record, buyer), brazil.Fold(buyer.name) != brazil.Fold(withoutState(record.Authority)):
 		return false
 	case buyer.sphere == "":
 		return true
@@ -68,8 +66,8 @@ func sameBody(record casefile.Record, buyer Buyer) bool {
 
 func isSphere(sphere string) bool { return sphere == federal || sphere == state || sphere == municipal }
 
-func mentions(authority, town string) bool {
-	return town != "" && strings.Contains(" "+brazil.Fold(authority)+" ", " "+town+" ")
+func mentions(authority, foldedName string) bool {
+	return foldedName != "" && strings.Contains(" "+brazil.Fold(authority)+" ", " "+foldedName+" ")
 }
 
 // endOfBody is the last word of a municipal body's own name, with the preposition after it.
@@ -99,12 +97,14 @@ func sameGovernment(record casefile.Record, buyer Buyer) string {
 	uf := stateOf(record)
 	statesKnown := uf != "" && buyer.uf != ""
 	switch {
-	case !isSphere(sphere), sphere != municipal && municipalName.MatchString(brazil.Fold(record.Authority)):
+	case !isSphere(sphere), namesAnotherSphere(brazil.Fold(record.Authority), sphere):
 		return casefile.BindsUnknown
 	case sphere != buyer.sphere:
 		return casefile.BindsNo
 	case sphere == federal:
 		return casefile.BindsYes
+	case sphere == state && uf != buyer.uf && namesOnlyState(record.Authority, buyer.uf, uf):
+		return casefile.BindsUnknown
 	case statesKnown && uf != buyer.uf:
 		return casefile.BindsNo
 	case sphere == municipal && town != "" && !mentions(record.Authority, buyer.town) && clearlyAnotherTown(town, buyer.town):

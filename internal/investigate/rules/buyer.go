@@ -117,12 +117,13 @@ func bindsByLaw(record casefile.Record, buyer Buyer) string {
 }
 
 var (
-	// citesUnfitness finds, in a folded text, the name of that sanction or the item that imposes it in both laws on procurement.
-	citesUnfitness = regexp.MustCompile(`INIDONE|\bIV\b`)
+	// citesUnfitness finds, in a folded text, the name of that sanction, the item that imposes it in both laws on
+	// procurement, or the paragraph of article 156 that gives its reach.
+	citesUnfitness = regexp.MustCompile(`INIDONE|\bIV\b|\b156( PAR[A-Z]*)? 5O?\b`)
 	// citedOffences are the items of article 155, which name what was done and not the sanction.
 	citedOffences = regexp.MustCompile(`\b155( INC[A-Z]*| [IVX]+\b| E\b)+`)
-	// anyLaw is the number of a law of any kind, or a number that is written as one, like 8.666/93.
-	anyLaw = regexp.MustCompile(`(?i)\bLEI\b[^\d;-]{0,20}(\d+(?:\.\d{3})*)|\b(\d{1,2}\.\d{3})/\d`)
+	// anyLaw is the number of a law of any kind, or a number that is written as one, like 8.666.
+	anyLaw = regexp.MustCompile(`(?i)\bLEI\b[^\d;-]{0,20}(\d+(?:\.\d{3})*)|\b(\d{1,2}\.\d{3})\b`)
 )
 
 // mayBeWider holds for a row that also speaks of a sanction or a law that can bind every buyer.
