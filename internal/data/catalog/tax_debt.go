@@ -38,7 +38,7 @@ func taxDebt() *source.Source {
 		Holds:         source.Adverse,
 		About:         source.Companies,
 		Totals:        debtTotals,
-		BalanceOf:     debtBalance,
+		Reconcile:     pgfn.Reconcile,
 		Bulk: &source.Bulk{
 			URL:          pgfnIndex,
 			Large:        true,
@@ -48,11 +48,6 @@ func taxDebt() *source.Source {
 			Custom:       &source.Custom{Fetch: fetchQuarter, Recognises: pgfn.Recognises, Caution: pgfn.Caution, Read: pgfn.Read},
 		},
 	}
-}
-
-// debtBalance keeps apart what the rules judge apart, so that a large secured debt cannot stand for a small overdue one.
-func debtBalance(record casefile.Record) string {
-	return fmt.Sprintf("%s|%t|%t", record.List, pgfn.CoDebtor(record), pgfn.InCollection(record))
 }
 
 func debtTotals(records []casefile.Record) *casefile.DebtTotals {

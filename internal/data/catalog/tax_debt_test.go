@@ -114,20 +114,27 @@ func TestADoubtfulEditionsSmallDebtDoesNotHideAFullerOnesLargeDebt(t *testing.T)
 	WantEqual(t, totalsOf(t, s.Open(t.Context(), catalog.TaxDebt), "11222333"), "100.50 0.00 0.00")
 }
 
-func TestUnderADoubtfulEditionNoBalanceHidesOneOfAnotherKind(t *testing.T) {
-	debt := func(number, role, situation, amount string) Debt {
-		return Debt{CNPJ: Bakery, Role: role, Number: number, Situation: situation, Amount: amount}
+func TestUnderADoubtfulEditionNoOverdueDebtIsHiddenAndNoneCountsTwice(t *testing.T) {
+	const overdue, secured = "Em cobrança", "Garantia"
+	own := func(number, situation, amount string) Debt {
+		return Debt{CNPJ: Bakery, Role: "PRINCIPAL", Number: number, Situation: situation, Amount: amount}
 	}
-	others := slices.Repeat([]Debt{{CNPJ: stranger, Role: "PRINCIPAL", Number: "1", Situation: "Garantia", Amount: "1"}}, 9)
-	for want, editions := range map[string][2]Debt{
-		"300.00 1000.00 0.00": {debt("1", "PRINCIPAL", "Garantia", "1000"), debt("2", "PRINCIPAL", "Em cobrança", "300")},
-		"300.00 0.00 1000.00": {debt("1", "CORRESPONSAVEL", "Em cobrança", "1000"), debt("2", "PRINCIPAL", "Em cobrança", "300")},
-		"500.00 600.00 0.00":  {debt("1", "PRINCIPAL", "Em cobrança", "500"), debt("2", "PRINCIPAL", "Garantia", "600")},
-		"0.00 900.00 0.00":    {debt("1", "PRINCIPAL", "Garantia", "900"), debt("2", "PRINCIPAL", "Benefício Fiscal", "600")},
-		"400.00 0.00 0.00":    {debt("1", "PRINCIPAL", "Garantia", "900"), debt("1", "PRINCIPAL", "Em cobrança", "400")},
+	shared := func(number, situation, amount string) Debt {
+		return Debt{CNPJ: Bakery, Role: "CORRESPONSAVEL", Number: number, Situation: situation, Amount: amount}
+	}
+	others := slices.Repeat([]Debt{{CNPJ: stranger, Role: "PRINCIPAL", Number: "1", Situation: secured, Amount: "1"}}, 9)
+	for want, editions := range map[string][2][]Debt{
+		"300.00 0.00 0.00":    {{own("1", secured, "1000")}, {own("2", overdue, "300")}},
+		"300.00 0.00 1000.00": {{shared("1", overdue, "1000")}, {own("2", overdue, "300")}},
+		"500.00 0.00 0.00":    {{own("1", overdue, "500")}, {own("2", secured, "600")}},
+		"0.00 900.00 0.00":    {{own("1", secured, "900")}, {own("2", "Benefício Fiscal", "600")}},
+		"400.00 0.00 0.00":    {{own("1", secured, "900")}, {own("1", overdue, "400")}},
+		"0.00 510.00 0.00":    {{own("1", overdue, "500"), own("2", secured, "10")}, {own("1", secured, "500"), own("2", secured, "10")}},
+		"0.00 0.00 505.00":    {{shared("3", overdue, "500"), shared("4", secured, "5")}, {shared("3", secured, "500"), shared("4", secured, "5")}},
+		"70.00 0.00 70.00":    {{own("1", overdue, "70"), shared("1", overdue, "70")}, {shared("1", overdue, "70")}},
 	} {
 		s := newInstallation(t)
-		for _, debts := range [][]Debt{append(slices.Clone(others), editions[0]), {editions[1]}} {
+		for _, debts := range [][]Debt{slices.Concat(others, editions[0]), editions[1]} {
 			Must(s.Import(t.Context(), []string{WriteFile(t, "sida.csv", Debts("SIDA", debts...))}, false))(t)
 		}
 		WantEqual(t, totalsOf(t, s.Open(t.Context(), catalog.TaxDebt), "11222333"), want)

@@ -66,8 +66,9 @@ func (l *List) Records(ctx context.Context, party string) ([]casefile.Record, er
 		switch {
 		case place == 0:
 			records = slices.Clone(found)
-		case l.source.BalanceOf != nil:
-			records = largerBalances(l.source.BalanceOf, records, found, edition.DataDate)
+		case l.source.Reconcile != nil:
+			fromNewer, fromOlder := l.source.Reconcile(records, found)
+			records = slices.Concat(fromNewer, missingFrom(nil, fromOlder, edition.DataDate))
 		default:
 			records = append(records, missingFrom(records, found, edition.DataDate)...)
 		}

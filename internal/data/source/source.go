@@ -35,8 +35,8 @@ type Source struct {
 	Notice string
 	// Totals, when set, adds up the company's records.
 	Totals func([]casefile.Record) *casefile.DebtTotals
-	// BalanceOf is set with Totals. It names the sum that a record is part of, which one edition alone must give.
-	BalanceOf func(casefile.Record) string
+	// Reconcile is set with Totals. It chooses between the sums of two editions, which must not be added up.
+	Reconcile func(newer, older []casefile.Record) (fromNewer, fromOlder []casefile.Record)
 
 	Bulk *Bulk
 	Live *Live
