@@ -122,8 +122,8 @@ var (
 	citesUnfitness = regexp.MustCompile(`INIDONE|\bIV\b|\b156( PAR[A-Z]*)? 5O?\b`)
 	// citedOffences are the items of article 155, which name what was done and not the sanction.
 	citedOffences = regexp.MustCompile(`\b155( INC[A-Z]*| [IVX]+\b| E\b)+`)
-	// anyLaw is the number of a law of any kind, or a number that is written as one, like 8.666.
-	anyLaw = regexp.MustCompile(`(?i)\bLEI\b[^\d;-]{0,20}(\d+(?:\.\d{3})*)|\b(\d{1,2}\.\d{3})\b`)
+	// anyLaw is the number of a law of any kind, or a number that is written as one, like 8.429/92. Lei 8.666 is known by its number alone.
+	anyLaw = regexp.MustCompile(`(?i)\bLEI\b[^\d;-]{0,20}(\d+(?:\.\d{3})*)|\b(\d{1,2}\.\d{3})/\d|\b(8\.?666)\b`)
 )
 
 // mayBeWider holds for a row that also speaks of a sanction or a law that can bind every buyer.
@@ -134,7 +134,7 @@ func mayBeWider(record casefile.Record) bool {
 	}
 	var laws []string
 	for _, cited := range anyLaw.FindAllStringSubmatch(record.LegalBasis, -1) {
-		laws = append(laws, brazil.Digits(cited[1]+cited[2]))
+		laws = append(laws, brazil.Digits(cited[1]+cited[2]+cited[3]))
 	}
 	otherLaws := slices.ContainsFunc(laws, func(law string) bool { return law != "14133" && law != "10520" })
 	return otherLaws && len(texts.Distinct(laws...)) > 1

@@ -1,30 +1,39 @@
 package rules
 
-import "regexp"
+import (
+	"regexp"
+	"strings"
+)
 
 // This file tells when an authority's name contradicts the columns beside it.
 
-// sphereInName has the words of a folded name that show which sphere its body belongs to.
-var sphereInName = map[string]*regexp.Regexp{
-	federal:   regexp.MustCompile(`^MINISTERIO D|\b(UNIVERSIDADE|INSTITUTO|JUSTICA|REGIONAL|POLICIA|RECEITA|PUBLICO|SENADO|GOVERNO) FEDERAL\b`),
-	state:     regexp.MustCompile(`\b(GOVERNO DO ESTADO|SECRETARIA DE ESTADO|ESTADUAL|ASSEMBLEIA LEGISLATIVA)\b`),
-	municipal: regexp.MustCompile(`\b(PREFEITURA|PREF|MUNICIPIO|MUNICIPAL|MUN|VEREADORES)\b|^CAMARA D[AEO] `),
+// sphereWords show the sphere of a body by its folded name. The first that fit decide, because a
+// city hall or a federal office may have its state in its name.
+var sphereWords = []struct {
+	sphere string
+	words  *regexp.Regexp
+}{
+	{municipal, regexp.MustCompile(`\b(PREFEITURA|PREF|MUNICIPIO|MUNICIPAL|MUN|VEREADORES|SAAE)\b|^CAMARA D[AEO] `)},
+	{federal, regexp.MustCompile(`\bMINISTERIO D|\b(FEDERAL|DA UNIAO|EXERCITO|MARINHA|AERONAUTICA)\b`)},
+	{state, regexp.MustCompile(`\b(ESTADO D[AEO]|ESTADUAL|ASSEMBLEIA LEGISLATIVA)\b`)},
 }
 
 func namesAnotherSphere(foldedName, sphere string) bool {
-	for named, words := range sphereInName {
-		if named != sphere && words.MatchString(foldedName) {
-			return true
+	// The Distrito Federal is no federal body, and federal ones are named after it too.
+	name := strings.ReplaceAll(foldedName, "DISTRITO FEDERAL", "")
+	for _, named := range sphereWords {
+		if named.words.MatchString(name) {
+			return named.sphere != sphere
 		}
 	}
 	return false
 }
 
-// stateNames are folded, to be looked for in an authority's name.
+// stateNames are folded, to be looked for in an authority's name. PARA alone is a preposition.
 var stateNames = map[string]string{
 	"AC": "ACRE", "AL": "ALAGOAS", "AM": "AMAZONAS", "AP": "AMAPA", "BA": "BAHIA", "CE": "CEARA", "DF": "DISTRITO FEDERAL",
 	"ES": "ESPIRITO SANTO", "GO": "GOIAS", "MA": "MARANHAO", "MG": "MINAS GERAIS", "MS": "MATO GROSSO DO SUL", "MT": "MATO GROSSO",
-	"PA": "PARA", "PB": "PARAIBA", "PE": "PERNAMBUCO", "PI": "PIAUI", "PR": "PARANA", "RJ": "RIO DE JANEIRO", "RN": "RIO GRANDE DO NORTE",
+	"PA": "DO PARA", "PB": "PARAIBA", "PE": "PERNAMBUCO", "PI": "PIAUI", "PR": "PARANA", "RJ": "RIO DE JANEIRO", "RN": "RIO GRANDE DO NORTE",
 	"RO": "RONDONIA", "RR": "RORAIMA", "RS": "RIO GRANDE DO SUL", "SC": "SANTA CATARINA", "SE": "SERGIPE", "SP": "SAO PAULO", "TO": "TOCANTINS",
 }
 
