@@ -13,6 +13,8 @@ import (
 func TestAListThatIsTooOldIsAGapWhereverAResultShows(t *testing.T) {
 	t.Parallel()
 	w := vettingWorld(t)
+	// A refusal holds back every request to the CGU, so its other lists are stored before there is one.
+	w.json(0, "lists", "update", "cnep", "cepim", "leniency", "pep")
 	w.Route(CGU+"ceis/", Reply(405, ""))
 	w.json(0, "lists", "import", WriteFile(t, string(today().AddDays(-400))+"_CEIS.csv", Sanctions("ceis")))
 
