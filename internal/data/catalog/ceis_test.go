@@ -31,6 +31,13 @@ func TestCEISKeepsEveryCitationAndNoneOfTheWording(t *testing.T) {
 		"LEI 10520 - ART. 7; Declaração de inidoneidade":             "LEI 10520 - ART. 7; Declaração de inidoneidade",
 		"LEI 14133 - ART. 156 - IV - DECLARAÇÃO DE INIDONEIDADE":     "LEI 14133 - ART. 156, IV",
 		"LEI 10520 - ART. 7 - TEXTO; LEI 9433 (BA)":                  "LEI 10520 - ART. 7; LEI 9433 (BA)",
+		"LEI 14133 - ART. 156, III; IV":                              "LEI 14133 - ART. 156, III; IV",
+		"LEI 14133 - ART. 156 - INCISO IV":                           "LEI 14133 - ART. 156, INCISO IV",
+		"LEI 14133 - ART. 156 - § 5º - TEXTO":                        "LEI 14133 - ART. 156, § 5º",
+		"LEI 10520 - ART. 7; decisão judicial":                       "LEI 10520 - ART. 7; decisão judicial",
+		"LEI 10520 - ART. 7 - TEXTO; LC 135":                         "LEI 10520 - ART. 7; LC 135",
+		"LEI 10520 - ART. 7 - TEXTO LEI 8666 - ART. 87, IV - MAIS":   "LEI 10520 - ART. 7; LEI 8666 - ART. 87, IV",
+		"DECRETO LEI 2300 - ART. 73 - TEXTO":                         "DECRETO LEI 2300 - ART. 73",
 	} {
 		WantEqual(t, bakeryIn(t, "ceis", Sanctions("ceis", Sanction{Document: Bakery, Name: "PADARIA", Basis: basis}))[0].LegalBasis, want)
 	}

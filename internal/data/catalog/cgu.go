@@ -2,8 +2,6 @@ package catalog
 
 import (
 	"cmp"
-	"regexp"
-	"strings"
 
 	"golang.org/x/text/encoding/charmap"
 
@@ -72,31 +70,4 @@ func readSanction(row *source.Row) casefile.Record {
 		record.Amount = fine
 	}
 	return record
-}
-
-// citation is the start of a provision. A part of the quoted wording, after one of its own semicolons, has none.
-var citation = regexp.MustCompile(`(?i)^(LEI|DECRETO|INCISOS?|ART(IGOS?|S)?|C/C|(DECLARA\S+ DE )?INIDONEIDADE)\b`)
-
-// nextProvision is the start of one that follows a comma, a full stop or a line end in place of a semicolon.
-var nextProvision = regexp.MustCompile(`(?i)[,.\n]\s*(LEI \d[^-;]{0,15} - ART)`)
-
-// itemAfterDash is an article whose item follows a dash in place of a comma, where it would pass for quoted wording.
-var itemAfterDash = regexp.MustCompile(`(?i)\b(ART\.? ?\d+) - ([IVX]+)\b`)
-
-// citations keeps "LEI 8666 - ART. 87, IV" of each provision, and drops its quoted wording.
-func citations(provisions string) string {
-	var kept []string
-	provisions = itemAfterDash.ReplaceAllString(provisions, "$1, $2")
-	for provision := range strings.SplitSeq(nextProvision.ReplaceAllString(provisions, ";$1"), ";") {
-		parts := strings.SplitN(strings.TrimSpace(provision), " - ", 3)
-		if len(parts) > 1 && strings.HasPrefix(strings.ToUpper(parts[1]), "ART") {
-			kept = append(kept, parts[0]+" - "+parts[1])
-		} else if citation.MatchString(parts[0]) {
-			kept = append(kept, strings.Join(parts[:min(len(parts), 2)], " - "))
-		}
-	}
-	if kept == nil {
-		return source.Text(provisions)
-	}
-	return source.Text(strings.Join(kept, "; "))
 }

@@ -26,6 +26,15 @@ func townOf(authority string) string {
 	return ""
 }
 
+// department is the start of what may follow a town's name and a dash without being part of that name.
+var department = regexp.MustCompile(`^(SECRETARIA|DEPARTAMENTO|DIRETORIA|FUNDO|GABINETE|CONTROLADORIA|PROCURADORIA|ESTADO)\b`)
+
+// townMayGoOn holds when what follows a dash may be the rest of the town's name, as in "Mogi - Mirim".
+func townMayGoOn(authority string) bool {
+	_, rest, found := strings.Cut(strings.ReplaceAll(withoutState(authority), "–", "-"), " - ")
+	return found && !department.MatchString(brazil.Fold(rest))
+}
+
 // stateOf returns the authority's state, from its column or the end of its name. It is "" if the two disagree.
 func stateOf(record casefile.Record) string {
 	inColumn, inName := brazil.Fold(record.UF), brazil.Fold(stateSuffix.FindString(record.Authority))
@@ -103,7 +112,7 @@ func sameGovernment(record casefile.Record, buyer Buyer) string {
 		return casefile.BindsNo
 	case sphere == federal:
 		return casefile.BindsYes
-	case sphere == state && uf != buyer.uf && namesOnlyState(record.Authority, buyer.uf, uf):
+	case sphere == state && stateInDoubt(record.Authority, uf, buyer.uf):
 		return casefile.BindsUnknown
 	case statesKnown && uf != buyer.uf:
 		return casefile.BindsNo
@@ -111,7 +120,7 @@ func sameGovernment(record casefile.Record, buyer Buyer) string {
 		return casefile.BindsNo
 	case !statesKnown:
 		return casefile.BindsUnknown
-	case sphere == state, town == buyer.town && town != "":
+	case sphere == state, town == buyer.town && town != "" && !townMayGoOn(record.Authority):
 		return casefile.BindsYes
 	case town == "" && isBodyOf(record.Authority, buyer.town):
 		return casefile.BindsYes

@@ -3,13 +3,11 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 )
 
@@ -95,7 +93,7 @@ func binds(record casefile.Record, buyer Buyer) string {
 
 func bindsByLaw(record casefile.Record, buyer Buyer) string {
 	byLaw, _ := reachOf(record)
-	ofStateCompany := slices.Contains(federalLaws(record.LegalBasis), "13303") && record.List != catalog.RegisterUnfit
+	byStateCompany := slices.Contains(federalLaws(record.LegalBasis), "13303") && record.List != catalog.RegisterUnfit
 	switch {
 	case sameBody(record, buyer):
 		return casefile.BindsYes
@@ -109,33 +107,9 @@ func bindsByLaw(record casefile.Record, buyer Buyer) string {
 		return casefile.BindsDisputed
 	case isImpediment(record):
 		return sameGovernment(record, buyer)
-	case ofStateCompany:
+	case byStateCompany:
 		// It binds only the company that imposed it, and a buyer with a sphere is no company.
 		return casefile.BindsNo
 	}
 	return casefile.BindsUnknown
-}
-
-var (
-	// citesUnfitness finds, in a folded text, the name of that sanction, the item that imposes it in both laws on
-	// procurement, or the paragraph of article 156 that gives its reach.
-	citesUnfitness = regexp.MustCompile(`INIDONE|\bIV\b|\b156( PAR[A-Z]*)? 5O?\b`)
-	// citedOffences are the items of article 155, which name what was done and not the sanction.
-	citedOffences = regexp.MustCompile(`\b155( INC[A-Z]*| [IVX]+\b| E\b)+`)
-	// anyLaw is the number of a law of any kind, or a number that is written as one, like 8.429/92. Lei 8.666 is known by its number alone.
-	anyLaw = regexp.MustCompile(`(?i)\bLEI\b[^\d;-]{0,20}(\d+(?:\.\d{3})*)|\b(\d{1,2}\.\d{3})/\d|\b(8\.?666)\b`)
-)
-
-// mayBeWider holds for a row that also speaks of a sanction or a law that can bind every buyer.
-func mayBeWider(record casefile.Record) bool {
-	sanctions := citedOffences.ReplaceAllString(brazil.Fold(record.Type+" "+record.LegalBasis), "")
-	if citesUnfitness.MatchString(sanctions) {
-		return true
-	}
-	var laws []string
-	for _, cited := range anyLaw.FindAllStringSubmatch(record.LegalBasis, -1) {
-		laws = append(laws, brazil.Digits(cited[1]+cited[2]+cited[3]))
-	}
-	otherLaws := slices.ContainsFunc(laws, func(law string) bool { return law != "14133" && law != "10520" })
-	return otherLaws && len(texts.Distinct(laws...)) > 1
 }

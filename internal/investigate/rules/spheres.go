@@ -37,7 +37,23 @@ var stateNames = map[string]string{
 	"RO": "RONDONIA", "RR": "RORAIMA", "RS": "RIO GRANDE DO SUL", "SC": "SANTA CATARINA", "SE": "SERGIPE", "SP": "SAO PAULO", "TO": "TOCANTINS",
 }
 
-// namesOnlyState holds for an authority that has that state in its name, and not the one of its row.
-func namesOnlyState(authority, uf, rowsUF string) bool {
-	return mentions(authority, stateNames[uf]) && !mentions(authority, stateNames[rowsUF])
+// namesState tells Mato Grosso from Mato Grosso do Sul, whose name begins with it.
+func namesState(authority, uf string) bool {
+	if uf == "MT" && mentions(authority, stateNames["MS"]) {
+		return false
+	}
+	return mentions(authority, stateNames[uf])
+}
+
+// stateInDoubt holds for an authority whose name and row give different states, one of them the buyer's.
+func stateInDoubt(authority, rowsUF, buyersUF string) bool {
+	if namesState(authority, rowsUF) {
+		return false
+	}
+	for uf := range stateNames {
+		if namesState(authority, uf) && (buyersUF == uf || buyersUF == rowsUF) {
+			return true
+		}
+	}
+	return false
 }

@@ -1,0 +1,42 @@
+package catalog
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+)
+
+// This file reads the legal basis of a sanction, which the CGU writes as "LAW - ARTICLE - WORDING; ...".
+
+// citation is the start of a provision. A part of the quoted wording, after one of its own semicolons, has none.
+var citation = regexp.MustCompile(`(?i)^(LEI|LC|DECRETO|INCISOS?|ART(IGOS?|S)?|C/C|(DECLARA\S+ DE )?INIDONEIDADE)\b`)
+
+// nextProvision is the start of one, which may follow another with no semicolon between them.
+var nextProvision = regexp.MustCompile(`(?i)(?:^|[;,.\s])\s*((?:DECRETO[- ])?LEI\b[^-;]{0,30} - ART)`)
+
+// itemAfterDash is an article whose item or paragraph follows a dash in place of a comma, where it would pass for quoted wording.
+var itemAfterDash = regexp.MustCompile(`(?i)\b(ART\.? ?\d+º?) - ((?:INC(?:ISOS?|\.)? ?)?[IVX]+\b|§)`)
+
+// citations drops the quoted wording of each provision, and keeps the rest: "LEI 8666 - ART. 87, IV".
+func citations(provisions string) string {
+	provisions = itemAfterDash.ReplaceAllString(provisions, "$1, $2")
+	provisions = nextProvision.ReplaceAllString(provisions, ";$1")
+	var kept []string
+	quoting := false
+	for provision := range strings.SplitSeq(provisions, ";") {
+		provision = strings.TrimSpace(provision)
+		parts := strings.SplitN(provision, " - ", 3)
+		switch {
+		case len(parts) > 1 && strings.HasPrefix(strings.ToUpper(parts[1]), "ART"):
+			kept = append(kept, parts[0]+" - "+parts[1])
+			quoting = len(parts) == 3
+		case provision == "":
+		case !quoting:
+			kept = append(kept, provision)
+		case citation.MatchString(provision):
+			kept = append(kept, strings.Join(parts[:min(len(parts), 2)], " - "))
+		}
+	}
+	return source.Text(strings.Join(kept, "; "))
+}
