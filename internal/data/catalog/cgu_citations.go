@@ -9,11 +9,17 @@ import (
 
 // This file reads the legal basis of a sanction, which the CGU writes as "LAW - ARTICLE - WORDING; ...".
 
-// citation is the start of a provision. A part of the quoted wording, after one of its own semicolons, has none.
+// citation is the start of a provision, however long it goes on.
 var citation = regexp.MustCompile(`(?i)^(LEI|LC|DECRETO|INCISOS?|ART(IGOS?|S)?|C/C|(DECLARA\S+ DE )?INIDONEIDADE)\b`)
 
+// quotedItem is the start of an item or a paragraph within an article's wording.
+var quotedItem = regexp.MustCompile(`(?i)^((E |OU )?[IVXL]+ ?[-–]|[A-Z]\)|§|PAR[AÁ]GRAFO\b)`)
+
+// mostWordsInCitation is the length past which a text with no sign of a citation is taken for prose.
+const mostWordsInCitation = 8
+
 // nextProvision is the start of one, which may follow another with no semicolon between them.
-var nextProvision = regexp.MustCompile(`(?i)(?:^|[;,.\s])\s*((?:DECRETO[- ])?LEI\b[^-;]{0,30} - ART)`)
+var nextProvision = regexp.MustCompile(`(?i)(?:^|[;,.\s])\s*((?:DECRETO[- ])?(?:LEI|LC) [^-;,]{0,30} - ART|C/C )`)
 
 // itemAfterDash is an article whose item or paragraph follows a dash in place of a comma, where it would pass for quoted wording.
 var itemAfterDash = regexp.MustCompile(`(?i)\b(ART\.? ?\d+º?) - ((?:INC(?:ISOS?|\.)? ?)?[IVX]+\b|§)`)
@@ -34,9 +40,19 @@ func citations(provisions string) string {
 		case provision == "":
 		case !quoting:
 			kept = append(kept, provision)
-		case citation.MatchString(provision):
+		case !continuesWording(provision):
 			kept = append(kept, strings.Join(parts[:min(len(parts), 2)], " - "))
 		}
 	}
 	return source.Text(strings.Join(kept, "; "))
+}
+
+// continuesWording holds for what follows one of a quotation's own semicolons. Anything else is
+// kept, because a rule cannot weigh a citation that was dropped.
+func continuesWording(text string) bool {
+	if citation.MatchString(text) {
+		return false
+	}
+	start, _, _ := strings.Cut(text, " - ")
+	return quotedItem.MatchString(text) || len(strings.Fields(start)) > mostWordsInCitation
 }

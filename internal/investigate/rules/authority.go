@@ -26,6 +26,14 @@ func townOf(authority string) string {
 	return ""
 }
 
+// afterTown returns the rest of a city hall's name. Only there is a state's name no part of a town's.
+func afterTown(authority string) string {
+	if match := townBody.FindStringIndex(authority); match != nil {
+		return authority[match[1]:]
+	}
+	return ""
+}
+
 // department is the start of what may follow a town's name and a dash without being part of that name.
 var department = regexp.MustCompile(`^(SECRETARIA|DEPARTAMENTO|DIRETORIA|FUNDO|GABINETE|CONTROLADORIA|PROCURADORIA|ESTADO)\b`)
 
@@ -73,6 +81,10 @@ func sameBody(record casefile.Record, buyer Buyer) bool {
 	return buyer.sphere == state || mentions(record.Authority, buyer.town)
 }
 
+var companyWords = regexp.MustCompile(`\b(COMPANHIA|CIA|EMPRESA|BANCO|CAIXA ECONOMICA|S A)\b`)
+
+func namesCompany(authority string) bool { return companyWords.MatchString(brazil.Fold(authority)) }
+
 func isSphere(sphere string) bool { return sphere == federal || sphere == state || sphere == municipal }
 
 func mentions(authority, foldedName string) bool {
@@ -113,6 +125,8 @@ func sameGovernment(record casefile.Record, buyer Buyer) string {
 	case sphere == federal:
 		return casefile.BindsYes
 	case sphere == state && stateInDoubt(record.Authority, uf, buyer.uf):
+		return casefile.BindsUnknown
+	case sphere == municipal && stateInDoubt(afterTown(record.Authority), uf, buyer.uf):
 		return casefile.BindsUnknown
 	case statesKnown && uf != buyer.uf:
 		return casefile.BindsNo

@@ -36,6 +36,10 @@ func BuyerOf(record brazil.Company) *Buyer {
 		buyer.sphere = federal
 	case among("1023 1058 1082 1112 1147 1171 1236 1260 1295 1325"):
 		buyer.sphere = state
+		if stateInDoubt(buyer.name, buyer.uf, buyer.uf) {
+			// A state's office in another state has an address that is not its government's.
+			buyer.uf = ""
+		}
 	case among("1031 1066 1120 1155 1180 1244 1279 1309 1333"):
 		buyer.sphere = municipal
 	case nature != "" && nature[0] != '1' && !buyer.stateOwned:
@@ -107,8 +111,9 @@ func bindsByLaw(record casefile.Record, buyer Buyer) string {
 		return casefile.BindsDisputed
 	case isImpediment(record):
 		return sameGovernment(record, buyer)
-	case byStateCompany:
+	case byStateCompany && (namesCompany(record.Authority) || sameGovernment(record, buyer) == casefile.BindsNo):
 		// It binds only the company that imposed it, and a buyer with a sphere is no company.
+		// A row that names the buyer's own government instead may have cited the wrong law.
 		return casefile.BindsNo
 	}
 	return casefile.BindsUnknown

@@ -14,13 +14,15 @@ var sphereWords = []struct {
 	words  *regexp.Regexp
 }{
 	{municipal, regexp.MustCompile(`\b(PREFEITURA|PREF|MUNICIPIO|MUNICIPAL|MUN|VEREADORES|SAAE)\b|^CAMARA D[AEO] `)},
-	{federal, regexp.MustCompile(`\bMINISTERIO D|\b(FEDERAL|DA UNIAO|EXERCITO|MARINHA|AERONAUTICA)\b`)},
-	{state, regexp.MustCompile(`\b(ESTADO D[AEO]|ESTADUAL|ASSEMBLEIA LEGISLATIVA)\b`)},
+	{federal, regexp.MustCompile(`\bMINISTERIO D|\b(FEDERAL|DA UNIAO|EXERCITO|MARINHA|AERONAUTICA|INSTITUTO NACIONAL|TRIBUNAL REGIONAL|DOS TERRITORIOS)\b`)},
+	{state, regexp.MustCompile(`\b(ESTADO D[AEO]|(GOVERNO DO|SECRETARIA DE) ESTADO|GOVERNO DO DF|ESTADUAL|ASSEMBLEIA LEGISLATIVA)\b`)},
 }
 
+// placeWords rewrites the words that say where a body is, and not whose it is.
+var placeWords = strings.NewReplacer("DISTRITO FEDERAL", "DF", " NO ESTADO ", " EM ")
+
 func namesAnotherSphere(foldedName, sphere string) bool {
-	// The Distrito Federal is no federal body, and federal ones are named after it too.
-	name := strings.ReplaceAll(foldedName, "DISTRITO FEDERAL", "")
+	name := placeWords.Replace(foldedName)
 	for _, named := range sphereWords {
 		if named.words.MatchString(name) {
 			return named.sphere != sphere
