@@ -114,6 +114,24 @@ func TestADoubtfulEditionsSmallDebtDoesNotHideAFullerOnesLargeDebt(t *testing.T)
 	WantEqual(t, totalsOf(t, s.Open(t.Context(), catalog.TaxDebt), "11222333"), "100.50 0.00 0.00")
 }
 
+func TestAFullerEditionsSumIsDatedAndItsDamagedRowIsKept(t *testing.T) {
+	debt := func(cnpj brazil.CNPJ, number, amount string) Debt {
+		return Debt{CNPJ: cnpj, Role: "PRINCIPAL", Number: number, Situation: "Em cobrança", Amount: amount}
+	}
+	others := slices.Repeat([]Debt{debt(stranger, "1", "1")}, 30)
+	recordsAfterCut := func(older []Debt, newer Debt) []casefile.Record {
+		s := newInstallation(t)
+		for _, debts := range [][]Debt{slices.Concat(others, older), {newer}} {
+			Must(s.Import(t.Context(), []string{WriteFile(t, "sida.csv", Debts("SIDA", debts...))}, false))(t)
+		}
+		return Must(s.Open(t.Context(), catalog.TaxDebt).Records(t.Context(), "11222333"))(t)
+	}
+	large := debt(Bakery, "1", "5000")
+	sums := recordsAfterCut([]Debt{large, debt(Bakery, "2", "10")}, large)
+	WantEqual(t, strings.HasPrefix(sums[0].Text, "O valor é o da edição de "), true)
+	WantEqual(t, len(recordsAfterCut([]Debt{debt(Bakery, "1", "muito")}, debt(stranger, "1", "1"))), 1)
+}
+
 func TestUnderADoubtfulEditionNoOverdueDebtIsHiddenAndNoneCountsTwice(t *testing.T) {
 	const overdue, secured = "Em cobrança", "Garantia"
 	own := func(number, situation, amount string) Debt {

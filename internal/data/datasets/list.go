@@ -68,7 +68,7 @@ func (l *List) Records(ctx context.Context, party string) ([]casefile.Record, er
 			records = slices.Clone(found)
 		case l.source.Reconcile != nil:
 			fromNewer, fromOlder := l.source.Reconcile(records, found)
-			records = slices.Concat(fromNewer, missingFrom(nil, fromOlder, edition.DataDate))
+			records = slices.Concat(fromNewer, sumsFrom(fromOlder, edition.DataDate))
 		default:
 			records = append(records, missingFrom(records, found, edition.DataDate)...)
 		}
@@ -83,12 +83,24 @@ func missingFrom(newer, older []casefile.Record, olderDate brazil.Date) (missing
 	}
 	for _, record := range older {
 		if !known[source.Identity(record)+string(record.End)] {
-			record.Certainty = casefile.Probable
-			record.Text = texts.Join(" ", "Consta da edição de "+olderDate.Formatted()+", e não da mais nova, que é duvidosa.", record.Text)
-			missing = append(missing, record)
+			missing = append(missing, doubted(record, "Consta da edição de "+olderDate.Formatted()+", e não da mais nova, que é duvidosa."))
 		}
 	}
 	return missing
+}
+
+// sumsFrom has its own words, because a part of an older edition's sum may be in the newer one too.
+func sumsFrom(older []casefile.Record, olderDate brazil.Date) (sums []casefile.Record) {
+	for _, record := range older {
+		sums = append(sums, doubted(record, "O valor é o da edição de "+olderDate.Formatted()+", porque a mais nova é duvidosa e pode ter perdido dívidas."))
+	}
+	return sums
+}
+
+func doubted(record casefile.Record, reason string) casefile.Record {
+	record.Certainty = casefile.Probable
+	record.Text = texts.Join(" ", reason, record.Text)
+	return record
 }
 
 // MayName is a quick test that reads no record. It is wrong only about one party in millions,
@@ -121,7 +133,7 @@ func (l *List) assess(editions []store.Edition, failure error, now time.Time) {
 		l.searched = editions
 		fuller := fullest(editions)
 		l.addGap(casefile.GapDoubtfulEdition, fmt.Sprintf(
-			"A edição de %s tem %d linhas utilizáveis, contra %d na de %s, e pode estar cortada. As duas foram consultadas, mas uma sanção nova pode faltar. "+
+			"A edição de %s tem %d linhas utilizáveis, contra %d na de %s, e pode estar cortada. As duas foram consultadas, mas um registro novo pode faltar. "+
 				"Um download em outro dia resolve a dúvida; se o tamanho está certo, use `mcp-dadosbr lists update --force`.",
 			l.Edition.DataDate.Formatted(), l.Edition.Matchable, fuller.Matchable, fuller.DataDate.Formatted()))
 	} else if manyUnmatchable(l.source, l.Edition) {

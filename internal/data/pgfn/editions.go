@@ -28,6 +28,10 @@ func ofSystemAndRole(records []casefile.Record, like casefile.Record) []casefile
 
 // mayHaveLost goes by what is overdue first, so that a large secured debt cannot hide a small overdue one.
 func mayHaveLost(newer, older []casefile.Record) bool {
+	if len(newer) == 0 {
+		// The mark of a damaged row has no amount to compare, and must not be lost with the rest.
+		return true
+	}
 	if sameDebts(newer, older) {
 		return false
 	}
