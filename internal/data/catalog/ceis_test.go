@@ -43,6 +43,10 @@ func TestCEISKeepsEveryCitationAndNoneOfTheWording(t *testing.T) {
 		"LEI 10520 - ART. 7 - TEXTO\nLC 135 - ART. 2 - MAIS":                           "LEI 10520 - ART. 7; LC 135 - ART. 2",
 		"LEI 10520 - ART. 7 - NESTA LEI, LEI 14133 - ART. 155, II":                     "LEI 10520 - ART. 7; LEI 14133 - ART. 155, II",
 		"LEI 10520 - ART. 7 - TEXTO; B) ITEM; E AINDA O QUE VIER A SER DITO NO EDITAL": "LEI 10520 - ART. 7",
+		"LEI 10520 - ART. 7 - TEXTO, LEI 8.429, DE 1992 - ART. 12 - MAIS":              "LEI 10520 - ART. 7; LEI 8.429, DE 1992 - ART. 12",
+		"LEI 10520 - ART. 7 - TEXTO; II. MULTA; (VIDE DECRETO 1); OU":                  "LEI 10520 - ART. 7",
+		"LEI 14133 - ART. 156, III - TEXTO; § 5º":                                      "LEI 14133 - ART. 156, III; § 5º",
+		"LEI 10520 - ART. 7 - TEXTO; PENA NOS TERMOS DO ART. 12 DA LEI 8429":           "LEI 10520 - ART. 7; PENA NOS TERMOS DO ART. 12 DA LEI 8429",
 		"DECRETO LEI 2300 - ART. 73 - TEXTO":                                           "DECRETO LEI 2300 - ART. 73",
 	} {
 		WantEqual(t, bakeryIn(t, "ceis", Sanctions("ceis", Sanction{Document: Bakery, Name: "PADARIA", Basis: basis}))[0].LegalBasis, want)

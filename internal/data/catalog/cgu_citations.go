@@ -12,14 +12,14 @@ import (
 // citation is the start of a provision, however long it goes on.
 var citation = regexp.MustCompile(`(?i)^(LEI|LC|DECRETO|INCISOS?|ART(IGOS?|S)?|C/C|(DECLARA\S+ DE )?INIDONEIDADE)\b`)
 
-// quotedItem is the start of an item or a paragraph within an article's wording.
-var quotedItem = regexp.MustCompile(`(?i)^((E |OU )?[IVXL]+ ?[-–]|[A-Z]\)|§|PAR[AÁ]GRAFO\b)`)
+// quotedItem is the start of an item, a paragraph or a remark within an article's wording, or the word that joins two items.
+var quotedItem = regexp.MustCompile(`(?i)^((E |OU )?[IVXL]+ ?[-–.]|[A-Z]\)|§ ?\S+ |PAR[AÁ]GRAFO\b|\((VIDE|REDA|INCLU)|(E|OU)\W*$)`)
 
-// mostWordsInCitation is the length past which a text with no sign of a citation is taken for prose.
+// mostWordsInCitation is the length past which a text with no number is taken for prose.
 const mostWordsInCitation = 8
 
 // nextProvision is the start of one, which may follow another with no semicolon between them.
-var nextProvision = regexp.MustCompile(`(?i)(?:^|[;,.\s])\s*((?:DECRETO[- ])?(?:LEI|LC) [^-;,]{0,30} - ART|C/C )`)
+var nextProvision = regexp.MustCompile(`(?i)(?:^|[;,.\s])\s*((?:DECRETO[- ])?(?:LEI|LC) [^-;,]{0,30}(?:, DE [^-;,]{0,30})? - ART|C/C )`)
 
 // itemAfterDash is an article whose item or paragraph follows a dash in place of a comma, where it would pass for quoted wording.
 var itemAfterDash = regexp.MustCompile(`(?i)\b(ART\.? ?\d+º?) - ((?:INC(?:ISOS?|\.)? ?)?[IVX]+\b|§)`)
@@ -54,5 +54,6 @@ func continuesWording(text string) bool {
 		return false
 	}
 	start, _, _ := strings.Cut(text, " - ")
-	return quotedItem.MatchString(text) || len(strings.Fields(start)) > mostWordsInCitation
+	prose := len(strings.Fields(start)) > mostWordsInCitation && !strings.ContainsAny(start, "0123456789")
+	return prose || quotedItem.MatchString(text)
 }

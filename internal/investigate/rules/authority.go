@@ -81,7 +81,7 @@ func sameBody(record casefile.Record, buyer Buyer) bool {
 	return buyer.sphere == state || mentions(record.Authority, buyer.town)
 }
 
-var companyWords = regexp.MustCompile(`\b(COMPANHIA|CIA|EMPRESA|BANCO|CAIXA ECONOMICA|S A)\b`)
+var companyWords = regexp.MustCompile(`^(COMPANHIA|CIA|EMPRESA|BANCO D[AEO]|CAIXA ECONOMICA)\b|\bS A\b`)
 
 func namesCompany(authority string) bool { return companyWords.MatchString(brazil.Fold(authority)) }
 

@@ -18,11 +18,9 @@ var sphereWords = []struct {
 	{state, regexp.MustCompile(`\b(ESTADO D[AEO]|(GOVERNO DO|SECRETARIA DE) ESTADO|GOVERNO DO DF|ESTADUAL|ASSEMBLEIA LEGISLATIVA)\b`)},
 }
 
-// placeWords rewrites the words that say where a body is, and not whose it is.
-var placeWords = strings.NewReplacer("DISTRITO FEDERAL", "DF", " NO ESTADO ", " EM ")
-
 func namesAnotherSphere(foldedName, sphere string) bool {
-	name := placeWords.Replace(foldedName)
+	// The Distrito Federal is no federal body, and federal ones are named after it too.
+	name := strings.ReplaceAll(foldedName, "DISTRITO FEDERAL", "DF")
 	for _, named := range sphereWords {
 		if named.words.MatchString(name) {
 			return named.sphere != sphere
