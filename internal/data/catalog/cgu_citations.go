@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 )
 
@@ -37,14 +38,13 @@ func citations(provisions string) string {
 		case len(parts) > 1 && strings.HasPrefix(strings.ToUpper(parts[1]), "ART"):
 			kept = append(kept, parts[0]+" - "+parts[1])
 			quoting = len(parts) == 3
-		case provision == "":
 		case !quoting:
 			kept = append(kept, provision)
 		case !continuesWording(provision):
 			kept = append(kept, strings.Join(parts[:min(len(parts), 2)], " - "))
 		}
 	}
-	return source.Text(strings.Join(kept, "; "))
+	return source.Text(texts.Join("; ", kept...))
 }
 
 // continuesWording holds for what follows one of a quotation's own semicolons. Anything else is

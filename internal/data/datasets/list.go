@@ -68,39 +68,37 @@ func (l *List) Records(ctx context.Context, party string) ([]casefile.Record, er
 			records = slices.Clone(found)
 		case l.source.Reconcile != nil:
 			fromNewer, fromOlder := l.source.Reconcile(records, found)
-			records = slices.Concat(fromNewer, sumsFrom(fromOlder, edition.DataDate))
+			// A part of an older edition's sum may be in the newer one too, so it is not called absent.
+			reason := "O valor é o da edição de " + edition.DataDate.Formatted() + ", porque a mais nova é duvidosa e pode ter perdido dívidas."
+			records = slices.Concat(fromNewer, doubted(fromOlder, reason))
 		default:
-			records = append(records, missingFrom(records, found, edition.DataDate)...)
+			reason := "Consta da edição de " + edition.DataDate.Formatted() + ", e não da mais nova, que é duvidosa."
+			records = append(records, doubted(missingFrom(records, found), reason)...)
 		}
 	}
 	return records, nil
 }
 
-func missingFrom(newer, older []casefile.Record, olderDate brazil.Date) (missing []casefile.Record) {
+func missingFrom(newer, older []casefile.Record) (missing []casefile.Record) {
 	known := map[string]bool{}
 	for _, record := range newer {
 		known[source.Identity(record)+string(record.End)] = true
 	}
 	for _, record := range older {
 		if !known[source.Identity(record)+string(record.End)] {
-			missing = append(missing, doubted(record, "Consta da edição de "+olderDate.Formatted()+", e não da mais nova, que é duvidosa."))
+			missing = append(missing, record)
 		}
 	}
 	return missing
 }
 
-// sumsFrom has its own words, because a part of an older edition's sum may be in the newer one too.
-func sumsFrom(older []casefile.Record, olderDate brazil.Date) (sums []casefile.Record) {
-	for _, record := range older {
-		sums = append(sums, doubted(record, "O valor é o da edição de "+olderDate.Formatted()+", porque a mais nova é duvidosa e pode ter perdido dívidas."))
+func doubted(records []casefile.Record, reason string) (probable []casefile.Record) {
+	for _, record := range records {
+		record.Certainty = casefile.Probable
+		record.Text = texts.Join(" ", reason, record.Text)
+		probable = append(probable, record)
 	}
-	return sums
-}
-
-func doubted(record casefile.Record, reason string) casefile.Record {
-	record.Certainty = casefile.Probable
-	record.Text = texts.Join(" ", reason, record.Text)
-	return record
+	return probable
 }
 
 // MayName is a quick test that reads no record. It is wrong only about one party in millions,

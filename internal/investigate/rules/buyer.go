@@ -36,7 +36,7 @@ func BuyerOf(record brazil.Company) *Buyer {
 		buyer.sphere = federal
 	case among("1023 1058 1082 1112 1147 1171 1236 1260 1295 1325"):
 		buyer.sphere = state
-		if mentions(buyer.name, "ESTADO") && stateInDoubt(buyer.name, buyer.uf, buyer.uf) {
+		if mentions(buyer.name, "ESTADO") && namesOnlyOtherStates(buyer.name, buyer.uf) {
 			// A state's office in another state has an address that is not its government's.
 			buyer.uf = ""
 		}

@@ -2,7 +2,10 @@ package rules
 
 import (
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 )
 
 // This file tells when an authority's name contradicts the columns beside it.
@@ -37,23 +40,28 @@ var stateNames = map[string]string{
 	"RO": "RONDONIA", "RR": "RORAIMA", "RS": "RIO GRANDE DO SUL", "SC": "SANTA CATARINA", "SE": "SERGIPE", "SP": "SAO PAULO", "TO": "TOCANTINS",
 }
 
-// namesState tells Mato Grosso from Mato Grosso do Sul, whose name begins with it.
-func namesState(authority, uf string) bool {
-	if uf == "MT" && mentions(authority, stateNames["MS"]) {
-		return false
+// statesIn returns the states that a body has in its name.
+func statesIn(name string) (ufs []string) {
+	folded := brazil.Fold(name)
+	for uf, stateName := range stateNames {
+		// Mato Grosso do Sul's name begins with Mato Grosso's.
+		partOfLonger := uf == "MT" && mentions(folded, stateNames["MS"])
+		if mentions(folded, stateName) && !partOfLonger {
+			ufs = append(ufs, uf)
+		}
 	}
-	return mentions(authority, stateNames[uf])
+	return ufs
+}
+
+func namesOnlyOtherStates(name, uf string) bool {
+	named := statesIn(name)
+	return len(named) > 0 && !slices.Contains(named, uf)
 }
 
 // stateInDoubt holds for an authority whose name and row give different states, one of them the buyer's.
 func stateInDoubt(authority, rowsUF, buyersUF string) bool {
-	if namesState(authority, rowsUF) {
+	if !namesOnlyOtherStates(authority, rowsUF) {
 		return false
 	}
-	for uf := range stateNames {
-		if namesState(authority, uf) && (buyersUF == uf || buyersUF == rowsUF) {
-			return true
-		}
-	}
-	return false
+	return buyersUF == rowsUF || slices.Contains(statesIn(authority), buyersUF)
 }
