@@ -50,6 +50,7 @@ linters:
             - github.com/mcp-dadosbr/mcp-dadosbr/brazil
             - github.com/mcp-dadosbr/mcp-dadosbr/internal/base/flight
             - github.com/mcp-dadosbr/mcp-dadosbr/internal/base/packed
+            - github.com/mcp-dadosbr/mcp-dadosbr/internal/base/pasted
           deny:
             - pkg: github.com/mcp-dadosbr/mcp-dadosbr
               desc: the ground floor does not import the floors above it

@@ -42,6 +42,8 @@ const (
 	KindScreening = "screening"
 	KindPerson    = "person"
 	FailureSuffix = "_failure"
+	// BlockedSuffix follows the kind of an attempt that was turned away, as by a bot challenge.
+	BlockedSuffix = "_blocked"
 )
 
 // Keeper keeps evidence for the user who is calling.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/pasted"
 )
 
 // Thought is one step of reasoning, with every field that any thinking tool takes.
@@ -25,6 +26,8 @@ type Thought struct {
 	Evidence          []string `json:"evidence,omitempty"`
 
 	Details
+	// Terms are those that this thought set for its session.
+	Terms
 
 	// Tool is the tool that took the thought, or the format it was imported from.
 	Tool      string    `json:"tool,omitempty"`
@@ -138,11 +141,13 @@ func (t Thought) Branch() string {
 }
 
 // CNPJs returns the companies that the thought names, in its text or its details.
-func (t Thought) CNPJs() []brazil.CNPJ {
-	text := t.Thought
-	if !reflect.ValueOf(t.Details).IsZero() {
-		details, _ := json.Marshal(t.Details) // Details that cannot be encoded name nobody.
-		text += " " + strings.NewReplacer(`\n`, " ", `\t`, " ").Replace(string(details))
+func (t Thought) CNPJs() []brazil.CNPJ { return pasted.Read(t.FullText()).CNPJs() }
+
+// FullText returns the thought's text followed by its details, to be searched.
+func (t Thought) FullText() string {
+	if reflect.ValueOf(t.Details).IsZero() {
+		return t.Thought
 	}
-	return brazil.FindCNPJs(text)
+	details, _ := json.Marshal(t.Details) // Details that cannot be encoded name nobody.
+	return t.Thought + " " + strings.NewReplacer(`\n`, "\n", `\r`, "\n", `\t`, " ").Replace(string(details))
 }

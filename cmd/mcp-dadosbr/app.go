@@ -18,6 +18,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/datasets"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/registry"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/cases"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/companyfind"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/linkgraph"
@@ -39,8 +40,6 @@ type app struct {
 	started bool
 	// scratch is a temporary folder to remove at the end, if there is one.
 	scratch string
-	// offered are the names of the tools that the server has on.
-	offered []string
 	// notice is told to clients and printed on reports when the data is invented.
 	notice string
 
@@ -66,6 +65,7 @@ type app struct {
 	linker    *linkgraph.Service
 	finder    *companyfind.Service
 	screener  *screening.Service
+	cases     *cases.Reader
 	guide     nextsteps.Guide
 }
 
@@ -94,7 +94,7 @@ func (a *app) configure(flags map[string]string, environ []string, envFile strin
 	}
 
 	a.backlog = terminal.NewAsyncWriter(os.Stderr)
-	a.stderr = a.redactor.Writer(a.backlog)
+	a.stderr = a.redactor.LogWriter(a.backlog)
 	logging := &slog.HandlerOptions{Level: a.config.LogLevel}
 	if a.logger = slog.New(slog.NewTextHandler(a.stderr, logging)); a.config.JSONLogs {
 		a.logger = slog.New(slog.NewJSONHandler(a.stderr, logging))

@@ -104,7 +104,7 @@ func (a *app) runDemo(ctx context.Context, reportFile string) (demoResult, error
 			return demoResult{}, err
 		}
 	}
-	err = a.writeFile(reportFile, func(w io.Writer) error { return a.writeSessionReport(ctx, w, session) })
+	err = a.writeFile(reportFile, func(w io.Writer) error { return a.reports().WriteSession(ctx, w, session) })
 	return demoResult{Notice: demoNotice, Calls: client.calls, Report: reportFile}, err
 }
 

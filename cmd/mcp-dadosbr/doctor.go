@@ -73,10 +73,11 @@ func (a *app) doctorCommand() *cobra.Command {
 func (a *app) diagnose(ctx context.Context) (diagnosis, error) {
 	result := diagnosis{Version: buildVersion(), Healthy: true, Settings: a.config.Settings, Sources: a.probes()}
 	result.Warn(a.config.Warnings...)
-	if _, err := a.selectedTools(); err != nil {
+	tools, err := a.selectedTools()
+	if err != nil {
 		return result, err
 	}
-	result.Tools = a.offered
+	result.Tools = offerOf(tools)
 
 	var probes sync.WaitGroup
 	for i := range result.Sources {

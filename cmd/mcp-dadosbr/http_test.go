@@ -100,7 +100,7 @@ func TestBothErasOfTheProtocol(t *testing.T) {
 	stateful := s.Initialized()
 	for _, client := range []Remote{stateful, s.Remote} {
 		client.Data("cnpj_lookup", Args{"cnpj": Bakery}).Want(t, "razao_social", bakery.RazaoSocial)
-		Parse(t, client.Post("tools/list", Args{}).Body).Want(t, "result.tools.#", 12)
+		Parse(t, client.Post("tools/list", Args{}).Body).Want(t, "result.tools.#", 13)
 		stream := client.Post("tools/call", Args{"name": "cnpj_intelligence", "arguments": Args{"cnpj": Bakery}, "_meta": Args{"progressToken": "p"}})
 		WantText(t, stream.Header.Get("Content-Type")+stream.Body, "text/event-stream", `"notifications/progress"`, `"complete":true`)
 	}
@@ -108,13 +108,10 @@ func TestBothErasOfTheProtocol(t *testing.T) {
 	WantText(t, discovery.Body, "2026-07-28", "2025-06-18")
 	WantEqual(t, discovery.Header.Get("Mcp-Session-Id"), "")
 
-	// A connection has a current session; without one, only sessionId continues.
+	// A connection has a current session.
 	stateful.Data("sequentialthinking", thought(1, "a"))
 	stateful.Data("sequentialthinking", thought(2, "b")).Want(t, "thoughtHistoryLength", 2)
 	WantText(t, stateful.Data("sequentialthinking", thought(2, "late")).At("warnings").String(), "wait for each reply")
-	id := s.Data("sequentialthinking", thought(3, "c")).Want(t, "thoughtHistoryLength", 1).At("sessionId")
-	s.Data("sequentialthinking", thought(4, "d")).Want(t, "thoughtHistoryLength", 1)
-	s.Data("sequentialthinking", thought(4, "e", Args{"sessionId": id})).Want(t, "thoughtHistoryLength", 2)
 
 	const ping = `{"jsonrpc":"2.0","id":1,"method":"ping"}`
 	Parse(t, stateful.Do("POST", "/mcp", "["+ping+","+ping+"]").Body).Want(t, "#", 2)

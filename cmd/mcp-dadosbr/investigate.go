@@ -32,7 +32,7 @@ func (a *app) investigateCommand() *cobra.Command {
 			if err != nil || reportFile == "" {
 				return vetted, err
 			}
-			file, err := a.guide.DossierFile(ctx, vetted)
+			file, err := a.cases.DossierFile(ctx, vetted)
 			if err != nil {
 				return vetted, err
 			}
@@ -66,7 +66,7 @@ func showDossier(page *terminal.Page, vetted casefile.Dossier) {
 	showOwners(page, vetted)
 
 	page.Heading("Verificações")
-	for _, check := range dossier.Brief(vetted).Checks {
+	for _, check := range dossier.BriefChecks(vetted) {
 		showCheck(page, check)
 	}
 	page.Heading("Não coberto")

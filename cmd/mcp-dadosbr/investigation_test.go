@@ -70,7 +70,7 @@ func TestMCPInspectorListsAndCallsEachTool(t *testing.T) {
 		"listsessions":          {"query=seed"}, "getsession": {"key=" + key}, "recallstatus": {"check=true"},
 		"cnpj_intelligence": {"cnpj=" + Bakery, `checks=["cvm"]`}, "cnpj_records": {"cnpj=" + Bakery, "check=cvm"},
 		"cnpj_links": {`cnpjs=["` + Bakery + `"]`}, "company_find": {"name=padaria"}, "cnpj_screen": {`cnpjs=["` + Bakery + `"]`},
-		"person_lookup": {"name=Ana Inventada", "document=***123456**"},
+		"person_lookup": {"name=Ana Inventada", "document=***123456**"}, "case_report": {"sessionId=" + key},
 	}
 	tools := inspect("tools/list").Want(t, "tools.#", len(arguments)).At("tools.*.name").Items()
 	for _, tool := range tools {

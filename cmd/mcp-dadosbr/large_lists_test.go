@@ -102,13 +102,13 @@ func TestAMissingSupplementaryListLeavesARowScreenedInPart(t *testing.T) {
 func TestSkippedChecksAreNeverAskedUnlessNamed(t *testing.T) {
 	t.Parallel()
 	w := vettingWorld(t, "DADOSBR_SKIP_CHECKS=un, TCU_accounts")
-	calls, last := follow(w.connect(), Bakery)
+	f := follow(w.connect(), Bakery)
 	w.json(0, "lists", "update")
 	WantText(t, w.vet(Bakery).Want(t, "complete", true).At("notCovered").String(), "DADOSBR_SKIP_CHECKS: "+catalog.Find("un").Title)
 	w.screen(listOf(t, Bakery)).Want(t, "complete", true)
 	w.json(0, "person", "Ana Inventada", anasCPF)
-	last.Want(t, "investigation.subjects.0.open", "[]")
-	WantEqual(t, []int{len(calls), len(w.Requests(UN)), len(w.Requests(Accounts))}, []int{2, 0, 0})
+	f.last.Want(t, "investigation.subjects.0.open", "[]")
+	WantEqual(t, []int{len(f.calls), len(w.Requests(UN)), len(w.Requests(Accounts))}, []int{1, 0, 0})
 
 	w.vet(Bakery, "--checks", "un").Want(t, "checks.*.status", `["none"]`)
 	WantText(t, w.with("DADOSBR_SKIP_CHECKS=onu").text(2, "cnpj", Bakery), "DADOSBR_SKIP_CHECKS", "choose from")

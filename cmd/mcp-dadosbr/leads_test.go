@@ -11,19 +11,47 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 
-// follow is a client that does only what nextSteps say, and returns the calls that it made.
-func follow(c *Client, opening string) (calls []string, last Value) {
-	last = c.Data("sequentialthinking", thought(1, opening))
-	for number := 2; number < 30 && last.At("investigation.nextSteps.#").String() != "0"; number++ {
-		step := last.At("investigation.nextSteps.0")
-		c.Call(step.At("tool").String(), step.At("arguments"))
-		calls = append(calls, step.At("tool").String()+" "+step.At("arguments.cnpj").String()+step.At("arguments.checks").String())
-		last = c.Data("sequentialthinking", thought(number, "Done; what next?"))
+// toolCaller is a client over stdio or HTTP.
+type toolCaller interface {
+	Call(tool string, arguments any) Value
+	Data(tool string, arguments any) Value
+}
+
+// follower is a client that does only what nextSteps say, one step a thought, and never sends a sessionId.
+type follower struct {
+	toolCaller
+	thoughts int
+	// calls are the steps taken, and replies has the envelope of every call, thoughts too.
+	calls   []string
+	replies []Value
+	last    Value
+}
+
+func (f *follower) think(text string, more ...Args) Value {
+	f.thoughts++
+	reply := f.Call("sequentialthinking", thought(f.thoughts, text, more...))
+	f.replies, f.last = append(f.replies, reply), reply.At("data")
+	return f.last
+}
+
+func (f *follower) follow() *follower {
+	for len(f.calls) < 30 && f.last.At("investigation.nextSteps.#").String() != "0" {
+		step := f.last.At("investigation.nextSteps.0")
+		f.replies = append(f.replies, f.Call(step.At("tool").String(), step.At("arguments")))
+		f.calls = append(f.calls, texts.Join(" ", step.At("tool").String(), step.At("arguments.cnpj").String(), step.At("arguments.checks").String()))
+		f.think("Done; what next?")
 	}
-	return calls, last
+	return f
+}
+
+func follow(c toolCaller, opening string, more ...Args) *follower {
+	f := &follower{toolCaller: c}
+	f.think(opening, more...)
+	return f.follow()
 }
 
 func TestFollowingNextStepsFindsTheSanctionedOwnerAndTheReportShowsThePath(t *testing.T) {
@@ -35,29 +63,27 @@ func TestFollowingNextStepsFindsTheSanctionedOwnerAndTheReportShowsThePath(t *te
 	w.Route("html.", OK(DuckDuckGo()))
 
 	c := w.connect()
-	calls, last := follow(c, "May we hire CNPJ 11.222.333/0001-81?")
-	WantEqual(t, calls, []string{
-		"cnpj_lookup " + Bakery, "cnpj_intelligence " + Bakery, "cnpj_intelligence " + string(holding.CNPJ), "cnpj_intelligence " + string(top.CNPJ),
-		"cnpj_search ", "cnpj_search ", "cnpj_search ",
-	})
-	last.At("investigation").Want(t, "subjects.*.flags", `[["sanctioned_owner"],["sanctioned_partner"],["debarred"]]`, "subjects.*.open", "[[],[],[]]", "subjects.2.partnerOf", holding.CNPJ, "unverified", "[]")
+	f := follow(c, "May we hire CNPJ 11.222.333/0001-81?")
+	WantEqual(t, f.calls, []string{"cnpj_intelligence " + Bakery, "cnpj_search"})
+	c.Data("cnpj_intelligence", Args{"cnpj": top.CNPJ})
+	f.think("And its owner?").At("investigation").Want(t, "subjects.*.flags", `[["sanctioned_owner"],["debarred"]]`, "subjects.*.open", "[[],[]]",
+		"subjects.1.partnerOf", holding.CNPJ, "unverified", "[]")
 
 	asked := len(w.Requests(""))
 	warning := c.Data("sequentialthinking", thought(20, "All is well.", final)).Want(t, "warnings.#", 1).At("warnings.0").String()
 	WantText(t, warning, "No thought cited", "debarred on "+string(top.CNPJ))
-	evidence := regexp.MustCompile(`ev_\w+`).FindString(warning)
+	evidence := regexp.MustCompile(`ev_\w+`).FindAllString(warning, -1)
 	c.Data("sequentialthinking", thought(21, "</p><script>x</script>", Args{"branchFromThought": 2, "branchId": "dona", "evidence": []string{"ev_ffffffffffffffff"}}))
-	id := c.Data("sequentialthinking", thought(22, "No: see "+evidence, Args{"revisesThought": 20}, final)).Want(t, "warnings", "").At("sessionId")
+	id := c.Data("sequentialthinking", thought(22, "No: see "+strings.Join(evidence, ", "), Args{"revisesThought": 20}, final)).Want(t, "warnings", "").At("sessionId")
 	WantEqual(t, len(w.Requests("")), asked)
 
-	file := filepath.Join(t.TempDir(), "report.html")
-	w.text(0, "sessions", "export", id.String(), "--out", file)
-	page := Must(goquery.NewDocumentFromReader(strings.NewReader(string(Must(os.ReadFile(file))(t)))))(t)
-	WantEqual(t, page.Find("h2").Map(func(_ int, h *goquery.Selection) string { return h.Text() }), []string{"Achados", "Verificações", "Cadastro e sócios", "Raciocínio", "Evidências"})
+	page := w.sessionReport(id)
+	WantEqual(t, page.Find("h2").Map(func(_ int, h *goquery.Selection) string { return h.Text() }),
+		[]string{"Conclusão", "Achados", "Verificações", "Cadastro e sócios", "Raciocínio", "Evidências"})
 	WantText(t, page.Text(), "PADARIA EXEMPLO LTDA → tem como sócia HOLDING INVENTADA LTDA → tem como sócia CONSTRUTORA <SCRIPT>",
 		"Revisão do passo 20", "Revisto no passo 22", "Ramo dona, a partir do passo 2", "Evidência inexistente", "<img src=x")
 	WantEqual(t, page.Find("script, img, link, iframe, [src]").Length(), 0)
-	WantEqual(t, page.Find("tr#"+evidence).Length(), 1)
+	WantEqual(t, page.Find("tr#"+evidence[0]).Length(), 1)
 }
 
 func TestFailedChecksAreRetriedOnceAndThenLeftOpen(t *testing.T) {
@@ -70,15 +96,15 @@ func TestFailedChecksAreRetriedOnceAndThenLeftOpen(t *testing.T) {
 			w.Publish("ceis", Sanctions("ceis", bakerySanction))
 			w.Route(Certificate, InTurn(OK("rubbish"), test.retry))
 			c := w.connect("--toolsets", "sequentialthinking,cnpj_intelligence")
-			calls, last := follow(c, Bakery)
-			WantEqual(t, calls, []string{"cnpj_intelligence " + Bakery, "cnpj_intelligence " + Bakery + `["tcu"]`})
-			last.Want(t, "investigation.subjects.0.open", test.open, "investigation.subjects.0.flags", `["debarred"]`)
+			f := follow(c, Bakery)
+			WantEqual(t, f.calls, []string{"cnpj_intelligence " + Bakery, "cnpj_intelligence " + Bakery + ` ["tcu"]`})
+			f.last.Want(t, "investigation.subjects.0.open", test.open, "investigation.subjects.0.flags", `["debarred"]`)
 			WantEqual(t, strings.Contains(c.Data("sequentialthinking", thought(9, "end", final)).String(), "still open"), test.open != "[]")
 		})
 	}
-	calls, last := follow(newWorld(t, "DADOSBR_OFFLINE=true").connect(), Bakery)
-	WantEqual(t, len(calls), 3)
-	last.Want(t, "investigation.subjects.0.checked", "[]", "investigation.unverified", `["`+Bakery+`"]`)
+	f := follow(newWorld(t, "DADOSBR_OFFLINE=true").connect(), Bakery)
+	WantEqual(t, f.calls, []string{"cnpj_intelligence " + Bakery})
+	f.last.Want(t, "investigation.subjects.0.checked", "[]", "investigation.unverified", `["`+Bakery+`"]`)
 }
 
 func TestNextStepsCompareCompaniesAndFollowAFlaggedOnesPartners(t *testing.T) {
@@ -86,9 +112,9 @@ func TestNextStepsCompareCompaniesAndFollowAFlaggedOnesPartners(t *testing.T) {
 	w.Register(unrelated(1))
 	w.Publish("ceis", Sanctions("ceis", bakerySanction))
 	c := w.connect("--toolsets", "sequentialthinking,investigate")
-	calls, last := follow(c, Bakery+" and "+string(numbered(1)))
-	WantEqual(t, calls[2:], []string{"cnpj_links ", "company_find "})
-	last.Want(t, "investigation.subjects.0.found", `["ceis"]`)
+	f := follow(c, Bakery+" and "+string(numbered(1)))
+	WantEqual(t, f.calls, []string{`cnpj_screen ["tcu"]`, "cnpj_links", "company_find"})
+	f.last.Want(t, "investigation.subjects.0.found", `["ceis"]`)
 }
 
 func TestADossierForAnotherDayHidesNoFlag(t *testing.T) {
@@ -107,10 +133,10 @@ func TestEveryDialectMarksWhatNoToolReturned(t *testing.T) {
 	c := w.connect("--toolsets", "all")
 	known := c.Data("cnpj_lookup", Args{"cnpj": Bakery}).At("evidence")
 	for tool, own := range map[string]Args{"sequentialthinking": nil, "better_thinking": nil, "think-strategies": {"strategy": "react"}, "sequentialthinking_qa": {"available_mcp_tools": "x"}} {
-		c.Data(tool, thought(1, "No company here, nor in 11.222.333/0001-82.", own)).Want(t, "investigation", "", "warnings", "")
+		c.Data(tool, thought(1, "No company here, nor in 12/2026.", own)).Want(t, "investigation", "", "warnings", "")
 		c.Data(tool, thought(2, Bakery+" and a1.b2c.3d4/0001-93", own, Args{"evidence": []any{known, "ev_made_up"}})).Want(t, "warnings.#", 1).At("investigation").
 			Want(t, "unverified", `["A1B2C3D4000193"]`, "unknownEvidence", `["ev_made_up"]`, "subjects.0.checked", `["company"]`, "subjects.0.razao_social", bakery.RazaoSocial,
-				"nextSteps.*.tool", `["cnpj_lookup","cnpj_intelligence","cnpj_intelligence"]`)
+				"nextSteps.*.tool", `["cnpj_screen","cnpj_links"]`)
 	}
 	w.sql("PRAGMA foreign_keys = off; UPDATE evidence SET owner = 'other'; UPDATE mentions SET owner = 'other'")
 	c.Data("sequentialthinking", thought(1, Bakery)).Want(t, "investigation.unverified.#", 1, "investigation.subjects.0.checked", "[]")

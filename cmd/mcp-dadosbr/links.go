@@ -5,13 +5,19 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/textfile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/bidders"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/linkgraph"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/links"
 )
@@ -20,18 +26,22 @@ func (a *app) linksCommand() *cobra.Command {
 	var request linkgraph.LinksRequest
 	var reportFile string
 	command := &cobra.Command{
-		Use:     "links CNPJ...",
-		Short:   "Find what links 2 to 50 companies, or map the network of one",
+		Use:   "links CNPJ...|FILE|-",
+		Short: "Find what links 2 to 50 companies, or map the network of one",
+		Long: "Find what links 2 to 50 companies, or map the network of one. In place of CNPJs it takes a text file, such as\n" +
+			"a tender's minutes, or - for standard input. A public body in the text is taken for the buyer.",
 		Example: "  mcp-dadosbr links 33.000.167/0001-01 00.000.000/0001-91 --report vinculos.html",
 		Args:    cobra.MinimumNArgs(1),
 		PreRunE: func(*cobra.Command, []string) error { return checkReportName(reportFile) },
-		RunE: answering(a, func(ctx context.Context, cnpjs []string) (linkgraph.Graph, error) {
-			request.CNPJs = cnpjs
+		RunE: answering(a, func(ctx context.Context, args []string) (linkgraph.Graph, error) {
+			if err := readCompanies(args, &request); err != nil {
+				return linkgraph.Graph{}, err
+			}
 			graph, err := a.linker.Links(ctx, request)
 			if err != nil || reportFile == "" {
 				return graph, err
 			}
-			file, err := a.guide.GraphFile(ctx, graph)
+			file, err := a.cases.GraphFile(ctx, graph)
 			if err != nil {
 				return graph, err
 			}
@@ -45,6 +55,29 @@ func (a *app) linksCommand() *cobra.Command {
 	command.Flags().StringVar(&request.Date, "date", "", "the `day` that matters (default today)")
 	command.Flags().StringVar(&reportFile, "report", "", "also write an HTML report, with a picture, to this `file`")
 	return command
+}
+
+// readCompanies takes the arguments for CNPJs, unless there is only one and it names a text.
+func readCompanies(args []string, request *linkgraph.LinksRequest) error {
+	_, _, notCNPJ := brazil.ParseCNPJ(args[0])
+	_, notFile := os.Stat(args[0])
+	namesText := args[0] == textfile.Stdin || notFile == nil || slices.Contains([]string{".txt", ".md", ".csv"}, strings.ToLower(filepath.Ext(args[0])))
+	if len(args) > 1 || notCNPJ == nil || !namesText {
+		request.CNPJs = args
+		return nil
+	}
+	if extension := strings.ToLower(filepath.Ext(args[0])); slices.Contains([]string{".pdf", ".doc", ".docx", ".odt", ".xls", ".xlsx", ".ods"}, extension) {
+		return casefile.Errorf(casefile.InvalidInput, "a %s file is not plain text; copy its text into a .txt file", extension)
+	}
+	content, err := textfile.ReadArgument(args[0], bidders.MaxTextBytes)
+	if err != nil {
+		return err
+	}
+	request.Text = string(textfile.Decode(content))
+	if request.Text == "" {
+		return casefile.Errorf(casefile.InvalidInput, "the text is empty")
+	}
+	return nil
 }
 
 // showGraph writes in Portuguese, because analysts read it.

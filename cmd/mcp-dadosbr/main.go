@@ -59,7 +59,7 @@ func (a *app) fail(err error) int {
 	if a.json {
 		_ = a.printJSON(nil, err) // The exit code still tells.
 	} else {
-		fmt.Fprintln(a.redactor.Writer(os.Stderr), "mcp-dadosbr:", terminal.Sanitize(err.Error()))
+		fmt.Fprintln(a.redactor.LogWriter(os.Stderr), "mcp-dadosbr:", terminal.Sanitize(err.Error()))
 	}
 	if code := casefile.CodeOf(err); code == casefile.InvalidInput || code == casefile.TooLarge {
 		return exitBadInput

@@ -9,7 +9,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/nextsteps"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/cases"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/report"
 )
 
@@ -23,9 +23,15 @@ func checkReportName(path string) error {
 		"for a PDF, open that in a browser and print it with \"Save as PDF\"", extension)
 }
 
-func (a *app) writeReport(w io.Writer, file nextsteps.File) error {
-	return report.Write(w, report.Page{File: file, Version: buildVersion(), GeneratedAt: time.Now(), Notice: a.notice})
+// reports is made when it is needed, since the demo sets its notice after the services are wired.
+func (a *app) reports() *report.Service {
+	return &report.Service{
+		Cases: a.cases, Sessions: a.library, Vetter: a.vetter, Folder: filepath.Join(a.config.Home, "reports"),
+		Redactor: a.redactor, Version: buildVersion(), Notice: a.notice, Now: time.Now,
+	}
 }
+
+func (a *app) writeReport(w io.Writer, file cases.File) error { return a.reports().Write(w, file) }
 
 func showReportFile(page *terminal.Page, path string) {
 	if path != "" {

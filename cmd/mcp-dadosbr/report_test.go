@@ -22,6 +22,12 @@ func (w *world) report(t *testing.T, args ...string) *goquery.Document {
 	return Must(goquery.NewDocumentFromReader(strings.NewReader(contentOf(t, file))))(t)
 }
 
+func (w *world) sessionReport(id Value) *goquery.Document {
+	w.t.Helper()
+	page, _ := w.run(0, "sessions", "export", id.String(), "--format", "html")
+	return Must(goquery.NewDocumentFromReader(strings.NewReader(page)))(w.t)
+}
+
 func TestTheCoverStandsAloneAndIsNotGreenWhereAnOwnerIsListed(t *testing.T) {
 	t.Parallel()
 	cover := holdingWorld(t).report(t, "--contract-value", "120000.00").Find(".cover")
@@ -59,9 +65,9 @@ func TestAReportIsNotWrittenUnderTheNameOfAPDF(t *testing.T) {
 	WantEqual(t, []int{len(w.Requests("")), filesIn(t, filepath.Dir(file))}, []int{0, 0})
 }
 
-// coverPages prints a report's cover alone from Chromium, and counts its pages.
+// coverPages prints a report's first section alone from Chromium, and counts its pages.
 func coverPages(t *testing.T, page *goquery.Document) int {
-	page.Find("body > :not(.cover)").Remove()
+	page.Find("body > :not(:first-child)").Remove()
 	folder := t.TempDir()
 	printed := filepath.Join(folder, "cover.pdf")
 	args := []string{

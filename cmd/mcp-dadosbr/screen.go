@@ -18,10 +18,11 @@ import (
 func (a *app) screenCommand() *cobra.Command {
 	var request screening.Request
 	command := &cobra.Command{
-		Use:   "screen FILE",
+		Use:   "screen FILE|-",
 		Short: "Screen a spreadsheet of suppliers, and say what changed since its last run",
 		Long: "Screen the CNPJs in an .xlsx, .csv, .tsv or .txt file. It exits 0 whatever it finds, and says which rows\n" +
-			"could not be checked. A run that was stopped resumes when the command is given again.",
+			"could not be checked. A run that was stopped resumes when the command is given again.\n" +
+			"A .txt file, or - for standard input, may also be running text, such as a tender's minutes.",
 		Example: "  mcp-dadosbr screen fornecedores.xlsx --out triagem.xlsx",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -44,6 +45,9 @@ func (a *app) screenCommand() *cobra.Command {
 	flags.StringVar(&request.Column, "column", "", "the `heading`, letter or number of the CNPJ column")
 	flags.StringVar(&request.NameColumn, "name-column", "", "the `heading`, letter or number of the column of suppliers' names")
 	flags.StringVar(&request.Sheet, "sheet", "", "the workbook's `sheet`")
+	flags.StringVar(&request.Date, "date", "", "the `day` that matters, as YYYY-MM-DD or DD/MM/YYYY (default today)")
+	flags.StringVar(&request.ContractValue, "contract-value", "", "the contract's `amount` in reais, to compare with each company's capital and size")
+	flags.StringVar(&request.Buyer, "buyer", "", "the contracting public body's `CNPJ`, to tell whether a debarment binds it")
 	flags.StringSliceVar(&request.Checks, "checks", nil, "slow checks of investigate to add to the lists, such as tcu")
 	return command
 }

@@ -79,8 +79,9 @@ func (a *app) newServer() (*server.Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	offered := offerOf(tools)
 	options := server.Options{
-		Version: buildVersion(), Instructions: texts.Join(" ", a.notice, instructions), Tools: tools,
+		Version: buildVersion(), Instructions: texts.Join(" ", a.notice, offered.instructions()), Tools: tools, Prompts: offered.prompts(),
 		Templates: []mcpserver.ServerResourceTemplate{a.evidence.Template()}, Redactor: a.redactor, Logger: a.logger,
 	}
 	if a.metrics != nil {

@@ -66,7 +66,24 @@ func (a *app) sessionsShow() *cobra.Command {
 			for _, thought := range t.Content.Thoughts {
 				page.Thought(thought.Thought)
 			}
+			showCase(page, t.Investigation)
+			page.Warnings(t.Warnings)
 		}),
+	}
+}
+
+func showCase(page *terminal.Page, investigation *casefile.Investigation) {
+	if investigation == nil {
+		return
+	}
+	page.Heading("Companies")
+	for _, s := range investigation.Subjects {
+		page.Line("  %s  %s", s.CNPJ.Formatted(), s.RazaoSocial)
+		if !s.CheckedAt.IsZero() {
+			page.Field("Checked", localTime(s.CheckedAt))
+		}
+		page.Field("Flags", strings.Join(s.Flags, ", "))
+		page.Field("Not checked", strings.Join(s.Open, ", "))
 	}
 }
 
@@ -91,7 +108,7 @@ func (a *app) sessionsVerify() *cobra.Command {
 func (a *app) sessionsImport() *cobra.Command {
 	return &cobra.Command{
 		Use:     "import FILE|FOLDER...",
-		Short:   "Import exported JSONL, Recall's JSONL, or think-strategies' session.json",
+		Short:   "Import a bundle, exported JSONL, Recall's JSONL, or think-strategies' session.json",
 		Example: "  mcp-dadosbr sessions import ~/Documents/thinking",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: answering(a, func(ctx context.Context, paths []string) (sessions.Imported, error) {
@@ -101,8 +118,12 @@ func (a *app) sessionsImport() *cobra.Command {
 			rows := make([][]string, len(imported.Sessions))
 			for i, s := range imported.Sessions {
 				rows[i] = []string{s.Key, s.ID, counted(s.ThoughtCount, "thought"), fmt.Sprintf("%d new", s.Added)}
+				if s.Evidence > 0 {
+					rows[i] = append(rows[i], counted(s.Evidence, "piece")+" of evidence")
+				}
 			}
 			page.Table(rows)
+			page.Warnings(imported.Warnings)
 		}),
 	}
 }
@@ -123,7 +144,8 @@ func (a *app) sessionsDelete() *cobra.Command {
 		Use:   "delete SESSION...",
 		Short: "Delete sessions",
 		RunE: answering(a, func(ctx context.Context, args []string) (sessions.Deletion, error) {
-			return a.library.Delete(ctx, args)
+			deletion, err := a.library.Delete(ctx, args)
+			return deletion, errors.Join(err, a.reports().RemoveOrphans(ctx))
 		}, showDeletion),
 	}
 	namedOrAll(command)
@@ -142,7 +164,8 @@ func (a *app) sessionsPrune() *cobra.Command {
 			if err != nil {
 				return sessions.Deletion{}, err
 			}
-			return a.library.Prune(ctx, age)
+			deletion, err := a.library.Prune(ctx, age)
+			return deletion, errors.Join(err, a.reports().RemoveOrphans(ctx))
 		}, showDeletion),
 	}
 	command.Flags().StringVar(&olderThan, "older-than", "", "an `age` in days or hours, such as 90d or 12h")

@@ -26,7 +26,7 @@ func (a *app) sessionsExport() *cobra.Command {
 	var format, out string
 	command := &cobra.Command{
 		Use:     "export SESSION...",
-		Short:   "Write sessions as JSONL or Markdown, or one as an HTML report",
+		Short:   "Write sessions as JSONL, as Markdown or as a bundle with their evidence, or one as an HTML report",
 		Example: "  mcp-dadosbr sessions export --all --out backup.jsonl",
 		RunE: func(command *cobra.Command, args []string) error {
 			result, err := a.exportSessions(command.Context(), args, format, out)
@@ -42,7 +42,7 @@ func (a *app) sessionsExport() *cobra.Command {
 		},
 	}
 	namedOrAll(command)
-	command.Flags().StringVar(&format, "format", "", "jsonl, markdown or html; by default as --out ends, or jsonl")
+	command.Flags().StringVar(&format, "format", "", "jsonl, bundle, markdown or html; by default as --out ends, or jsonl")
 	command.Flags().StringVarP(&out, "out", "o", "", "the `file` to write, instead of standard output")
 	return command
 }
@@ -50,13 +50,14 @@ func (a *app) sessionsExport() *cobra.Command {
 func (a *app) exportSessions(ctx context.Context, names []string, format, out string) (export, error) {
 	format = strings.ToLower(cmp.Or(format, strings.TrimPrefix(filepath.Ext(out), "."), "jsonl"))
 	writeOne := map[string]func(context.Context, io.Writer, casefile.Session) error{
-		"jsonl": a.library.WriteJSONL, "markdown": a.library.WriteMarkdown, "md": a.library.WriteMarkdown, "html": a.writeSessionReport,
+		"jsonl": a.library.WriteJSONL, "markdown": a.library.WriteMarkdown, "md": a.library.WriteMarkdown, "html": a.reports().WriteSession,
+		"bundle": a.library.WriteBundle,
 	}[format]
 	if format == "pdf" {
 		return export{}, checkReportName("report.pdf")
 	}
 	if writeOne == nil {
-		return export{}, casefile.Errorf(casefile.InvalidInput, "%q is not an export format; give --format jsonl, markdown or html", format)
+		return export{}, casefile.Errorf(casefile.InvalidInput, "%q is not an export format; give --format jsonl, bundle, markdown or html", format)
 	}
 	selection, err := a.library.Select(ctx, names)
 	if err != nil {
@@ -72,6 +73,13 @@ func (a *app) exportSessions(ctx context.Context, names []string, format, out st
 	}
 	if format == "html" && len(selected) != 1 {
 		return export{}, casefile.Errorf(casefile.InvalidInput, "a report is of one session; name it")
+	}
+	if format == "html" {
+		warning, err := a.library.LeftBehind(ctx, selected[0])
+		if err != nil {
+			return export{}, err
+		}
+		selection.Warn(warning)
 	}
 	write := func(w io.Writer) error {
 		for _, session := range selected {
@@ -94,16 +102,4 @@ func (a *app) exportSessions(ctx context.Context, names []string, format, out st
 		err = write(a.stdout())
 	}
 	return result, err
-}
-
-func (a *app) writeSessionReport(ctx context.Context, w io.Writer, session casefile.Session) error {
-	thoughts, err := a.library.Thoughts(ctx, session)
-	if err != nil {
-		return err
-	}
-	file, err := a.guide.SessionFile(ctx, session, thoughts)
-	if err != nil {
-		return err
-	}
-	return a.writeReport(w, file)
 }

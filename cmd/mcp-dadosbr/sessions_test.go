@@ -46,11 +46,10 @@ func TestKillLosesNoAcknowledgedThoughtOfTwoWriters(t *testing.T) {
 		Want(t, "thoughtHistoryLength", len(saved.Items())+1, "sessionId", session)
 }
 
-func TestConnectionsNeverShareASession(t *testing.T) {
+func TestAThoughtGoesOnWhenItsSessionIsGone(t *testing.T) {
 	w := newWorld(t)
-	w.connect().Data("sequentialthinking", thought(1, "mine"))
 	c := w.connect()
-	id := c.Data("sequentialthinking", thought(2, "not yours")).Want(t, "thoughtHistoryLength", 1).At("sessionId").String()
+	id := c.Data("sequentialthinking", thought(1, "mine")).Want(t, "thoughtHistoryLength", 1).At("sessionId").String()
 	c.Call("sequentialthinking", thought(2, "x", Args{"sessionId": "6f1c2a9e-0000-4000-8000-000000000000"})).Want(t, "code", "not_found")
 
 	w.json(0, "sessions", "delete", id).Want(t, "data.deleted", 1)

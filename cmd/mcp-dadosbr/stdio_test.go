@@ -106,6 +106,7 @@ func TestToolsetsChooseTheTools(t *testing.T) {
 
 func TestArgumentsAreReadLeniently(t *testing.T) {
 	c := everythingWorks(t).connect()
+	c.Data("sequentialthinking", thought(1, "First."))
 	c.Data("sequentialthinking", Args{
 		"thought": 42, "thought_number": "3", "TotalThoughts": 2.0, "next_thought_needed": "False",
 		"isRevision": nil, "revisesThought": 0, "branchFromThought": "null", "branchId": "", "colour": "blue",

@@ -3,6 +3,8 @@ package main
 import (
 	"os"
 
+	mcpserver "github.com/mark3labs/mcp-go/server"
+
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/mcp/server"
@@ -16,7 +18,6 @@ func (a *app) selectedTools() ([]server.Tool, error) {
 		return nil, badSetting("DADOSBR_TOOLSETS (--toolsets)", err)
 	}
 	for i, tool := range tools {
-		a.offered = append(a.offered, tool.Tool.Name)
 		tools[i].Tool.Description = texts.Join(" ", tool.Tool.Description, a.notice)
 	}
 	return tools, nil
@@ -26,6 +27,7 @@ func (a *app) selectedTools() ([]server.Tool, error) {
 // that write them, so that they see the thoughts sent before.
 func (a *app) tools() []server.Tool {
 	think := a.thinkingTools()
+	reports := a.reports()
 	return []server.Tool{
 		{Toolset: "core", ServerTool: a.companies.Tool()},
 		{Toolset: "core", ServerTool: a.addresses.Tool()},
@@ -33,12 +35,13 @@ func (a *app) tools() []server.Tool {
 		{Toolset: "core", ServerTool: think.Sequential, Ordered: true},
 		{Toolset: "core", ServerTool: a.library.ListTool(), Ordered: true},
 		{Toolset: "core", ServerTool: a.library.GetTool(), Ordered: true},
-		{Toolset: "investigate", ServerTool: a.vetter.DossierTool(), Prompts: prompts()},
+		{Toolset: "investigate", ServerTool: a.vetter.DossierTool()},
 		{Toolset: "investigate", ServerTool: a.vetter.RecordsTool()},
 		{Toolset: "investigate", ServerTool: a.linker.LinksTool()},
 		{Toolset: "investigate", ServerTool: a.finder.FindTool()},
 		{Toolset: "investigate", ServerTool: a.screener.Tool()},
 		{Toolset: "investigate", ServerTool: a.vetter.PersonTool()},
+		{Toolset: "investigate", ServerTool: reports.Tool(), Ordered: true, Templates: []mcpserver.ServerResourceTemplate{reports.Template()}},
 		{Toolset: "thinking", ServerTool: think.QA, Ordered: true},
 		{Toolset: "thinking", ServerTool: think.Better, Ordered: true},
 		{Toolset: "thinking", ServerTool: think.Strategies, Ordered: true, Resources: think.StrategyResources},
@@ -51,7 +54,7 @@ func (a *app) thinkingTools() thinking.Tools {
 	if !a.config.QuietThoughts && !a.config.JSONLogs {
 		options.Log = a.stderr
 	}
-	services := thinking.Services{Store: a.store, Shared: a.store.Shared(), Guide: a.guide.Advise}
+	services := thinking.Services{Store: a.store, Shared: a.store.Shared(), Guide: a.guide.Advise, Unfinished: a.store.UnfinishedSessions}
 	if archive := a.library.Archive; archive != nil {
 		services.Store, services.File = sessions.Resumable{Store: a.store, Library: a.library}, archive.File
 	}

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/cache"
@@ -15,6 +14,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/datasets"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/registry"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/cases"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/companyfind"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/linkgraph"
@@ -70,15 +70,20 @@ func (a *app) wire() (err error) {
 	if err := a.wireVetting(); err != nil {
 		return err
 	}
-	// A screening keeps its result as evidence, and not each of its thousands of records. Nor does
-	// it send them out in place of an old registry.
+	// A long screening keeps its result as evidence, and not each of its thousands of records. No
+	// screening sends them out in place of an old registry.
 	inBulk := a.cnpjOptions()
 	inBulk.KeepToOldRegistry = true
 	unkept, err := cnpj.New(a.client, a.cache, inBulk)
 	if err != nil {
 		return err
 	}
-	a.screener = &screening.Service{Lookup: unkept.LookupWithContacts, Vetter: a.vetter, Store: a.store, Keeper: a.evidence, Now: time.Now}
+	inBulk.Keeper = a.evidence
+	kept, err := cnpj.New(a.client, a.cache, inBulk)
+	if err != nil {
+		return err
+	}
+	a.screener = &screening.Service{Lookup: unkept.LookupWithContacts, KeptLookup: kept.LookupWithContacts, Vetter: a.vetter, Store: a.store, Keeper: a.evidence, Now: time.Now}
 	return a.wireSessions()
 }
 
@@ -107,8 +112,8 @@ func (a *app) wireVetting() error {
 		TTL:       a.config.CacheTTL,
 		Now:       time.Now,
 	})
-	offers := func(tool string) bool { return slices.Contains(a.offered, tool) }
-	a.guide = nextsteps.Guide{Store: a.store, Now: time.Now, HasRegistry: a.registry.Exists, Offers: offers, Defaults: a.vetter.Defaults}
+	a.cases = cases.NewReader(a.store)
+	a.guide = nextsteps.Guide{Cases: a.cases, Now: time.Now, HasRegistry: a.registry.Exists, Offline: a.config.HTTP.Offline, Defaults: a.vetter.Defaults}
 	return nil
 }
 
@@ -147,7 +152,7 @@ func (a *app) searchOptions() search.Options {
 func (a *app) wireSessions() error {
 	recall := a.config.Recall
 	a.library = &sessions.Library{
-		Store: a.store, Redactor: a.redactor, Now: time.Now,
+		Store: a.store, Redactor: a.redactor, Cases: a.guide, Now: time.Now,
 		Settings: sessions.Settings{Alias: recall.Alias, LogPrefix: recall.LogPrefix, Network: recall.Network, HasKey: len(recall.PrivateKey) > 0},
 	}
 	if recall.RPCURL == "" {

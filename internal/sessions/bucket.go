@@ -121,12 +121,13 @@ func (a *Archive) restore(ctx context.Context, record evm.Record) error {
 		return fmt.Errorf("record %s: %w", record.TxHash, err)
 	}
 	session := found[0]
-	_, _, err = a.store.ImportSession(ctx, content.Owner, session.key, session.thoughts)
+	_, _, err = a.store.ImportSession(ctx, content.Owner, session.arrival())
 	// InvalidInput means that two machines continued one session in different ways.
 	// This record is the other machine's version, and it is kept as a session of its own.
 	if casefile.CodeOf(err) == casefile.InvalidInput {
 		session.rename(derivedID(record.TxHash))
-		_, _, err = a.store.ImportSession(ctx, content.Owner, "", session.thoughts)
+		session.key = ""
+		_, _, err = a.store.ImportSession(ctx, content.Owner, session.arrival())
 	}
 	if err != nil {
 		return err

@@ -34,7 +34,7 @@ func savedSession(t *testing.T) (*Library, casefile.Session) {
 		thoughts[i].SessionID = savedID
 		thoughts[i].StoredAt = noon
 	}
-	session, _, err := db.ImportSession(t.Context(), caller.Local, savedKey, thoughts)
+	session, _, err := db.ImportSession(t.Context(), caller.Local, store.Arrival{Key: savedKey, Thoughts: thoughts})
 	if err != nil {
 		t.Fatal(err)
 	}

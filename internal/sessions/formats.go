@@ -17,6 +17,8 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/httpjson"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terms"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
 
 const (
@@ -30,6 +32,15 @@ type parsedSession struct {
 	// declared is the number of thoughts that the file claims for the session, or 0 if it gives none.
 	declared int
 	thoughts []casefile.Thought
+	// bundled is set if it came in a bundle, and so with its evidence.
+	bundled *bundledCase
+}
+
+func (p parsedSession) arrival() store.Arrival {
+	if p.bundled == nil {
+		return store.Arrival{Key: p.key, Thoughts: p.thoughts, LeftBehind: len(p.thoughts)}
+	}
+	return store.Arrival{Key: p.key, Thoughts: p.thoughts, Evidence: p.bundled.Evidence, LeftBehind: min(p.bundled.LeftBehind, len(p.thoughts))}
 }
 
 func (p parsedSession) rename(id string) {
@@ -139,6 +150,12 @@ func (e entry) thought(defaultTime time.Time) casefile.Thought {
 	if t.Hash != "" {
 		return t
 	}
+	// Another program may mean something else by the same names.
+	given, err := terms.Parse(string(t.Date), string(t.ContractValue), string(t.Buyer))
+	if err != nil {
+		given = casefile.Terms{}
+	}
+	t.Terms = given
 	t.TotalThoughts = max(t.TotalThoughts, t.ThoughtNumber)
 	t.CurrentStage = cmp.Or(t.CurrentStage, e.CurrentState)
 	if t.Strategy == "base_sequential" {

@@ -28,6 +28,8 @@ type Transcript struct {
 	NextCursor string  `json:"nextCursor,omitempty"`
 	TxHash     string  `json:"txHash,omitempty"`
 	PortalLink string  `json:"portalLink,omitempty"`
+	// Investigation is on the first page of a session that is about companies.
+	Investigation *casefile.Investigation `json:"investigation,omitempty"`
 	casefile.Notes
 }
 
@@ -68,7 +70,24 @@ func (l *Library) Whole(ctx context.Context, keyOrID string) (Transcript, error)
 	for _, thought := range thoughts {
 		transcript.Content.Thoughts = append(transcript.Content.Thoughts, Piece{Thought: thought})
 	}
+	if err == nil {
+		l.addInvestigation(ctx, &transcript)
+	}
 	return transcript, err
+}
+
+// addInvestigation says where the session's case stands now. Damage to a later thought does not keep the earlier ones from being read.
+func (l *Library) addInvestigation(ctx context.Context, transcript *Transcript) {
+	asked, err := l.inquiry(ctx, transcript.SessionID)
+	if err != nil {
+		transcript.Warn(fmt.Sprintf("The session's case could not be read, so take nothing as checked: %v.", err))
+		return
+	}
+	investigation, warnings := l.Cases.Advise(ctx, asked)
+	if investigation != nil {
+		transcript.Investigation = investigation
+		transcript.Warn(warnings...)
+	}
 }
 
 // Get returns as much of a session as fits in a reply. A thought too long for one reply is spread
@@ -86,10 +105,18 @@ func (l *Library) Get(ctx context.Context, request GetRequest) (Transcript, erro
 		return Transcript{}, toolkit.ErrBadCursor
 	}
 
+	if request.Cursor == "" {
+		l.addInvestigation(ctx, &page)
+	}
+
 	budget := pageBytes
+	if page.Investigation != nil {
+		budget -= toolkit.Size(page.Investigation) + toolkit.Size(page.Warnings)
+	}
 	_, err = l.Store.ReadThoughts(ctx, owner(ctx), session.ID, skip, func(thought casefile.Thought) bool {
 		size := toolkit.Size(thought) + 1
-		if size > budget && len(page.Content.Thoughts) > 0 {
+		// A page that has the investigation may leave even the first thought for the next.
+		if size > budget && budget < pageBytes {
 			page.NextCursor = strconv.Itoa(skip)
 			return false
 		}

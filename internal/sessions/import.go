@@ -8,8 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/inquiry"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/textfile"
 )
 
@@ -19,12 +21,15 @@ const maxImportBytes = 256 << 20
 type Imported struct {
 	Count    int               `json:"count"`
 	Sessions []ImportedSession `json:"sessions"`
+	casefile.Notes
 }
 
 // ImportedSession is a session after an import, which added nothing if it was there already.
 type ImportedSession struct {
 	casefile.Session
 	Added int `json:"added"`
+	// Evidence counts the pieces that came with it, in a bundle.
+	Evidence int `json:"evidence,omitempty"`
 }
 
 // Import stores the sessions in files, and in the session files below folders. All are
@@ -50,12 +55,16 @@ func (l *Library) Import(ctx context.Context, paths []string) (Imported, error) 
 
 	var imported Imported
 	for _, session := range found {
-		stored, added, err := l.Store.ImportSession(ctx, owner(ctx), session.key, session.thoughts)
+		arrival := session.arrival()
+		stored, added, err := l.Store.ImportSession(ctx, owner(ctx), arrival)
 		if err != nil {
 			return Imported{}, fmt.Errorf("%w (%d sessions before it were imported)", err, imported.Count)
 		}
 		imported.Count++
-		imported.Sessions = append(imported.Sessions, ImportedSession{Session: stored, Added: added})
+		imported.Sessions = append(imported.Sessions, ImportedSession{Session: stored, Added: added, Evidence: len(arrival.Evidence)})
+		if asked := inquiry.Of(stored.ID, session.thoughts); added > 0 && arrival.LeftBehind > 0 && len(asked.Named)+len(asked.Cited) > 0 {
+			imported.Warn(stayedBehind)
+		}
 	}
 	return imported, nil
 }
@@ -66,13 +75,13 @@ func sessionFiles(path string) ([]string, error) {
 	}
 	var files []string
 	err := filepath.WalkDir(path, func(file string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && (entry.Name() == "session.json" || filepath.Ext(file) == ".jsonl") {
+		if err == nil && !entry.IsDir() && (entry.Name() == "session.json" || filepath.Ext(file) == ".jsonl" || filepath.Ext(file) == ".bundle") {
 			files = append(files, file)
 		}
 		return err
 	})
 	if err == nil && len(files) == 0 {
-		err = fmt.Errorf("%s holds no session.json or .jsonl file", path)
+		err = fmt.Errorf("%s holds no session.json, .jsonl or .bundle file", path)
 	}
 	return files, err
 }
@@ -87,7 +96,7 @@ func (l *Library) readFile(path string) ([]parsedSession, error) {
 	if err != nil {
 		return nil, err
 	}
-	sessions, err := parseSessions(textfile.Decode(content), info.ModTime())
+	sessions, err := parseFile(textfile.Decode(content), info.ModTime())
 	if err != nil {
 		return nil, casefile.Errorf(casefile.InvalidInput, "%s: %v", path, err)
 	}
@@ -101,6 +110,13 @@ func (l *Library) readFile(path string) ([]parsedSession, error) {
 		}
 	}
 	return sessions, nil
+}
+
+func parseFile(text []byte, defaultTime time.Time) ([]parsedSession, error) {
+	if isBundle(text) {
+		return parseBundles(text)
+	}
+	return parseSessions(text, defaultTime)
 }
 
 func (l *Library) redact(thoughts []casefile.Thought) error {

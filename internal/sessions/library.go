@@ -10,8 +10,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/inquiry"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/redact"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
@@ -32,7 +34,16 @@ type Library struct {
 	Settings Settings
 	// Redactor is applied to imported thoughts.
 	Redactor redact.Redactor
+	Cases    Cases
 	Now      func() time.Time
+}
+
+// Cases tells what the sessions that are about companies have found.
+type Cases interface {
+	// Advise returns where a session stands, or nil if it is about no company.
+	Advise(ctx context.Context, inquiry casefile.Inquiry) (investigation *casefile.Investigation, warnings []string)
+	// Companies returns the companies of a session's case, once the session owns all the evidence that it has used.
+	Companies(ctx context.Context, inquiry casefile.Inquiry) ([]brazil.Company, error)
 }
 
 func owner(ctx context.Context) string { return caller.From(ctx).Owner }
@@ -69,6 +80,18 @@ func (l *Library) Find(ctx context.Context, keyOrID string) (casefile.Session, e
 		return session, casefile.Errorf(casefile.Unavailable, "the session is not at hand, and %v", unsure)
 	}
 	return session, casefile.Errorf(casefile.NotFound, "no session has this key or id; list the sessions to see them")
+}
+
+// Exists reports whether the store has a session of that id. It does not look on the chain.
+func (l *Library) Exists(ctx context.Context, id string) (bool, error) {
+	if err := l.Store.OnDisk(); err != nil {
+		return false, err
+	}
+	_, err := l.Store.Session(ctx, owner(ctx), id)
+	if casefile.CodeOf(err) == casefile.NotFound {
+		return false, nil
+	}
+	return err == nil, err
 }
 
 // each visits the sessions that follow after, newest first, until visit returns false.
@@ -141,6 +164,18 @@ func (r Resumable) ReadThoughts(
 		return casefile.Session{}, err
 	}
 	return r.Store.ReadThoughts(ctx, owner, id, skip, visit)
+}
+
+// inquiry returns what a session's thoughts add up to, without holding them all at once.
+func (l *Library) inquiry(ctx context.Context, sessionID string) (casefile.Inquiry, error) {
+	log := inquiry.NewLog(sessionID)
+	var latest casefile.Thought
+	_, err := l.Store.ReadThoughts(ctx, owner(ctx), sessionID, 0, func(thought casefile.Thought) bool {
+		latest = thought
+		log.Add(thought)
+		return true
+	})
+	return log.Inquiry(latest), err
 }
 
 // Thoughts returns all of a session's thoughts.

@@ -10,7 +10,9 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/inquiry"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
 )
 
@@ -21,7 +23,7 @@ const (
 
 // ListRequest is the arguments of listsessions.
 type ListRequest struct {
-	Query              string `json:"query" desc:"Only sessions that have all these words, whatever their case, accents or punctuation."`
+	Query              string `json:"query" desc:"Only sessions that have all these words, such as a company's name or CNPJ, whatever their case, accents or punctuation."`
 	Cursor             string `json:"cursor" desc:"A reply's nextCursor."`
 	IncludePortalLinks bool   `json:"includePortalLinks" desc:"Add explorer links for sessions that are on a chain."`
 }
@@ -110,15 +112,25 @@ func (l *Library) describe(ctx context.Context, session casefile.Session, words 
 		looksLikeID := len(word) >= 8 && strings.ContainsAny(word, "0123456789")
 		return looksLikeID && strings.Contains(searchable(session.Key+" "+session.ID), word)
 	})
+	log := inquiry.NewLog(session.ID)
 	_, err = l.Store.ReadThoughts(ctx, owner(ctx), session.ID, 0, func(thought casefile.Thought) bool {
 		if listed.Title == "" {
-			listed.Title = brazil.Shorten(brazil.CleanText(thought.Thought), titleLength)
+			listed.Title = titleOf(thought)
 		}
 		if len(missing) > 0 {
 			crossOff(thought.Thought + " " + thought.BranchID + " " + terminal.ThoughtDetails(thought))
+			log.Add(thought)
 		}
 		return len(missing) > 0
 	})
+	if err == nil && len(missing) > 0 && !log.IsEmpty() {
+		// The thoughts often have a company's number, and only the evidence has its name.
+		var companies []brazil.Company
+		companies, err = l.Cases.Companies(ctx, log.Inquiry(casefile.Thought{}))
+		for _, company := range companies {
+			crossOff(texts.Join(" ", string(company.CNPJ), company.RazaoSocial, company.NomeFantasia))
+		}
+	}
 	switch {
 	case ctx.Err() != nil:
 		return listed, false, ctx.Err()
@@ -134,6 +146,12 @@ func (l *Library) describe(ctx context.Context, session casefile.Session, words 
 		listed.TxHash, listed.PortalLink, err = l.Archive.locate(ctx, owner(ctx), session)
 	}
 	return listed, len(missing) == 0, err
+}
+
+func titleOf(first casefile.Thought) string {
+	// The text is cut generously at first, so that masking is cheap and sees a CPF whole.
+	start := brazil.Shorten(brazil.CleanText(first.Thought), 2*titleLength)
+	return brazil.Shorten(brazil.MaskCPFs(start), titleLength)
 }
 
 var numberMarks = strings.NewReplacer(".", "", "/", "", "-", "")

@@ -13,7 +13,7 @@ import (
 func (l *Library) ListTool() server.ServerTool {
 	return toolkit.New(toolkit.Spec{
 		Name: "listsessions", Title: "List thinking sessions", Outside: l.Archive != nil,
-		Description: "List or search the saved thinking sessions, newest first.",
+		Description: "List or search the saved thinking sessions, newest first. A company's name or CNPJ finds its cases.",
 	}, l.List)
 }
 
@@ -21,7 +21,7 @@ func (l *Library) ListTool() server.ServerTool {
 func (l *Library) GetTool() server.ServerTool {
 	return toolkit.New(toolkit.Spec{
 		Name: "getsession", Title: "Read a thinking session", Outside: l.Archive != nil,
-		Description: "Read a saved thinking session's thoughts, a page at a time. To go on with it, pass its sessionId to a thinking tool.",
+		Description: "Read a saved thinking session's thoughts, a page at a time, and where its case stands now. To go on with it, pass its sessionId to a thinking tool.",
 	}, l.Get)
 }
 

@@ -3,11 +3,9 @@ package thinking
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
-
-	"fmt"
-	"strings"
 	"sync"
 	"time"
 
@@ -48,6 +46,9 @@ type Services struct {
 	// Guide is called after each thought of a session that names a company or cites evidence.
 	Guide func(ctx context.Context, inquiry casefile.Inquiry) (investigation *casefile.Investigation, warnings []string)
 	Now   func() time.Time
+	// Unfinished returns up to limit of the owner's sessions that have had a thought since a time, and no final one
+	// at their end. With it, a thought that has neither a session's id nor a connection can find its session.
+	Unfinished func(ctx context.Context, owner string, since time.Time, limit int) ([]casefile.Session, error)
 }
 
 // engine is all that the four tools have in common.
@@ -86,8 +87,10 @@ type outcome struct {
 	strategy          strategyReport
 }
 
-var errUnknownSession = casefile.Errorf(casefile.NotFound,
-	"there is no session with this sessionId; leave it out to start a new one, or find it with listsessions")
+func unknownSession(ctx context.Context) error {
+	return casefile.Errorf(casefile.NotFound, "there is no session with this sessionId; leave it out to start a new one%s",
+		toolkit.IfOffered(ctx, "listsessions", ", or find it with listsessions"))
+}
 
 // think records a thought in the session with the given id, or in the one it implies.
 func (e *engine) think(ctx context.Context, id string, thought casefile.Thought) (outcome, error) {
@@ -95,29 +98,24 @@ func (e *engine) think(ctx context.Context, id string, thought casefile.Thought)
 		return outcome{}, err
 	}
 	connection := caller.From(ctx)
-	named := id != ""
-	if named {
-		parsed, err := uuid.Parse(strings.TrimSpace(id))
-		if err != nil {
-			return outcome{}, errUnknownSession
-		}
-		id = parsed.String()
-	} else if thought.ThoughtNumber > 1 || thought.Revises() || thought.BranchFromThought > 0 {
-		id = connection.Session()
+	to, err := e.threadOf(ctx, id, thought)
+	if err != nil {
+		return outcome{}, err
 	}
 
-	result, err := e.record(ctx, sessionKey{connection.Owner, id}, thought)
+	result, err := e.record(ctx, to, thought)
 	if casefile.CodeOf(err) == casefile.NotFound {
-		if named {
-			return outcome{}, errUnknownSession
+		if to.basis == named {
+			return outcome{}, unknownSession(ctx)
 		}
-		result, err = e.record(ctx, sessionKey{owner: connection.Owner}, thought)
-		result.Warn("The earlier session is gone, so this thought starts a new one.")
+		to = to.afterLoss()
+		result, err = e.record(ctx, to, thought)
 	}
 	if err != nil {
 		return outcome{}, err
 	}
-	if result.outOfOrder && !named && connection.Remote {
+	result.Warn(to.warning)
+	if result.outOfOrder && to.basis == connected && connection.Remote {
 		result.Warn("This session already had a thought of this number or later. If it is meant for a new one, its thought 1 had not arrived yet: over HTTP, wait for each reply or send sessionId.")
 	}
 	if connection.SetSession(result.SessionID) != nil {
@@ -129,8 +127,9 @@ func (e *engine) think(ctx context.Context, id string, thought casefile.Thought)
 	return result, nil
 }
 
-// record adds the thought to a session, or to a new one when the key has no id.
-func (e *engine) record(ctx context.Context, key sessionKey, thought casefile.Thought) (outcome, error) {
+// record adds the thought to a session, or to a new one when the thread has no id.
+func (e *engine) record(ctx context.Context, to thread, thought casefile.Thought) (outcome, error) {
+	key := to.key
 	s, err := e.open(ctx, key)
 	if err != nil {
 		return outcome{}, err
@@ -145,7 +144,7 @@ func (e *engine) record(ctx context.Context, key sessionKey, thought casefile.Th
 	thought.SessionID, thought.StoredAt = s.key.id, e.Now().UTC().Truncate(time.Millisecond)
 	result := outcome{trailer: trailer{SessionID: s.key.id}}
 	result.outOfOrder = thought.ThoughtNumber <= s.window.highestNumber && !thought.Revises() && thought.Branch() == ""
-	stored, failure := s.save(ctx, e.Store, &thought, &result.Notes)
+	stored, failure := s.save(ctx, e.Store, &thought, to.basis == inferred, &result.Notes)
 	if casefile.CodeOf(failure) == casefile.NotFound {
 		e.forget(s.key)
 		return outcome{}, failure
@@ -162,7 +161,8 @@ func (e *engine) record(ctx context.Context, key sessionKey, thought casefile.Th
 
 	result.Progress = s.window.progress(thought)
 	if listed := toolkit.Fit(result.Branches, branchListBytes); len(listed) < len(result.Branches) {
-		result.Warn(fmt.Sprintf("Only %d of %d branches are listed; getsession shows them all.", len(listed), len(result.Branches)))
+		result.Warn(fmt.Sprintf("Only %d of %d branches are listed%s.", len(listed), len(result.Branches),
+			toolkit.IfOffered(ctx, "getsession", "; getsession shows them all")))
 		result.Branches = listed
 	}
 	if result.saved = failure == nil; !result.saved {
@@ -171,9 +171,9 @@ func (e *engine) record(ctx context.Context, key sessionKey, thought casefile.Th
 	if thought.Strategy != "" {
 		result.strategy = s.strategy.report(&result.Notes)
 	}
-	if e.Guide != nil && (len(s.named) > 0 || len(thought.Citations()) > 0) {
+	if e.Guide != nil && !s.inquiry.IsEmpty() {
 		var warnings []string
-		result.Investigation, warnings = e.Guide(ctx, s.inquiry(thought))
+		result.Investigation, warnings = e.Guide(ctx, s.inquiry.Inquiry(thought))
 		result.Warn(warnings...)
 	}
 	if !thought.NextThoughtNeeded {
@@ -215,7 +215,7 @@ func (e *engine) load(ctx context.Context, key sessionKey) (*session, error) {
 		return newSession(sessionKey{key.owner, uuid.NewString()}, e.options.MaxHistory), nil
 	}
 	if e.Store == nil {
-		return nil, errUnknownSession
+		return nil, unknownSession(ctx)
 	}
 	s := newSession(key, e.options.MaxHistory)
 	stored, err := e.Store.ReadThoughts(ctx, key.owner, key.id, 0, func(thought casefile.Thought) bool {

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/redact"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
 )
 
@@ -26,7 +27,10 @@ type Options struct {
 
 func (o Options) draw(thought casefile.Thought) {
 	if o.Log != nil {
-		_, _ = io.WriteString(o.Log, terminal.Palette(o.Color).ThoughtBox(thought)) // Thinking goes on without its picture.
+		// A key is hidden before the text is wrapped, which could cut it in two.
+		title, color := terminal.ThoughtTitle(thought)
+		box := terminal.Palette(o.Color).Box(color, redact.Keys(title), redact.Keys(thought.Thought), redact.Keys(terminal.ThoughtDetails(thought)))
+		_, _ = io.WriteString(o.Log, box) // Thinking goes on without its picture.
 	}
 }
 

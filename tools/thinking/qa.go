@@ -35,15 +35,15 @@ func (e *engine) qaTool() server.ServerTool {
 		if a.CurrentStep != nil {
 			reply.PreviousSteps = append(slices.Clip(a.PreviousSteps), *a.CurrentStep)
 		}
-		reply.trim()
+		reply.trim(ctx)
 		return reply, err
 	})
 }
 
 // trim drops the oldest steps, and at worst the whole echo, to fit a client's limit.
-func (r *qaReply) trim() {
+func (r *qaReply) trim(ctx context.Context) {
 	for toolkit.Size(r) > toolkit.MaxReplyBytes-2000 && r.AvailableTools != nil {
-		r.Warn("Some of the steps sent are too long to repeat here; all were saved, and getsession returns them.")
+		r.Warn("Some of the steps sent are too long to repeat here; all were saved" + toolkit.IfOffered(ctx, "getsession", ", and getsession returns them") + ".")
 		if len(r.PreviousSteps) == 0 {
 			r.Verification = casefile.Verification{}
 		} else {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/inquiry"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/recent"
 )
 
@@ -36,29 +37,21 @@ type session struct {
 	window   window
 	strategy strategyState
 	// doubts holds the entities whose latest assessment is not "known".
-	doubts *recent.Map[string, casefile.Knowledge]
-	named  []brazil.CNPJ
-	cited  *recent.Map[string, struct{}]
+	doubts  *recent.Map[string, casefile.Knowledge]
+	inquiry *inquiry.Log
 }
 
 func newSession(key sessionKey, maxHistory int) *session {
 	return &session{
 		key: key, window: newWindow(maxHistory),
-		doubts: recent.New[string, casefile.Knowledge](remembered), cited: recent.New[string, struct{}](remembered),
+		doubts: recent.New[string, casefile.Knowledge](remembered), inquiry: inquiry.NewLog(key.id),
 	}
 }
 
 func (s *session) absorb(thought casefile.Thought) {
 	s.window.add(thought)
 	s.strategy.absorb(thought)
-	for _, cnpj := range thought.CNPJs() {
-		if !slices.Contains(s.named, cnpj) {
-			s.named = append(s.named[max(0, len(s.named)+1-remembered):], cnpj)
-		}
-	}
-	for _, id := range thought.Citations() {
-		s.cited.Set(id, struct{}{})
-	}
+	s.inquiry.Add(thought)
 	for _, knowledge := range thought.Knowledge {
 		knowledge.Entity = brazil.Shorten(brazil.CleanText(knowledge.Entity), maxEntityLength)
 		if entity := strings.ToUpper(knowledge.Entity); knowledge.Status == "known" {
@@ -69,34 +62,38 @@ func (s *session) absorb(thought casefile.Thought) {
 	}
 }
 
-func (s *session) inquiry(latest casefile.Thought) casefile.Inquiry {
-	inquiry := casefile.Inquiry{Named: s.named, Latest: latest}
-	for id := range s.cited.All() {
-		inquiry.Cited = append(inquiry.Cited, id)
-	}
-	return inquiry
-}
+// errTaken is a session that seemed to await a thought, and got another first.
+var errTaken = casefile.Errorf(casefile.NotFound, "the session has gone on without this thought")
 
-// save completes the thought, stores it after any that are still unsaved, and absorbs it.
-// The error says why it will not last; unless that is NotFound, thinking goes on.
-func (s *session) save(ctx context.Context, store Store, thought *casefile.Thought, notes *casefile.Notes) (casefile.Session, error) {
+// save completes the thought, stores it after any that are still unsaved, and absorbs it. With onlyIfAwaited
+// it does so only if the session still awaits it. The error says why it will not last; unless that is NotFound, thinking goes on.
+func (s *session) save(ctx context.Context, store Store, thought *casefile.Thought, onlyIfAwaited bool, notes *casefile.Notes) (casefile.Session, error) {
 	// A thought's stage depends on the one before it, which another process may have written.
 	complete := sync.OnceFunc(func() {
 		notes.Warn(s.window.doubts(*thought)...)
 		notes.Warn(s.strategy.route(thought)...)
 		s.absorb(*thought)
 	})
-	defer complete()
 	if store == nil {
+		complete()
 		return casefile.Session{}, errors.New("there is no store")
 	}
 
+	taken := false
 	stored, err := s.write(ctx, store, func() []casefile.Thought {
+		taken = onlyIfAwaited && s.window.fit(*thought) == fitsNot
+		if taken {
+			return nil
+		}
 		complete()
 		return []casefile.Thought{*thought}
 	})
+	if taken {
+		return stored, errTaken
+	}
 	if err != nil {
-		if complete(); len(s.unsaved) < min(maxUnsaved, s.window.limit) {
+		complete()
+		if len(s.unsaved) < min(maxUnsaved, s.window.limit) {
 			s.unsaved = append(s.unsaved, *thought)
 		} else {
 			s.lost++

@@ -6,6 +6,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terms"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
 )
 
@@ -23,9 +24,11 @@ func NewTools(options Options, services Services) Tools {
 	return Tools{e.sequentialTool(), e.qaTool(), e.betterTool(), e.strategiesTool(), strategyResources()}
 }
 
-// spec describes a thinking tool. Filing a session elsewhere is its only way out of the machine.
+// spec describes a thinking tool. A thought writes only to the server's own journal, as a lookup does to its
+// cache, so the tool is read-only unless sessions are also filed elsewhere. Clients refuse any other while planning.
 func (e *engine) spec(name, title, description string) toolkit.Spec {
-	return toolkit.Spec{Name: name, Title: title, Description: description, Writes: true, Outside: e.File != nil}
+	description += " Send each reply's sessionId with the next thought."
+	return toolkit.Spec{Name: name, Title: title, Description: description, Journals: true, Writes: e.File != nil, Outside: e.File != nil}
 }
 
 // coreArguments are those of every dialect.
@@ -39,15 +42,22 @@ type coreArguments struct {
 	BranchFromThought int      `json:"branchFromThought" arg:"min=1,zeroAbsent" desc:"The thought an alternative starts from."`
 	BranchID          string   `json:"branchId" desc:"The name of that alternative."`
 	NeedsMoreThoughts bool     `json:"needsMoreThoughts" desc:"Whether the plan turned out too short."`
-	SessionID         string   `json:"sessionId" case:"keep" desc:"A session to continue, even after a restart."`
-	Evidence          []string `json:"evidence" desc:"Evidence ids, from other tools' replies, that support it."`
+	SessionID         string   `json:"sessionId" case:"keep" desc:"From the last reply, on every thought after the first. It also resumes an old session."`
+	Evidence          []string `json:"evidence" desc:"Evidence or flag ids, from other tools' replies, that support it."`
+	Date              string   `json:"date" desc:"The case's day (tender or signing), as YYYY-MM-DD. Give it once, like the next two."`
+	ContractValue     string   `json:"contract_value" case:"keep" desc:"The contract's value in reais, such as 1500000.00."`
+	Buyer             string   `json:"buyer" desc:"The contracting public body's CNPJ."`
 }
 
 func (e *engine) thinkAs(ctx context.Context, tool string, a coreArguments, details casefile.Details) (outcome, error) {
+	given, err := terms.Parse(a.Date, a.ContractValue, a.Buyer)
+	if err != nil {
+		return outcome{}, err
+	}
 	return e.think(ctx, a.SessionID, casefile.Thought{
 		Thought: a.Thought, ThoughtNumber: a.ThoughtNumber, TotalThoughts: a.TotalThoughts, NextThoughtNeeded: a.NextThoughtNeeded,
 		IsRevision: a.IsRevision, RevisesThought: a.RevisesThought, BranchFromThought: a.BranchFromThought, BranchID: a.BranchID,
-		NeedsMoreThoughts: a.NeedsMoreThoughts, Evidence: a.Evidence, Details: details, Tool: tool,
+		NeedsMoreThoughts: a.NeedsMoreThoughts, Evidence: a.Evidence, Details: details, Terms: given, Tool: tool,
 	})
 }
 
@@ -59,7 +69,7 @@ type sequentialReply struct {
 func (e *engine) sequentialTool() server.ServerTool {
 	spec := e.spec("sequentialthinking", "Think step by step",
 		"Reason through a problem or a company investigation, one thought a call. Revise a thought when evidence contradicts it, branch to try "+
-			"an alternative, and change the total as you learn. Thoughts are saved. Once a thought names a CNPJ, the reply's investigation says "+
+			"an alternative, and change the total as you learn. Thoughts are saved. Once a thought names a CNPJ (minutes may be pasted), the reply's investigation says "+
 			"what has been checked, what is open, and the next calls to make.")
 	return toolkit.New(spec, func(ctx context.Context, a coreArguments) (sequentialReply, error) {
 		result, err := e.thinkAs(ctx, spec.Name, a, casefile.Details{})

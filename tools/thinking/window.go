@@ -53,18 +53,25 @@ type window struct {
 	branchSizes   map[string]int
 	branches      []string
 	highestNumber int
+	// lastNumbers has the number of the latest thought of each branch that is held, and under "" that of the main line.
+	lastNumbers map[string]int
+	// lastNumber is that of the latest thought of all, and concluded is set if that was a final one.
+	lastNumber int
+	concluded  bool
 }
 
 func newWindow(limit int) window {
 	if limit < 1 {
 		limit = defaultMaxHistory
 	}
-	return window{limit: limit, branchSizes: map[string]int{}}
+	return window{limit: limit, branchSizes: map[string]int{}, lastNumbers: map[string]int{}}
 }
 
 func (w *window) add(t casefile.Thought) {
 	w.highestNumber = max(w.highestNumber, t.ThoughtNumber)
 	branch := t.Branch()
+	w.lastNumber, w.concluded = t.ThoughtNumber, !t.NextThoughtNeeded
+	w.lastNumbers[branch] = t.ThoughtNumber
 	w.held = append(w.held, branch)
 	if w.branchSizes[branch]++; branch != "" && w.branchSizes[branch] == 1 {
 		w.branches = append(w.branches, branch)
@@ -76,6 +83,7 @@ func (w *window) add(t casefile.Thought) {
 	w.held = w.held[1:]
 	if w.branchSizes[oldest]--; w.branchSizes[oldest] == 0 {
 		delete(w.branchSizes, oldest)
+		delete(w.lastNumbers, oldest)
 		w.branches = slices.DeleteFunc(w.branches, func(id string) bool { return id == oldest })
 	}
 }

@@ -2,6 +2,7 @@ package failover
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
@@ -34,12 +35,17 @@ func (c *Chain[Q, V]) Keep(ctx context.Context, question Q, result *Result[V]) {
 	}
 }
 
-// keepFailure records that a question about a company failed, so that an investigation does not suggest it again.
+// keepFailure records that a question about a company failed, and that the providers turn any
+// question away, so that an investigation does not suggest either again.
 func (c *Chain[Q, V]) keepFailure(ctx context.Context, question Q, failure error) {
-	subject := c.subject(question)
-	if c.Keeper == nil || subject == "" || ctx.Err() != nil {
+	if c.Keeper == nil || ctx.Err() != nil {
 		return
 	}
-	evidence := casefile.Evidence{Kind: c.Kind + casefile.FailureSuffix, Subject: subject, FetchedAt: time.Now().UTC()}
-	c.Keeper.Keep(ctx, evidence, failure.Error())
+	now := time.Now().UTC()
+	if subject := c.subject(question); subject != "" {
+		c.Keeper.Keep(ctx, casefile.Evidence{Kind: c.Kind + casefile.FailureSuffix, Subject: subject, FetchedAt: now}, failure.Error())
+	}
+	if errors.As(failure, new(*blockedError)) {
+		c.Keeper.Keep(ctx, casefile.Evidence{Kind: c.Kind + casefile.BlockedSuffix, FetchedAt: now}, "")
+	}
 }

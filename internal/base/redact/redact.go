@@ -10,6 +10,8 @@ import (
 // shortestSecret is the least length that is redacted, so that a placeholder such as "key" does not blank ordinary words.
 const shortestSecret = 8
 
+const placeholder = "[REDACTED]"
+
 // Redactor replaces secrets with [REDACTED]. The zero value changes nothing.
 type Redactor struct{ pattern *regexp.Regexp }
 
@@ -33,19 +35,35 @@ func (r Redactor) Bytes(text []byte) []byte {
 	if r.pattern == nil {
 		return text
 	}
-	return r.pattern.ReplaceAllLiteral(text, []byte("[REDACTED]"))
+	return r.pattern.ReplaceAllLiteral(text, []byte(placeholder))
 }
 
 // Writer returns a writer that redacts each write before passing it to w.
-func (r Redactor) Writer(w io.Writer) io.Writer { return writer{r, w} }
+func (r Redactor) Writer(w io.Writer) io.Writer { return writer{r.Bytes, w} }
+
+// LogWriter is Writer that also hides whatever has the shape of a private key.
+func (r Redactor) LogWriter(w io.Writer) io.Writer {
+	return writer{func(text []byte) []byte { return []byte(Keys(string(r.Bytes(text)))) }, w}
+}
+
+var keyShape = regexp.MustCompile(`0[xX][0-9a-fA-F]{64,}`)
+
+// Keys hides whatever has the shape of a private key. A transaction's hash has the same shape, so this
+// is for logs, which clients keep and people share, and not for replies or stored thoughts.
+func Keys(text string) string {
+	if !strings.Contains(text, "0x") && !strings.Contains(text, "0X") {
+		return text
+	}
+	return keyShape.ReplaceAllLiteralString(text, placeholder)
+}
 
 type writer struct {
-	redactor Redactor
-	next     io.Writer
+	redact func([]byte) []byte
+	next   io.Writer
 }
 
 func (w writer) Write(text []byte) (int, error) {
-	if _, err := w.next.Write(w.redactor.Bytes(text)); err != nil {
+	if _, err := w.next.Write(w.redact(text)); err != nil {
 		return 0, err
 	}
 	return len(text), nil

@@ -46,6 +46,9 @@ func ThoughtDetails(t casefile.Thought) string {
 	if !reflect.ValueOf(&t.Details).Elem().IsZero() {
 		details = Outline(t.Details)
 	}
+	if t.Terms != (casefile.Terms{}) {
+		details += Outline(t.Terms)
+	}
 	if len(t.Evidence) > 0 {
 		details += "evidence: " + strings.Join(t.Evidence, ", ") + "\n"
 	}

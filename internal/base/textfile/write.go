@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 )
@@ -42,4 +43,18 @@ func publish(path string, write func(io.Writer) error, place func(draft, path st
 		return err
 	}
 	return place(draft.Name(), path)
+}
+
+// Absolute returns the full form of a path that a tool was given, in which ~/ stands for the home folder.
+func Absolute(path string) string {
+	if path == "" {
+		return ""
+	}
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(path), "~/") {
+		path = filepath.Join(home, path[2:])
+	}
+	if full, err := filepath.Abs(path); err == nil {
+		return full
+	}
+	return path
 }

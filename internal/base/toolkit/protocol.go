@@ -1,6 +1,8 @@
 package toolkit
 
 import (
+	"context"
+
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 )
@@ -9,6 +11,14 @@ import (
 // would otherwise report it as an internal fault.
 func ProtocolError(code int, err error) error {
 	return server.NewHandlerError(protocolError{err, code})
+}
+
+// MissingResource gives the error of a resource that does not exist the code that the caller's revision of the protocol has for it.
+func MissingResource(ctx context.Context, err error) error {
+	if server.IsModernRequest(ctx) {
+		return ProtocolError(mcp.INVALID_PARAMS, err)
+	}
+	return ProtocolError(mcp.RESOURCE_NOT_FOUND, err)
 }
 
 type protocolError struct {

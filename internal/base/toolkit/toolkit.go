@@ -36,6 +36,8 @@ type Spec struct {
 	Description string
 	// Writes is set when a call changes what the user has stored.
 	Writes bool
+	// Journals is set when each call adds to the server's own journal, so that repeating one is not harmless.
+	Journals bool
 	// Outside is set when a call may reach a service outside this machine.
 	Outside bool
 	// Arguments completes, by name, those whose description or values are not constants and so cannot be tags.
@@ -66,7 +68,7 @@ func New[A, R any, W Warner[R]](spec Spec, handle func(context.Context, A) (R, e
 	tool.Annotations = mcp.ToolAnnotation{
 		Title:           spec.Title,
 		ReadOnlyHint:    new(!spec.Writes),
-		IdempotentHint:  new(!spec.Writes),
+		IdempotentHint:  new(!spec.Writes && !spec.Journals),
 		DestructiveHint: new(false),
 		OpenWorldHint:   new(spec.Outside),
 	}

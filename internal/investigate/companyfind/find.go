@@ -174,7 +174,7 @@ func (r FindRequest) parse() (q registry.Query, err error) {
 	case blank(r.Name), blank(r.Partner), blank(r.Municipio):
 		return invalid("a name to search for has no letters or digits")
 	case brazil.CNPJ(brazil.Squeeze(r.Name)).Valid():
-		return invalid("that name is a CNPJ; look it up with cnpj_lookup, or give it as partner_document")
+		return invalid("that name is a CNPJ; look it up by its number, or give it as partner_document")
 	case r.PartnerDocument != "" && q.Document == "":
 		return invalid("partner_document must be a valid CNPJ, an 8-character root, or a CPF such as ***123456**")
 	case r.CNAE != "" && !slices.Contains([]int{2, 4, 7}, len(q.CNAE)):

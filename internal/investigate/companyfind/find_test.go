@@ -26,7 +26,7 @@ func TestBadFindRequestsAreRefused(t *testing.T) {
 	for request, cause := range map[FindRequest]string{
 		{UF: "SP", Status: "ATIVA"}:    "at least one of",
 		{Name: "?!"}:                   "no letters or digits",
-		{Name: "11.222.333/0001-81"}:   "cnpj_lookup",
+		{Name: "11.222.333/0001-81"}:   "is a CNPJ",
 		{PartnerDocument: "12345"}:     "partner_document must be",
 		{CNAE: "109"}:                  "2, 4 or 7 digits",
 		{Municipio: "3550308"}:         "not a code",

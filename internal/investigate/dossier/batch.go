@@ -30,6 +30,9 @@ type Batch struct {
 	// lists wait for each list to be open, by the id of its source.
 	lists           map[string]func() *datasets.List
 	registrySummary func() (registry.Summary, error)
+	// terms are the same for every company. buyerRecord is set if they name a buyer.
+	terms       casefile.Terms
+	buyerRecord func() (casefile.CompanyRecord, error)
 }
 
 // newBatch starts opening the lists among the sources, and waits at most listWait for any of them.
@@ -52,16 +55,44 @@ func (v *Vetter) newBatch(ctx context.Context, sources []*source.Source, listWai
 	return b
 }
 
-// NewScreening returns the batch of a screening, which keeps no evidence of single companies.
-// checks come from ScreeningChecks, and lookup gets head offices and owners.
-func (v *Vetter) NewScreening(ctx context.Context, checks []string, lookup Lookup) (*Batch, error) {
-	sources, err := v.parseChecks(ctx, checks)
+func (b *Batch) setTerms(ctx context.Context, terms casefile.Terms) {
+	b.terms = terms
+	b.buyerRecord = sync.OnceValues(func() (casefile.CompanyRecord, error) { return b.lookUp(ctx, terms.Buyer) })
+}
+
+// Screening is what a screening asks of its batch.
+type Screening struct {
+	// Checks come from ScreeningChecks.
+	Checks []string
+	Terms  casefile.Terms
+	// Lookup gets head offices, owners and the buyer.
+	Lookup Lookup
+	// KeepsEvidence is set for a list so short that each source's answer about each company is kept.
+	KeepsEvidence bool
+}
+
+// NewScreening returns the batch of a screening.
+func (v *Vetter) NewScreening(ctx context.Context, screening Screening) (*Batch, error) {
+	sources, err := v.parseChecks(ctx, screening.Checks)
 	if err != nil {
 		return nil, err
 	}
 	b := v.newBatch(ctx, sources, screeningListWait)
-	b.Lookup, b.Keeper = lookup, forgetful{}
+	b.Lookup = screening.Lookup
+	b.setTerms(ctx, screening.Terms)
+	if !screening.KeepsEvidence {
+		b.Keeper = forgetful{}
+	}
 	return b, nil
+}
+
+// BuyerName returns the name of the batch's buyer, if it has one whose record can be had.
+func (b *Batch) BuyerName() string {
+	if b.terms.Buyer == "" {
+		return ""
+	}
+	record, _ := b.buyerRecord() // Each company gets a gap for a failure.
+	return record.RazaoSocial
 }
 
 // List waits for the list of a check, and returns nil if the check is not one of the batch's lists.
@@ -72,9 +103,9 @@ func (b *Batch) List(check string) *datasets.List {
 	return nil
 }
 
-// Vet vets, as of today, a company that the caller has looked up. record has at least its CNPJ.
+// Vet vets a company that the caller has looked up. record has at least its CNPJ.
 func (b *Batch) Vet(ctx context.Context, record casefile.CompanyRecord, lookupErr error) *Result {
-	s := b.subject(ctx, record.CNPJ, "")
+	s := b.subject(ctx, record.CNPJ)
 	s.record = func() (casefile.CompanyRecord, error) { return record, lookupErr }
 	result := b.vet(ctx, s)
 	// A row is read apart from the report's limits, and must not be green without one of the main lists.
@@ -86,11 +117,8 @@ func (b *Batch) Vet(ctx context.Context, record casefile.CompanyRecord, lookupEr
 
 // subject is the company being vetted. What it looks up, it looks up once and only when asked.
 type subject struct {
-	cnpj          brazil.CNPJ
-	day, today    brazil.Date
-	contractValue brazil.Money
-	// buyer is the CNPJ of the body that means to contract, if one was named.
-	buyer brazil.CNPJ
+	cnpj       brazil.CNPJ
+	day, today brazil.Date
 	// page is the page of a live source to ask for.
 	page   int
 	record func() (casefile.CompanyRecord, error)
@@ -101,10 +129,10 @@ type subject struct {
 	onCheck func(casefile.Check)
 }
 
-// subject returns a company to be judged on a day, which is today if it is empty.
-func (b *Batch) subject(ctx context.Context, cnpj brazil.CNPJ, day brazil.Date) *subject {
+// subject returns a company to be judged on the batch's day, which is today if it has none.
+func (b *Batch) subject(ctx context.Context, cnpj brazil.CNPJ) *subject {
 	today := brazil.DateOf(b.Now())
-	s := &subject{cnpj: cnpj, day: cmp.Or(day, today), today: today}
+	s := &subject{cnpj: cnpj, day: cmp.Or(b.terms.Date, today), today: today}
 	s.record = sync.OnceValues(func() (casefile.CompanyRecord, error) { return b.lookUp(ctx, cnpj) })
 	s.headOffice = sync.OnceValue(func() casefile.CompanyRecord { return b.findHeadOffice(ctx, s) })
 	s.tree = sync.OnceValue(func() *ownership.Tree { return new(b.climb(ctx, s)) })

@@ -1,6 +1,7 @@
 package dossier
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -19,28 +20,36 @@ const (
 )
 
 // Brief returns the dossier cut to fit a tool's reply, saying how to get the rest.
-func Brief(dossier casefile.Dossier) casefile.Dossier {
+func Brief(ctx context.Context, dossier casefile.Dossier) casefile.Dossier {
 	if total := len(dossier.Company.QSA); total > partnersShown {
 		dossier.Company.QSA = dossier.Company.QSA[:partnersShown]
-		dossier.Warn(fmt.Sprintf("company.qsa mostra %d de %d sócios, mas todos foram considerados; cnpj_lookup traz a lista inteira.", partnersShown, total))
+		dossier.Warn(fmt.Sprintf("company.qsa mostra %d de %d sócios, mas todos foram considerados%s.", partnersShown, total,
+			toolkit.IfOffered(ctx, "cnpj_lookup", "; cnpj_lookup traz a lista inteira")))
 	}
 	if total := len(dossier.Owners); total > ownersShown {
 		dossier.Owners, dossier.OwnerCount = FlaggedFirst(dossier, ownersShown), total
-		dossier.Warn(fmt.Sprintf("owners mostra parte dos %d sócios, mas todos foram considerados; cnpj_records, com check owners, traz todos.", total))
+		dossier.Warn(fmt.Sprintf("owners mostra parte dos %d sócios, mas todos foram considerados%s.", total,
+			toolkit.IfOffered(ctx, "cnpj_records", "; cnpj_records, com check owners, traz todos")))
 	}
 
-	dossier.Checks = slices.Clone(dossier.Checks)
-	limitRecords(dossier.Checks, recordsPerCheck)
+	dossier.Checks = BriefChecks(dossier)
 	for most := recordsPerCheck - 1; most >= 0 && toolkit.Size(dossier) > briefBytes; most-- {
 		limitRecords(dossier.Checks, most)
 	}
 	if slices.ContainsFunc(dossier.Checks, func(check casefile.Check) bool { return check.NextCursor != "" }) {
-		dossier.Warn("As verificações com nextCursor têm mais registros; cnpj_records traz os demais.")
+		dossier.Warn("As verificações com nextCursor têm mais registros" + toolkit.IfOffered(ctx, "cnpj_records", "; cnpj_records traz os demais") + ".")
 	}
 	if toolkit.Size(dossier) > briefBytes {
 		shorten(&dossier)
 	}
 	return dossier
+}
+
+// BriefChecks returns a dossier's checks with only the first few records of each.
+func BriefChecks(dossier casefile.Dossier) []casefile.Check {
+	checks := slices.Clone(dossier.Checks)
+	limitRecords(checks, recordsPerCheck)
+	return checks
 }
 
 // shorten is the last resort, for a dossier whose flags alone nearly fill a reply.

@@ -17,7 +17,7 @@ func TestBriefFitsAReplyAndSaysWhereTheRestIs(t *testing.T) {
 	for range 12 {
 		whole.Checks = append(whole.Checks, casefile.Check{Status: casefile.Found, Records: slices.Repeat([]casefile.Record{long}, 9)})
 	}
-	brief := Brief(whole)
+	brief := Brief(t.Context(), whole)
 	Parse(t, JSON(brief)).Want(t, "company.qsa.#", partnersShown, "checks.0.records.#", 1, "checks.11.nextCursor", "0.1", "warnings.#", 2)
 	WantEqual(t, []any{toolkit.Size(brief) < toolkit.MaxReplyBytes, len(whole.Checks[0].Records)}, []any{true, 9})
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
@@ -23,9 +24,14 @@ type Filed struct {
 	needs map[string][]string
 }
 
-// keep stores the dossier itself, from which an investigation knows what has been done.
-func (v *Vetter) keep(ctx context.Context, dossier *casefile.Dossier, result *Result, limits []string) {
-	parts := []string{dossier.Company.Evidence, result.facts.HeadOffice.Evidence}
+// File returns a result as a dossier with some more warnings, having kept it as evidence. From that, a case knows what has been done.
+func (b *Batch) File(ctx context.Context, result *Result, warnings ...string) casefile.Dossier {
+	dossier := result.dossier()
+	dossier.NotCovered = b.NotCovered()
+	dossier.GeneratedAt = b.Now().UTC().Truncate(time.Millisecond)
+	dossier.Warn(warnings...)
+
+	parts := []string{dossier.Company.Evidence, result.facts.HeadOffice.Evidence, result.buyerEvidence}
 	for _, check := range dossier.Checks {
 		parts = append(parts, check.Evidence)
 	}
@@ -36,15 +42,16 @@ func (v *Vetter) keep(ctx context.Context, dossier *casefile.Dossier, result *Re
 		parts = append(parts, owner.Evidence)
 	}
 	slices.Sort(parts[len(parts)-len(result.tree.Records):])
-	filed := Filed{Dossier: *dossier, Covered: result.covered(), Limits: limits}
+	filed := Filed{Dossier: dossier, Covered: result.covered(), Limits: b.limits()}
 	if filed.Company.SoleTrader() {
 		filed.Company.Company = filed.Company.WithoutContacts()
 	}
 	evidence := casefile.Evidence{Kind: casefile.KindDossier, Subject: dossier.Company.CNPJ, FetchedAt: dossier.GeneratedAt, Parts: texts.Distinct(parts...)}
-	dossier.Evidence = v.services.Keeper.Keep(ctx, evidence, filed)
+	dossier.Evidence = b.Keeper.Keep(ctx, evidence, filed)
 	if dossier.Evidence == "" {
 		dossier.Warn("Nada foi salvo: o armazenamento não aceita gravação, então este dossiê não tem identificador de evidência.")
 	}
+	return dossier
 }
 
 // ReadFiled returns the dossier that a piece of evidence holds, whichever release kept it.
@@ -66,6 +73,9 @@ func ReadFiled(evidence casefile.Evidence) (Filed, error) {
 
 // flagKey tells the flags of one dossier apart. One that was kept before there were ids has only its text.
 func flagKey(flag casefile.Flag) string { return cmp.Or(flag.ID, flag.Text) }
+
+// Needs names the sources and facts that one of the dossier's flags rests on.
+func (f Filed) Needs(flag casefile.Flag) []string { return f.needs[flagKey(flag)] }
 
 // upgrade completes a dossier that was kept before there were gaps. It does not say what it
 // covered, so it is taken to cover only its own checks and record.
@@ -107,7 +117,7 @@ func needsOf(flag casefile.Flag, dossier *casefile.Dossier) []string {
 	return texts.Distinct(needs...)
 }
 
-// forgetful keeps nothing, so that a probe or a screening does not pass for an inquiry into each company.
+// forgetful keeps nothing, so that a probe or a long screening does not pass for an inquiry into each company.
 type forgetful struct{}
 
 func (forgetful) Keep(context.Context, casefile.Evidence, any) string { return "" }

@@ -7,6 +7,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/datasets"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
@@ -47,7 +48,7 @@ func (b *Batch) searchStored(ctx context.Context, s *subject, from *source.Sourc
 		outcome.Limit = "Há registro em nome de sócio, que não entra nesta contagem."
 	}
 	if from.About == source.People && !search.asked {
-		noteNobodyAsked(s, outcome)
+		noteNobodyAsked(ctx, s, outcome)
 	}
 	undocumentedAbroad := func(holder ownership.Holder) bool { return holder.Key == "" && ownership.Abroad(holder.Partner) }
 	if from.Worldwide && slices.ContainsFunc(s.tree().Holders, undocumentedAbroad) {
@@ -78,7 +79,7 @@ func dropMarks(outcome *source.Outcome) {
 }
 
 // noteNobodyAsked says why a list of people had nobody to look up. It does not apply only if the whole tree is known.
-func noteNobodyAsked(s *subject, outcome *source.Outcome) {
+func noteNobodyAsked(ctx context.Context, s *subject, outcome *source.Outcome) {
 	record, _ := s.record() // A missing record is among the partners' gaps.
 	unknownOwners := len(s.tree().Unfollowed) > 0 || len(partnerGaps(&record.Company).Gaps) > 0
 	for _, owner := range s.tree().Records {
@@ -88,7 +89,8 @@ func noteNobodyAsked(s *subject, outcome *source.Outcome) {
 	case unknownOwners:
 		outcome.AddGap(casefile.GapMissingData, "A lista só tem pessoas físicas, e não se sabe quais estão por trás da empresa.")
 	case record.SoleTrader():
-		outcome.NotApplicable = "O cadastro não traz os dígitos do CPF do empresário, que por isso não foi procurado. Com o CPF, use person_lookup."
+		outcome.NotApplicable = "O cadastro não traz os dígitos do CPF do empresário, que por isso não foi procurado." +
+			toolkit.IfOffered(ctx, "person_lookup", " Com o CPF, use person_lookup.")
 	default:
 		outcome.NotApplicable = "A lista só tem pessoas físicas, e nenhuma com CPF foi encontrada entre os sócios e administradores."
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
@@ -13,7 +14,7 @@ import (
 )
 
 // Merge returns a later dossier of a company together with what an earlier one checked and it
-// did not, as after a retry of one check. Both are for the same day.
+// did not, as after a retry of one check. Both are for the same day, or each for the day on which it was made.
 func Merge(earlier, later Filed) Filed {
 	merged := later
 	merged.ContractValue = cmp.Or(later.ContractValue, earlier.ContractValue)
@@ -58,7 +59,7 @@ func (f *Filed) mergeChecks(earlier Filed) {
 			}
 		}
 		if from := catalog.Find(check.Check); knowsMoreOwners && from != nil && from.Bulk != nil {
-			f.reopenForOwners(&f.Checks[i])
+			f.reopen(&f.Checks[i], casefile.GapMissingData, "A lista foi consultada quando faltavam dados dos sócios; consulte-a de novo.")
 		}
 	}
 	order := source.IDs(catalog.All())
@@ -67,11 +68,20 @@ func (f *Filed) mergeChecks(earlier Filed) {
 	})
 }
 
-// reopenForOwners gives a gap to a list that was searched before the company's owners were known.
-func (f *Filed) reopenForOwners(check *casefile.Check) {
-	const text = "A lista foi consultada quando faltavam dados dos sócios; consulte-a de novo."
+// Expired returns the dossier with a gap in one of its checks, which was made on a day too long before
+// the dossier that it is about to be merged with. Its records stay in sight, but its silence no longer counts.
+func (f Filed) Expired(name string, checkedOn brazil.Date) Filed {
+	f.Checks, f.Gaps = slices.Clone(f.Checks), slices.Clone(f.Gaps)
+	if i := slices.Index(f.checkNames(), name); i >= 0 {
+		f.reopen(&f.Checks[i], casefile.GapStaleCopy, "A consulta é de "+checkedOn.Formatted()+", e não foi refeita.")
+	}
+	return f
+}
+
+// reopen gives a gap to a check that has to be made again.
+func (f *Filed) reopen(check *casefile.Check, code casefile.GapCode, text string) {
 	subject := casefile.Party{Name: f.Company.RazaoSocial, CNPJ: f.Company.CNPJ}
-	f.Gaps = append(f.Gaps, casefile.Gap{Code: casefile.GapMissingData, Check: check.Check, Party: subject, Text: text})
+	f.Gaps = append(f.Gaps, casefile.Gap{Code: code, Check: check.Check, Party: subject, Text: text})
 	check.Reason = texts.Join(" ", check.Reason, text)
 	if check.Status == casefile.Found {
 		check.Partial = true

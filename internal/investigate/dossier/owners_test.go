@@ -128,7 +128,7 @@ func TestEveryOneOf5000PartnersIsMatchedAndTheReplyStillFits(t *testing.T) {
 	vetted := o.vet(Bakery)
 	WantEqual(t, len(vetted.Owners), 5000+200)
 
-	brief := dossier.Brief(vetted)
+	brief := dossier.Brief(t.Context(), vetted)
 	shown(t, brief).Want(t, "ownerCount", 5200, "owners.#", 40, "owners.39.name", "ANA INVENTADA", "gaps.#", 11, "gaps.0.code", "over_limit", "flags.#", 7)
 	WantEqual(t, toolkit.Size(brief) < toolkit.MaxReplyBytes, true)
 }

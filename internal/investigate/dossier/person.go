@@ -12,7 +12,9 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terms"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/datasets"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
@@ -52,7 +54,7 @@ func (v *Vetter) LookUpPerson(ctx context.Context, request PersonRequest) (Perso
 	if err != nil {
 		return Person{}, err
 	}
-	day, err := parseDay(request.Date)
+	day, err := terms.ParseDay(request.Date)
 	if err != nil {
 		return Person{}, err
 	}
@@ -86,7 +88,7 @@ func (v *Vetter) LookUpPerson(ctx context.Context, request PersonRequest) (Perso
 		GeneratedAt: b.Now().UTC().Truncate(time.Millisecond),
 	}
 	person.NotCovered = slices.Concat(
-		[]string{"As empresas da pessoa não são verificadas aqui; use cnpj_intelligence", "Antecedentes criminais, processos, dívidas, patrimônio e parentes"},
+		[]string{"As empresas da pessoa não são verificadas aqui" + toolkit.IfOffered(ctx, "cnpj_intelligence", "; use cnpj_intelligence"), "Antecedentes criminais, processos, dívidas, patrimônio e parentes"},
 		notRun(slices.DeleteFunc(catalog.All(), func(s *source.Source) bool { return !namesPeople(s) }), source.IDs(lists)),
 		texts.Distinct(holdings.Limit, b.skippedLimit()))
 	person.Warn(incompleteWarning("A consulta está incompleta", r.Gaps), "A pessoa é reconhecida só pelo nome e por seis dígitos do CPF, então tudo aqui pode ser de um homônimo. "+
@@ -156,7 +158,7 @@ func (r PersonRequest) person() (brazil.Partner, error) {
 	case len(strings.Fields(brazil.Fold(name))) < 2:
 		return invalid("name must be the person's whole name, since a part of it matches nothing")
 	case brazil.CNPJ(brazil.Squeeze(typed)).Valid():
-		return invalid("that document is a CNPJ; vet a company with cnpj_intelligence or `mcp-dadosbr investigate`")
+		return invalid("that document is a CNPJ; this looks up people, and a company is vetted in a dossier, as by `mcp-dadosbr investigate`")
 	case len(digits) == 6 && publicDigits.MatchString(typed):
 		document = brazil.Document("***" + digits + "**")
 	case len(digits) >= 9 && len(digits) <= 11 && wholeCPF.MatchString(typed):

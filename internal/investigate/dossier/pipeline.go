@@ -14,7 +14,7 @@ import (
 
 // vet is the one pipeline: the record and its relatives, then the sources, then the rules.
 func (b *Batch) vet(ctx context.Context, s *subject) *Result {
-	r := &Result{facts: rules.Facts{Outcomes: make(map[string]*source.Outcome, len(b.sources)), Day: s.day, Today: s.today, ContractValue: s.contractValue}}
+	r := &Result{facts: rules.Facts{Outcomes: make(map[string]*source.Outcome, len(b.sources)), Day: s.day, Today: s.today, ContractValue: b.terms.ContractValue}}
 	checks := make([]casefile.Check, len(b.sources))
 	var mu sync.Mutex
 	run := func(i int) {
@@ -37,8 +37,8 @@ func (b *Batch) vet(ctx context.Context, s *subject) *Result {
 		}
 	}
 	var buyerGaps []casefile.Gap
-	if s.buyer != "" {
-		live.Go(func() { buyerGaps = b.findBuyer(ctx, s.buyer, r) })
+	if b.terms.Buyer != "" {
+		live.Go(func() { buyerGaps = b.findBuyer(r) })
 	}
 	gatherRecords(s, r)
 	for i, from := range b.sources {
@@ -72,9 +72,10 @@ func gatherRecords(s *subject, r *Result) {
 }
 
 // findBuyer returns a gap if the buyer's record cannot be had. Any debarment may then bind it.
-func (b *Batch) findBuyer(ctx context.Context, cnpj brazil.CNPJ, r *Result) []casefile.Gap {
-	record, err := b.lookUp(ctx, cnpj)
-	r.buyer = casefile.Party{Name: record.RazaoSocial, CNPJ: cnpj}
+func (b *Batch) findBuyer(r *Result) []casefile.Gap {
+	record, err := b.buyerRecord()
+	r.buyer = casefile.Party{Name: record.RazaoSocial, CNPJ: b.terms.Buyer}
+	r.buyerEvidence = record.Evidence
 	r.facts.Buyer = rules.BuyerOf(record.Company)
 	if err == nil {
 		return nil

@@ -51,7 +51,7 @@ func (v *Vetter) probeLive(ctx context.Context, from *source.Source, cnpj brazil
 		return casefile.CompanyRecord{Company: company}, nil
 	}
 	// An answer with a gap still shows that the publisher works.
-	outcome := batch.ask(ctx, batch.subject(ctx, cnpj, ""), from)
+	outcome := batch.ask(ctx, batch.subject(ctx, cnpj), from)
 	if len(outcome.Gaps) > 0 && outcome.Origin.FetchedAt.IsZero() {
 		return errors.New(outcome.Gaps[0].Text)
 	}

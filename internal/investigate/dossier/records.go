@@ -54,7 +54,8 @@ func (v *Vetter) Records(ctx context.Context, request RecordsRequest) (RecordsPa
 	ctx, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
 	batch := v.forOneCompany(ctx, asked.sources)
-	s := batch.subject(ctx, asked.cnpj, asked.day)
+	batch.setTerms(ctx, asked.terms)
+	s := batch.subject(ctx, asked.cnpj)
 	s.page = sourcePage
 	outcome := batch.ask(ctx, s, from)
 
@@ -67,7 +68,7 @@ func (v *Vetter) Records(ctx context.Context, request RecordsRequest) (RecordsPa
 		// Only an empty page can show that the full one before it was the last.
 		page.Status, page.Reason = casefile.Found, "Não há mais registros além dos das páginas anteriores."
 	case page.Status == casefile.None:
-		page.Reason = texts.Join(" ", page.Reason, "Isto não confirma que o CNPJ existe; cnpj_intelligence confere.")
+		page.Reason = texts.Join(" ", page.Reason, "Isto não confirma que o CNPJ existe"+toolkit.IfOffered(ctx, "cnpj_intelligence", "; cnpj_intelligence confere")+".")
 	case page.Status == casefile.Found:
 		var next string
 		page.Records, next, err = toolkit.Page(page.Records, strconv.Itoa(offset), toolkit.PageBytes)
@@ -86,7 +87,7 @@ func (v *Vetter) owners(ctx context.Context, request RecordsRequest) (RecordsPag
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
-	s := v.forOneCompany(ctx, nil).subject(ctx, asked.cnpj, asked.day)
+	s := v.forOneCompany(ctx, nil).subject(ctx, asked.cnpj)
 	record, err := s.record()
 	if err != nil {
 		return RecordsPage{}, err

@@ -28,6 +28,7 @@ type Result struct {
 	facts              rules.Facts
 	tree               *ownership.Tree
 	buyer              casefile.Party
+	buyerEvidence      string
 	successorsSearched bool
 }
 
@@ -76,6 +77,7 @@ func (r *Result) covered() (names []string) {
 	add(rules.FactOwners, f.Owners != nil)
 	add(rules.FactSuccessors, r.successorsSearched)
 	add(rules.FactOpeningDate, f.HeadOffice.DataInicioAtividade != "")
+	add(rules.FactBuyer, r.buyer.CNPJ != "")
 	add(rules.FactContract, f.ContractValue != "")
 	add(rules.FactCapital, f.Company.CapitalSocial.Rat().Sign() > 0)
 	for _, check := range r.Checks {

@@ -28,7 +28,7 @@ func (v *Vetter) DossierTool() server.ServerTool {
 		Arguments: map[string]toolkit.Argument{"checks": {Description: checks}},
 	}, func(ctx context.Context, request Request) (casefile.Dossier, error) {
 		dossier, err := v.Vet(ctx, request)
-		return Brief(dossier), err
+		return Brief(ctx, dossier), err
 	})
 }
 

@@ -81,8 +81,8 @@ func (v *Vetter) Vet(ctx context.Context, request Request) (casefile.Dossier, er
 	defer cancel()
 
 	batch := v.forOneCompany(limited, asked.sources)
-	subject := batch.subject(limited, asked.cnpj, asked.day)
-	subject.contractValue, subject.buyer = asked.contractValue, asked.buyer
+	batch.setTerms(limited, asked.terms)
+	subject := batch.subject(limited, asked.cnpj)
 	finished := 0
 	subject.onCheck = func(check casefile.Check) {
 		finished++
@@ -93,11 +93,7 @@ func (v *Vetter) Vet(ctx context.Context, request Request) (casefile.Dossier, er
 		return casefile.Dossier{}, ctx.Err()
 	}
 
-	dossier := result.dossier()
-	dossier.NotCovered = batch.NotCovered()
-	dossier.GeneratedAt = v.services.Now().UTC().Truncate(time.Millisecond)
-	dossier.Warn(asked.warning)
-	v.keep(ctx, &dossier, result, batch.limits())
+	dossier := batch.File(ctx, result, asked.warning)
 
 	// A row of "nothing found" beside a number that nobody knows would look like a clean company.
 	anyFound := slices.ContainsFunc(dossier.Checks, func(check casefile.Check) bool { return check.Status == casefile.Found })

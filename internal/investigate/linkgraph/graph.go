@@ -18,8 +18,11 @@ type Graph struct {
 	// NotCompared are the fields that could not be compared, so a link through them may have been missed.
 	NotCompared []Gap       `json:"notCompared"`
 	Date        brazil.Date `json:"date"`
-	NextCursor  string      `json:"nextCursor,omitempty"`
-	Evidence    string      `json:"evidence,omitempty"`
+	// Buyer is the public body that pasted text named, and Unreadable what looked like a CNPJ there and is none.
+	Buyer      casefile.Party `json:"buyer,omitzero"`
+	Unreadable []string       `json:"unreadable,omitempty"`
+	NextCursor string         `json:"nextCursor,omitempty"`
+	Evidence   string         `json:"evidence,omitempty"`
 	casefile.Notes
 }
 
@@ -63,6 +66,11 @@ func (g Graph) Asked(cnpj brazil.CNPJ) bool {
 	return slices.ContainsFunc(g.Nodes, func(n Node) bool { return n.CNPJ == cnpj && n.Depth == 0 })
 }
 
+// Lacks reports whether the company is among the nodes without its record.
+func (g Graph) Lacks(cnpj brazil.CNPJ) bool {
+	return slices.ContainsFunc(g.Nodes, func(n Node) bool { return n.CNPJ == cnpj && n.Missing })
+}
+
 func (g *Graph) gap(field, reason string, cnpj brazil.CNPJ) {
 	i := slices.IndexFunc(g.NotCompared, func(gap Gap) bool { return gap.Field == field })
 	if i < 0 {
@@ -74,5 +82,5 @@ func (g *Graph) gap(field, reason string, cnpj brazil.CNPJ) {
 	}
 }
 
-// isComparison reports whether several companies were asked about, as opposed to the network of one.
-func (g Graph) isComparison() bool { return len(g.Nodes) > 1 && g.Nodes[1].Depth == 0 }
+// IsComparison reports whether several companies were asked about, as opposed to the network of one.
+func (g Graph) IsComparison() bool { return len(g.Nodes) > 1 && g.Nodes[1].Depth == 0 }

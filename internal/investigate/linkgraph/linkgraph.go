@@ -5,16 +5,18 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/registry"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/bidders"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/links"
 )
 
 const (
-	maxCompanies = 50
+	maxCompanies = bidders.MaxCompanies
 	maxDepth     = 3
 	defaultDepth = 2
 	timeLimit    = 38 * time.Second
@@ -31,7 +33,8 @@ type Service struct {
 
 // LinksRequest is the arguments of cnpj_links.
 type LinksRequest struct {
-	CNPJs  []string `json:"cnpjs" arg:"required" desc:"2 to 50 CNPJs to compare, or one for its network."`
+	CNPJs  []string `json:"cnpjs" desc:"2 to 50 CNPJs to compare, or one for its network."`
+	Text   string   `json:"text" desc:"Pasted minutes or notes, in place of cnpjs. A public body in them is taken for the buyer."`
 	Depth  int      `json:"depth" arg:"min=1,max=3" desc:"For one company, how many steps out to go. Default 2."`
 	Date   string   `json:"date" desc:"The day that matters, as YYYY-MM-DD. Default today."`
 	Cursor string   `json:"cursor" desc:"A reply's nextCursor, for more links."`
@@ -45,12 +48,12 @@ func (s *Service) Links(ctx context.Context, request LinksRequest) (Graph, error
 		Graph:   Graph{Hubs: []Hub{}, NotCompared: []Gap{}},
 		records: map[brazil.CNPJ]casefile.CompanyRecord{},
 	}
-	asked, err := m.parse(request)
+	limited, cancel := context.WithTimeout(ctx, timeLimit)
+	defer cancel()
+	asked, err := m.parse(limited, request)
 	if err != nil {
 		return Graph{}, err
 	}
-	limited, cancel := context.WithTimeout(ctx, timeLimit)
-	defer cancel()
 	failure := m.lookUp(limited, asked)
 	for _, cnpj := range asked {
 		m.addNode(cnpj, 0)
@@ -82,17 +85,20 @@ func (s *Service) Links(ctx context.Context, request LinksRequest) (Graph, error
 	return m.Graph, nil
 }
 
-func (m *mapping) parse(request LinksRequest) (asked []brazil.CNPJ, err error) {
+func (m *mapping) parse(ctx context.Context, request LinksRequest) (asked []brazil.CNPJ, err error) {
 	if len(request.CNPJs) > maxCompanies {
 		return nil, casefile.Errorf(casefile.TooLarge, "cnpjs has %d companies, over the limit of %d", len(request.CNPJs), maxCompanies)
 	}
-	if len(request.CNPJs) == 0 || request.Depth < 0 || request.Depth > maxDepth {
-		return nil, casefile.Errorf(casefile.InvalidInput, "give from 1 to %d cnpjs, and a depth from 1 to %d", maxCompanies, maxDepth)
+	if (len(request.CNPJs) == 0) == (request.Text == "") || request.Depth < 0 || request.Depth > maxDepth {
+		return nil, casefile.Errorf(casefile.InvalidInput, "give from 1 to %d cnpjs, or else text, and a depth from 1 to %d", maxCompanies, maxDepth)
 	}
 	today := brazil.DateOf(m.Now())
 	m.Date = brazil.ParseDate(cmp.Or(request.Date, string(today)))
 	if m.Date == "" {
 		return nil, casefile.Errorf(casefile.InvalidInput, "date must be a real day, as YYYY-MM-DD or DD/MM/YYYY")
+	}
+	if request.Text != "" {
+		return m.readText(ctx, request.Text)
 	}
 	for i, text := range request.CNPJs {
 		cnpj, padded, err := brazil.ParseCNPJ(text)
@@ -109,6 +115,20 @@ func (m *mapping) parse(request LinksRequest) (asked []brazil.CNPJ, err error) {
 		}
 	}
 	return asked, nil
+}
+
+// readText returns the companies in pasted text, and notes in the graph what else was there.
+func (m *mapping) readText(ctx context.Context, text string) ([]brazil.CNPJ, error) {
+	reading, err := bidders.Read(ctx, text, bidders.Options{Lookup: m.Lookup, Most: maxCompanies})
+	if err != nil {
+		return nil, err
+	}
+	m.Buyer, m.Unreadable = reading.Buyer, reading.Numbers.Unreadable()
+	m.Warn(reading.Warnings...)
+	if len(m.Unreadable) > 0 {
+		m.Warn("O texto tem números que parecem CNPJ e não são, e essas empresas não foram comparadas; confira no original: " + strings.Join(m.Unreadable, ", ") + ".")
+	}
+	return reading.Numbers.CNPJs(), nil
 }
 
 // keep stores the graph as evidence.

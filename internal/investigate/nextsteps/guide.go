@@ -1,3 +1,4 @@
+// Package nextsteps tells a thinking session where its case stands, what to do next, and what its conclusion leaves out.
 package nextsteps
 
 import (
@@ -9,123 +10,141 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/inquiry"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/cases"
 )
 
+// These keep a reply small.
 const (
-	// currentFor is how long a check counts as done: the lists change daily.
-	currentFor = 24 * time.Hour
-	// These keep a reply small.
-	maxNamed      = 12
 	maxSubjects   = 20
-	maxListed     = 20
+	maxUnknown    = 20
+	maxChanges    = 20
 	maxUnverified = 100
 	maxNextSteps  = 3
 )
 
-// Guide advises thinking sessions.
+// Guide advises thinking sessions. It never asks an outside source.
 type Guide struct {
-	Store *store.Store
-	// Offers reports whether a tool is on, so that no step names one that is not.
-	Offers func(tool string) bool
+	Cases *cases.Reader
 	// HasRegistry reports whether companies can be searched by partner.
 	HasRegistry func() bool
+	// Offline is set when no outside source can be asked.
+	Offline bool
 	// Defaults returns the sources that a dossier checks when none is named.
 	Defaults func(context.Context) []*source.Source
 	Now      func() time.Time
 }
 
-// Advise returns where the inquiry stands, or nil if it names no company, and its warnings.
-func (g Guide) Advise(ctx context.Context, inquiry casefile.Inquiry) (*casefile.Investigation, []string) {
-	var notes casefile.Notes
-	investigation, err := g.advise(ctx, inquiry, &notes)
+// advice is one call of Advise.
+type advice struct {
+	Guide
+	*cases.Case
+	defaults []*source.Source
+	now      time.Time
+	casefile.Notes
+}
+
+// Advise returns where the inquiry stands, or nil if it is about no company, and its warnings.
+func (g Guide) Advise(ctx context.Context, asked casefile.Inquiry) (*casefile.Investigation, []string) {
+	a := &advice{Guide: g, now: g.Now()}
+	investigation, err := a.advise(ctx, asked)
 	if err != nil {
 		return nil, []string{fmt.Sprintf("The evidence could not be read, so take nothing as checked: %v.", err)}
 	}
-	if len(inquiry.Named) == 0 {
-		return nil, notes.Warnings
+	if len(a.Subjects)+len(a.PublicBodies)+len(a.Unreadable) == 0 {
+		return nil, a.Warnings
 	}
-	return &investigation, notes.Warnings
+	return investigation, a.Warnings
 }
 
-func (g Guide) advise(ctx context.Context, inquiry casefile.Inquiry, notes *casefile.Notes) (investigation casefile.Investigation, err error) {
-	investigation.UnknownEvidence, err = g.unknown(ctx, inquiry.Latest.Citations())
-	if err != nil {
-		return investigation, err
+func (a *advice) advise(ctx context.Context, asked casefile.Inquiry) (_ *casefile.Investigation, err error) {
+	isFinal := !asked.Latest.NextThoughtNeeded
+	scope := cases.Latest
+	if isFinal {
+		scope = cases.Whole
 	}
-	if len(investigation.UnknownEvidence) > 0 {
-		notes.Warn("No tool has returned this evidence, so it supports nothing: " + strings.Join(investigation.UnknownEvidence, ", ") + ".")
-	}
-	investigation.Unverified, err = g.unverified(ctx, inquiry.Named)
+	a.Case, err = a.Cases.Open(ctx, asked, scope)
 	if err != nil {
-		return investigation, err
+		return nil, err
+	}
+	if len(a.Subjects) > 0 {
+		a.defaults = a.Defaults(ctx)
 	}
 
-	named := inquiry.Named
-	if len(named) > maxNamed {
-		// The first is usually what the session is about, and the last are what it is about now.
-		named = append(named[:1:1], named[len(named)-maxNamed+1:]...)
-		notes.Warn(fmt.Sprintf("The thoughts name %d companies, and only %d are followed here; take the others as not checked.", len(inquiry.Named), maxNamed))
+	investigation := &casefile.Investigation{
+		Subjects: a.summaries(), Terms: a.Terms, Unreadable: a.Unreadable, Groups: a.Groups, ComparedAt: a.ComparedAt, Changes: a.changes(),
 	}
-	evidence := reader{store: g.Store, from: g.Now().Add(-currentFor), to: g.Now().Add(time.Minute)}
-	subjects, unvetted, err := evidence.subjects(ctx, named, maxSubjects)
+	investigation.UnknownEvidence, err = a.unknown(ctx, asked.Latest.Citations())
 	if err != nil {
-		return investigation, err
+		return nil, err
 	}
-	var defaults []string
-	if len(subjects) > 0 {
-		defaults = source.IDs(g.Defaults(ctx))
+	investigation.Unverified, err = a.Cases.Unverified(ctx, asked, maxUnverified)
+	if err != nil {
+		return nil, err
 	}
-	for _, s := range subjects {
-		investigation.Subjects = append(investigation.Subjects, s.summary(defaults))
+	investigation.NextSteps, err = a.nextSteps(ctx)
+	a.warnOfTheCase(asked, investigation.UnknownEvidence)
+	if isFinal {
+		a.warnOfLooseEnds(ctx)
 	}
-	if !inquiry.Latest.NextThoughtNeeded {
-		notes.Warn(openChecks(investigation.Subjects), unvettedPartners(unvetted), uncitedFlags(subjects, inquiry.Cited))
-	}
-	investigation.NextSteps, err = g.nextSteps(ctx, evidence, subjects, unvetted, defaults)
 	return investigation, err
 }
 
-func (g Guide) unknown(ctx context.Context, ids []string) (unknown []string, err error) {
+// unknown returns the ids that are neither the user's evidence nor a flag of the case.
+func (a *advice) unknown(ctx context.Context, ids []string) (unknown []string, err error) {
 	for _, id := range ids {
-		_, found, err := g.Store.Evidence(ctx, caller.From(ctx).Owner, id)
+		exists, err := a.Cases.Exists(ctx, id)
 		if err != nil {
 			return nil, err
 		}
-		if !found && len(unknown) < maxListed {
+		isFlag := strings.HasPrefix(id, inquiry.FlagPrefix) && a.HasFlag(id)
+		if !exists && !isFlag && len(unknown) < maxUnknown {
 			unknown = append(unknown, brazil.Shorten(id, 60))
 		}
 	}
 	return unknown, nil
 }
 
-func (g Guide) unverified(ctx context.Context, named []brazil.CNPJ) ([]brazil.CNPJ, error) {
-	unverified := []brazil.CNPJ{}
-	for i := 0; i < len(named) && len(unverified) < maxUnverified; i++ {
-		mentioned, err := g.Store.Mentioned(ctx, caller.From(ctx).Owner, named[i])
-		if err != nil {
-			return nil, err
-		}
-		if !mentioned {
-			unverified = append(unverified, named[i])
+// summaries describes the subjects in their order. If there are too many, the flagged ones are those that stay.
+func (a *advice) summaries() []casefile.Subject {
+	roomForOthers := maxSubjects
+	for _, s := range a.Subjects {
+		if s.WorstFlag() != nil {
+			roomForOthers--
 		}
 	}
-	return unverified, nil
+	summaries := []casefile.Subject{}
+	for _, s := range a.Subjects {
+		if s.WorstFlag() == nil {
+			roomForOthers--
+		}
+		if len(summaries) < maxSubjects && (s.WorstFlag() != nil || roomForOthers >= 0) {
+			summaries = append(summaries, a.summary(s))
+		}
+	}
+	if len(summaries) < len(a.Subjects) {
+		a.Warn(fmt.Sprintf("subjects shows %d of %d companies, the flagged ones first; the steps and the final warnings cover them all.", len(summaries), len(a.Subjects)))
+	}
+	return summaries
 }
 
-func (s Subject) summary(defaults []string) casefile.Subject {
-	summary := casefile.Subject{CNPJ: s.Company.CNPJ, RazaoSocial: brazil.Shorten(s.Company.RazaoSocial, 150), PartnerOf: s.PartnerOf}
-	summary.Checked, summary.Open = s.progress(defaults)
-	if s.Dossier != nil {
-		for _, check := range s.Dossier.Checks {
-			if check.Status == casefile.Found {
-				summary.Found = append(summary.Found, check.Check)
-			}
+func (a *advice) summary(s cases.Subject) casefile.Subject {
+	summary := casefile.Subject{
+		CNPJ: s.Company.CNPJ, RazaoSocial: brazil.Shorten(s.Company.RazaoSocial, 150), PartnerOf: s.PartnerOf(),
+		CheckedAt: s.CheckedAt, Stale: s.StaleAt(a.now),
+	}
+	summary.Checked, summary.Open = s.Progress(source.IDs(a.defaults))
+	if s.Dossier == nil {
+		return summary
+	}
+	summary.Evidence = s.Dossier.Evidence
+	for _, check := range s.Dossier.Checks {
+		if check.Status == casefile.Found {
+			summary.Found = append(summary.Found, check.Check)
 		}
 	}
-	for _, flag := range s.flags() {
+	for _, flag := range s.Flags() {
 		if !slices.Contains(summary.Flags, flag.Rule) {
 			summary.Flags = append(summary.Flags, flag.Rule)
 		}
@@ -133,42 +152,39 @@ func (s Subject) summary(defaults []string) casefile.Subject {
 	return summary
 }
 
-func warningOf(opening string, items []string) string {
-	if len(items) == 0 {
-		return ""
-	}
-	return opening + ": " + strings.Join(items[:min(len(items), maxListed)], "; ") + "."
-}
-
-func openChecks(subjects []casefile.Subject) string {
-	var items []string
-	for _, s := range subjects {
-		if len(s.Open) > 0 {
-			items = append(items, fmt.Sprintf("%s (%s)", s.CNPJ, strings.Join(s.Open, ", ")))
+// changes returns the flags and then the links that came or went.
+func (a *advice) changes() (changes []casefile.Change) {
+	add := func(span cases.Span, change casefile.Change) {
+		if span.Change != "" {
+			change.Change, change.FoundAt, change.EndedAt = span.Change, span.FoundAt, span.EndedAt
+			changes = append(changes, change)
 		}
 	}
-	return warningOf("The reasoning ends with checks still open, so do not present these as clear", items)
-}
-
-func unvettedPartners(partners []Subject) string {
-	var items []string
-	for _, partner := range partners {
-		items = append(items, fmt.Sprintf("%s, of %s", partner.Company.CNPJ, partner.PartnerOf))
-	}
-	return warningOf("These corporate partners were not vetted in their own right", items)
-}
-
-func uncitedFlags(subjects []Subject, cited []string) string {
-	var items []string
-	for _, s := range subjects {
-		for _, flag := range s.flags() {
-			if flag.Severity != casefile.High || len(flag.Evidence) == 0 {
-				continue
-			}
-			if !slices.ContainsFunc(cited, func(id string) bool { return id == flag.Evidence[0] || slices.Contains(s.raisedIn[flag.Rule], id) }) {
-				items = append(items, fmt.Sprintf("%s on %s (evidence %s)", flag.Rule, s.Company.CNPJ, flag.Evidence[0]))
-			}
+	for _, s := range a.Subjects {
+		for _, finding := range s.Findings {
+			add(finding.Span, casefile.Change{CNPJ: s.Company.CNPJ, Flag: finding.Rule, ID: finding.ID})
 		}
 	}
-	return warningOf("No thought cited these high flags; account for them in the answer", items)
+	for _, link := range a.Links {
+		add(link.Span, casefile.Change{CNPJ: link.A, With: link.B, Link: link.Kind})
+	}
+	if len(changes) > maxChanges {
+		a.Warn(fmt.Sprintf("changes shows %d of %d; the session's report has them all.", maxChanges, len(changes)))
+	}
+	return changes[:min(len(changes), maxChanges)]
+}
+
+// Companies returns all that a session's case is about, its public bodies too.
+func (g Guide) Companies(ctx context.Context, asked casefile.Inquiry) (companies []brazil.Company, err error) {
+	opened, err := g.Cases.Open(ctx, asked, cases.Whole)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range opened.Subjects {
+		companies = append(companies, s.Company)
+	}
+	for _, body := range append(opened.PublicBodies, opened.Buyer()) {
+		companies = append(companies, brazil.Company{CNPJ: body.CNPJ, RazaoSocial: body.Name})
+	}
+	return companies, nil
 }

@@ -42,14 +42,20 @@ type Cover struct {
 	// More counts the flags and warnings that did not fit, and MoreOwners the owners.
 	More       string
 	MoreOwners int
+	// Ended counts the flags of earlier dossiers that no longer hold.
+	Ended int
 }
 
 // Covers returns one for each company that the user asked about and had vetted.
 func (p Page) Covers() (covers []Cover) {
 	for _, subject := range p.Subjects {
-		if subject.Named() && subject.Dossier != nil {
-			covers = append(covers, coverOf(*subject.Dossier, coverLines-2*linesOf(p.Notice, lineWidth)))
+		if !subject.Named || subject.Dossier == nil {
+			continue
 		}
+		ended := len(endedFindings(subject))
+		cover := coverOf(*subject.Dossier, coverLines-2*linesOf(p.Notice, lineWidth)-min(ended, 1))
+		cover.Ended = ended
+		covers = append(covers, cover)
 	}
 	return covers
 }

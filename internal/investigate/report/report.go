@@ -9,9 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/nextsteps"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/cases"
 )
 
 var (
@@ -19,46 +18,29 @@ var (
 	layout string
 	//go:embed cover.html
 	coverLayout string
+	//go:embed summary.html
+	summaryLayout string
 	//go:embed report.css
 	style string
 )
 
 // Page is what a report shows.
 type Page struct {
-	nextsteps.File
+	cases.File
 	Version     string
 	GeneratedAt time.Time
 	// Notice is shown above everything else.
 	Notice string
 }
 
-// Write renders the page.
-func Write(w io.Writer, page Page) error {
+func write(w io.Writer, page Page) error {
 	parsed, err := template.New("report").Funcs(wording()).Funcs(template.FuncMap{
 		"style": func() template.CSS { return template.CSS(style) }, //nolint:gosec // Our own embedded file.
-	}).Parse(layout + coverLayout)
+	}).Parse(layout + coverLayout + summaryLayout)
 	if err != nil {
 		return err
 	}
 	return parsed.Execute(w, page)
-}
-
-// Path returns the chain of companies that led to a subject, ending in it, or nothing if
-// it was not reached through another.
-func (p Page) Path(subject nextsteps.Subject) []brazil.Company {
-	path := []brazil.Company{subject.Company}
-	for len(path) <= len(p.Subjects) {
-		i := slices.IndexFunc(p.Subjects, func(s nextsteps.Subject) bool { return s.Company.CNPJ == subject.PartnerOf })
-		if i < 0 {
-			break
-		}
-		subject = p.Subjects[i]
-		path = slices.Insert(path, 0, subject.Company)
-	}
-	if len(path) == 1 {
-		return nil
-	}
-	return path
 }
 
 // Step is a thought, with the later thoughts that revise it.

@@ -29,6 +29,9 @@ func wording() template.FuncMap {
 		"elsewhere": catalog.Elsewhere,
 		"rounded":   source.CapitalMayBeRounded,
 
+		"ended":   endedFindings,
+		"ordinal": func(index int) int { return index + 1 },
+
 		"picture":       draw,
 		"linkName":      func(kind string) string { name, _ := links.Explain(kind); return name },
 		"innocentCause": func(kind string) string { _, cause := links.Explain(kind); return cause },

@@ -31,11 +31,15 @@ type input struct {
 	// Trust says, for each of those columns, how surely it holds names.
 	Trust  []trust `json:"trust,omitempty"`
 	SHA256 string  `json:"sha256,omitempty"`
+	// Pasted is set when the entries were found in running text, and so have no columns.
+	Pasted bool `json:"pasted,omitempty"`
 	casefile.Notes
 
 	// header and rows are the user's own cells, which are only ever copied to the output.
 	header sheet.Row
 	rows   []sheet.Row
+	// prose is running text that has yet to be read.
+	prose string
 }
 
 func listInput(cnpjs []string) (*input, error) {
@@ -51,12 +55,16 @@ func listInput(cnpjs []string) (*input, error) {
 }
 
 func fileInput(ctx context.Context, request Request) (*input, error) {
-	content, err := textfile.Read(request.File, sheet.MaxBytes)
+	content, err := textfile.ReadArgument(request.File, sheet.MaxBytes)
 	if err != nil {
 		return nil, err
 	}
 	in := &input{SHA256: fmt.Sprintf("%x", sha256.Sum256(content))}
 	tables, err := sheet.Parse(ctx, content)
+	if prose := proseIn(request, content, tables); prose != "" {
+		in.prose = prose
+		return in, nil
+	}
 	if err == nil {
 		err = in.read(tables, request)
 	}

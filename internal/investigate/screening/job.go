@@ -16,6 +16,8 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/sheet"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terms"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/textfile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
@@ -23,24 +25,29 @@ import (
 
 // Request is the arguments of cnpj_screen.
 type Request struct {
-	CNPJs      []string `json:"cnpjs" desc:"The CNPJs, unless file is given."`
-	File       string   `json:"file" desc:"Absolute path of an .xlsx, .csv, .tsv or .txt list."`
-	List       string   `json:"list" desc:"The name under which runs are compared. Default: the file's name."`
-	Out        string   `json:"out" desc:"Absolute path of a new .xlsx or .csv to write every row to."`
-	Column     string   `json:"column" desc:"Heading or letter of the CNPJ column, if several qualify."`
-	NameColumn string   `json:"name_column" desc:"That of the suppliers' names, if it is not found."`
-	Sheet      string   `json:"sheet" desc:"The sheet, if several qualify."`
-	Checks     []string `json:"checks" desc:"Slow cnpj_intelligence checks to add, such as tcu."`
-	Cursor     string   `json:"cursor" desc:"A reply's nextCursor. It needs no other argument."`
+	CNPJs         []string `json:"cnpjs" desc:"The CNPJs, unless text or file is given."`
+	Text          string   `json:"text" desc:"Pasted minutes or notes to read the CNPJs from. A public body in them is taken for the buyer."`
+	File          string   `json:"file" desc:"Absolute path of an .xlsx, .csv, .tsv or .txt list."`
+	List          string   `json:"list" desc:"The name under which runs are compared. Default: the file's name."`
+	Out           string   `json:"out" desc:"Absolute path of a new .xlsx or .csv to write every row to."`
+	Column        string   `json:"column" desc:"Heading or letter of the CNPJ column, if several qualify."`
+	NameColumn    string   `json:"name_column" desc:"That of the suppliers' names, if it is not found."`
+	Sheet         string   `json:"sheet" desc:"The sheet, if several qualify."`
+	Checks        []string `json:"checks" desc:"Slow checks to add to the lists, such as tcu."`
+	Date          string   `json:"date" desc:"The day that matters, as YYYY-MM-DD. Default today."`
+	ContractValue string   `json:"contract_value" desc:"In reais, such as 1500000.00, to compare with each company's capital and size."`
+	Buyer         string   `json:"buyer" desc:"The contracting public body's CNPJ, to tell whether a debarment binds it."`
+	Cursor        string   `json:"cursor" desc:"A reply's nextCursor. It needs no other argument."`
 }
 
 // job is a screening under way. Between two calls of the tool it is stored as JSON.
 type job struct {
-	// Request has no CNPJs: they are in Input.
-	Request Request  `json:"request"`
-	Input   *input   `json:"input"`
-	List    string   `json:"list"`
-	Checks  []string `json:"checks"`
+	// Request has no CNPJs and no text: they are in Input.
+	Request Request        `json:"request"`
+	Input   *input         `json:"input"`
+	List    string         `json:"list"`
+	Checks  []string       `json:"checks"`
+	Terms   casefile.Terms `json:"terms"`
 	// Number is that of this run of the list.
 	Number           int               `json:"number"`
 	PreviousRun      time.Time         `json:"previousRun"`
@@ -48,6 +55,7 @@ type job struct {
 
 	Lists      []List   `json:"lists"`
 	NotCovered []string `json:"notCovered"`
+	BuyerName  string   `json:"buyerName,omitempty"`
 	// Results are those of the first suppliers, and Reported counts the rows that earlier replies covered.
 	Results  []*result `json:"results"`
 	Reported int       `json:"reported"`
@@ -73,18 +81,29 @@ func (s *Service) newJob(ctx context.Context, request Request) (*job, error) {
 	if err := checkOutput(request); err != nil {
 		return nil, err
 	}
-	j := &job{Request: request, List: ListName(request.List), Checks: checks, Number: 1}
-	j.Request.CNPJs = nil
+	given, err := terms.Parse(request.Date, request.ContractValue, request.Buyer)
+	if err != nil {
+		return nil, err
+	}
+	j := &job{Request: request, List: ListName(request.List), Checks: checks, Terms: given, Number: 1}
+	j.Request.CNPJs, j.Request.Text = nil, ""
 	switch {
 	case len(j.List) > 200:
 		return nil, invalid("the list's name is over 200 characters")
-	case (request.File == "") == (len(request.CNPJs) == 0):
-		return nil, invalid("give either cnpjs or file")
-	case request.File == "":
+	case min(len(request.CNPJs), 1)+min(len(request.Text), 1)+min(len(request.File), 1) != 1:
+		return nil, invalid("give either cnpjs, text or file")
+	case len(request.CNPJs) > 0:
 		j.Input, err = listInput(request.CNPJs)
+	case request.Text != "":
+		j.Input = &input{prose: request.Text}
 	default:
 		j.Input, err = fileInput(ctx, request)
-		j.List = cmp.Or(j.List, ListName(filepath.Base(request.File)))
+		if request.File != textfile.Stdin {
+			j.List = cmp.Or(j.List, ListName(filepath.Base(request.File)))
+		}
+	}
+	if err == nil && j.Input.prose != "" {
+		err = s.readProse(ctx, j)
 	}
 	if err != nil {
 		return nil, err
@@ -95,6 +114,12 @@ func (s *Service) newJob(ctx context.Context, request Request) (*job, error) {
 // followPreviousRun numbers a job after the last finished run of its list, if it has a list.
 func (s *Service) followPreviousRun(ctx context.Context, j *job) error {
 	if j.List == "" {
+		return nil
+	}
+	// Sanctions in force on another day would pass for changes, now and in the next run.
+	if j.Terms.Date != "" && j.Terms.Date != brazil.DateOf(s.Now()) {
+		j.Warn("Uma triagem com data de referência diferente de hoje não é comparada com as anteriores, nem salva para a próxima.")
+		j.List = ""
 		return nil
 	}
 	if s.Store.Volatile() != nil {
@@ -172,7 +197,7 @@ func (s *Service) Screen(ctx context.Context, request Request, deliver func(Repo
 	}
 	summary := report
 	summary.Rows, summary.Groups = nil, nil
-	report.Evidence = s.Keeper.Keep(ctx, casefile.Evidence{Kind: casefile.KindScreening, SHA256: j.Input.SHA256, FetchedAt: report.GeneratedAt}, summary)
+	report.Evidence = s.Keeper.Keep(ctx, evidenceOf(report, j.Input.SHA256), summary)
 	if err := deliver(report); err != nil {
 		return err
 	}

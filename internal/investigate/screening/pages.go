@@ -43,13 +43,24 @@ func (s *Service) paged(ctx context.Context, report Report, digest string) (Repo
 				return Report{}, casefile.Errorf(casefile.Unavailable, "the result needs several pages, which cannot be stored; use `mcp-dadosbr screen`")
 			}
 		}
-		evidence := casefile.Evidence{Kind: casefile.KindScreening, SHA256: digest, FetchedAt: report.GeneratedAt}
+		evidence := evidenceOf(report, digest)
 		for _, row := range filter(pages[i].Rows, func(r Row) bool { return r.RazaoSocial != "" }) {
 			evidence.Mentions = append(evidence.Mentions, row.CNPJ)
 		}
 		pages[i].Evidence = s.Keeper.Keep(ctx, evidence, pages[i])
 	}
 	return pages[0], nil
+}
+
+// evidenceOf describes a report, which is made of its rows' dossiers where those were kept. digest is that of the user's file.
+func evidenceOf(report Report, digest string) casefile.Evidence {
+	evidence := casefile.Evidence{Kind: casefile.KindScreening, SHA256: digest, FetchedAt: report.GeneratedAt}
+	for _, row := range report.Rows {
+		if row.Evidence != "" {
+			evidence.Parts = append(evidence.Parts, row.Evidence)
+		}
+	}
+	return evidence
 }
 
 // paginate cuts a report into pages that fit a reply: the rows that need attention, and then the groups.
@@ -127,7 +138,7 @@ func (s *Service) resume(ctx context.Context, cursor string) (*job, error) {
 		return j, nil
 	case caller.From(ctx).Remote:
 		return nil, errRemoteFiles
-	case j.Request.File == "":
+	case j.Request.File == "" || j.Input.Pasted:
 		for _, e := range j.Input.Entries {
 			j.Input.rows = append(j.Input.rows, sheet.Row{Cells: []sheet.Cell{text(e.Input)}})
 		}

@@ -18,6 +18,7 @@ func (j *job) report(now time.Time) Report {
 	report := Report{
 		List: j.List, PreviousRun: j.PreviousRun, Layout: j.Input.Layout, Lists: j.Lists, NotCovered: j.NotCovered, Complete: true,
 		GeneratedAt: now.UTC().Truncate(time.Millisecond), Rows: make([]Row, 0, len(j.Input.Entries)), Groups: [][]brazil.CNPJ{},
+		Date: j.Terms.Date, ContractValue: j.Terms.ContractValue, Buyer: casefile.Party{Name: j.BuyerName, CNPJ: j.Terms.Buyer},
 	}
 	suppliers := j.suppliers()
 	results := make(map[brazil.CNPJ]*result, len(j.Results))
@@ -82,7 +83,7 @@ func newRow(e entry, r *result, firstRow int, names []string) Row {
 		row.Reason = fmt.Sprintf("Repete a linha %d.", firstRow)
 	} else {
 		row.Status, row.Reason = r.Status, r.Reason
-		row.New, row.Found = r.New, r.Found
+		row.New, row.Found, row.Evidence = r.New, r.Found, r.Evidence
 		row.earlier, row.notices = r.Earlier, r.Notices
 		row.Changes = append(row.Changes, r.Changes...)
 	}

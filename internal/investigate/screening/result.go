@@ -25,8 +25,9 @@ type result struct {
 	// Partners have a Key and a name each.
 	Partners [][2]string `json:"partners,omitempty"`
 	// NotNewer is set when the record is no newer than that of the last run.
-	NotNewer  bool `json:"notNewer,omitempty"`
-	Throttled bool `json:"throttled,omitempty"`
+	NotNewer  bool   `json:"notNewer,omitempty"`
+	Throttled bool   `json:"throttled,omitempty"`
+	Evidence  string `json:"evidence,omitempty"`
 
 	Gaps []casefile.Gap `json:"gaps,omitempty"`
 	// Warnings end with the Notices, which are about this company.
@@ -127,6 +128,7 @@ func findings(flags []casefile.Flag) (list []Finding) {
 	for _, flag := range flags {
 		list = append(list, Finding{
 			Rule: flag.Rule, Severity: flag.Severity, Certainty: flag.Certainty, Text: flag.Text, ID: flag.ID, Party: flag.Party, Path: flag.Path,
+			BindsBuyer: flag.BindsBuyer,
 		})
 	}
 	return list

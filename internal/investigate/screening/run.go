@@ -16,6 +16,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/flight"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/bidders"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 )
 
@@ -34,6 +35,8 @@ type run struct {
 	owner   string
 	batch   *dossier.Batch
 	lookups waitingLookup
+	// keepsDossiers is set for a list so short that it may be a case, whose thoughts and report need each company's dossier.
+	keepsDossiers bool
 
 	mu       sync.Mutex
 	done     int
@@ -45,7 +48,12 @@ type run struct {
 // up to the first supplier that was not finished.
 func (s *Service) advance(ctx context.Context, j *job) error {
 	r := &run{Service: s, job: j, owner: caller.From(ctx).Owner, done: len(j.Results), lookups: waitingLookup{lookup: s.Lookup}}
-	batch, err := s.Vetter.NewScreening(ctx, j.Checks, r.lookups.get)
+	suppliers := j.suppliers()
+	if len(suppliers) <= bidders.MaxCompanies {
+		r.keepsDossiers = true
+		r.lookups.lookup = s.KeptLookup
+	}
+	batch, err := s.Vetter.NewScreening(ctx, dossier.Screening{Checks: j.Checks, Terms: j.Terms, Lookup: r.lookups.get, KeepsEvidence: r.keepsDossiers})
 	if err != nil {
 		return err
 	}
@@ -58,7 +66,7 @@ func (s *Service) advance(ctx context.Context, j *job) error {
 		return nil
 	}
 	j.noteLists(batch)
-	suppliers := j.suppliers()
+	j.BuyerName = batch.BuyerName()
 	defer r.saving.Wait()
 	for chunk := range slices.Chunk(suppliers[len(j.Results):], chunkSize) {
 		results, err := r.screenChunk(ctx, chunk, len(suppliers))
@@ -149,6 +157,9 @@ func (r *run) screenOne(ctx context.Context, cnpj brazil.CNPJ, stored string, le
 	result := newResult(record, vetted, k, r.job)
 	result.Reason = texts.Join(" ", remark, result.Reason)
 	result.Throttled = r.lookups.cutOff(record, lookupErr)
+	if r.keepsDossiers {
+		result.Evidence = r.batch.File(ctx, vetted).Evidence
+	}
 	return result, nil
 }
 
@@ -178,7 +189,10 @@ func (r *run) record(ctx context.Context, cnpj brazil.CNPJ, k *known) (record ca
 		newer.Stale = record.Stale
 		return newer, "A fonte trouxe um cadastro mais antigo que o já conhecido; vale o conhecido.", nil
 	case !record.Stale:
-		k.note(k.learnRecord(record, r.job.Number), r.job.Number, brazil.DateOf(r.Now()))
+		// The history outlasts the evidence, so it does not point to any.
+		lasting := record
+		lasting.Evidence = ""
+		k.note(k.learnRecord(lasting, r.job.Number), r.job.Number, brazil.DateOf(r.Now()))
 	}
 	return record, "", nil
 }

@@ -18,10 +18,12 @@ import (
 type Service struct {
 	// Lookup gives a sole trader's contacts, which are compared and never shown, and keeps no evidence.
 	Lookup func(ctx context.Context, cnpj string) (casefile.CompanyRecord, error)
-	Vetter *dossier.Vetter
-	Store  *store.Store
-	Keeper casefile.Keeper
-	Now    func() time.Time
+	// KeptLookup is Lookup that keeps each record as evidence, for a short list.
+	KeptLookup func(ctx context.Context, cnpj string) (casefile.CompanyRecord, error)
+	Vetter     *dossier.Vetter
+	Store      *store.Store
+	Keeper     casefile.Keeper
+	Now        func() time.Time
 }
 
 // Values of Row.Status.
@@ -34,7 +36,7 @@ const (
 
 // Row is the outcome for one row of the list. Its texts are in Portuguese.
 type Row struct {
-	// Row is the number that the spreadsheet shows, or the place in cnpjs, from 1.
+	// Row is the number that the spreadsheet shows, or the place in cnpjs or in text, from 1.
 	Row int `json:"row"`
 	// Input is the cell as typed, but with any CPF masked.
 	Input  string      `json:"input"`
@@ -59,6 +61,8 @@ type Row struct {
 	Found map[string]int `json:"found,omitempty"`
 	// Group counts from 1 in the reply's groups.
 	Group int `json:"group,omitempty"`
+	// Evidence is the id of the company's dossier, which only a short list keeps.
+	Evidence string `json:"evidence,omitempty"`
 
 	// earlier words the last changes that an earlier run reported.
 	earlier string
@@ -77,15 +81,16 @@ type Identity struct {
 	DataDate          string `json:"dataDate,omitempty"`
 }
 
-// Finding is a casefile.Flag without its evidence, which a screening does not keep.
+// Finding is a casefile.Flag without its evidence, which a long screening does not keep.
 type Finding struct {
-	Rule      string         `json:"rule"`
-	Severity  string         `json:"severity"`
-	Certainty string         `json:"certainty"`
-	Text      string         `json:"text"`
-	ID        string         `json:"id,omitempty"`
-	Party     casefile.Party `json:"party,omitzero"`
-	Path      []brazil.CNPJ  `json:"path,omitempty"`
+	Rule       string         `json:"rule"`
+	Severity   string         `json:"severity"`
+	Certainty  string         `json:"certainty"`
+	Text       string         `json:"text"`
+	ID         string         `json:"id,omitempty"`
+	Party      casefile.Party `json:"party,omitzero"`
+	Path       []brazil.CNPJ  `json:"path,omitempty"`
+	BindsBuyer string         `json:"bindsBuyer,omitempty"`
 }
 
 // Change is a company field or a check. For partners and sanctions, From is empty when one
@@ -118,7 +123,11 @@ type Report struct {
 	// PreviousRun is when the run that this one is compared with finished.
 	PreviousRun time.Time `json:"previousRun,omitzero"`
 	Layout      Layout    `json:"layout,omitzero"`
-	Counts      Counts    `json:"counts"`
+	// Date, ContractValue and Buyer are what every row was judged on, where they were given.
+	Date          brazil.Date    `json:"date,omitempty"`
+	ContractValue brazil.Money   `json:"contractValue,omitempty"`
+	Buyer         casefile.Party `json:"buyer,omitzero"`
+	Counts        Counts         `json:"counts"`
 	// Pending rows have not been reached yet, and are counted as not checked.
 	Pending int `json:"pending,omitempty"`
 	// Flagged and Changed count rows, and a duplicate only for a flag of its own.

@@ -51,6 +51,8 @@ func (r *Report) Summary() []Section {
 	return filter([]Section{
 		{"Triagem de fornecedores", filter([][2]string{
 			{"Lista", r.List}, {"Feita em", moment(r.GeneratedAt)}, {"Comparada com a de", moment(r.PreviousRun)},
+			{"Data de referência", r.Date.Formatted()}, {"Valor do contrato", r.ContractValue.Formatted()},
+			{"Comprador", texts.Join(" ", r.Buyer.Name, r.Buyer.CNPJ.Formatted())},
 			{"CNPJs lidos de", texts.Join(", ", texts.Prefixed("planilha ", r.Layout.Sheet), texts.Prefixed("coluna ", r.Layout.Column))},
 			{"Nomes conferidos", cmp.Or(texts.Prefixed("coluna ", strings.Join(r.Layout.NameColumns, ", ")), "não; nenhuma coluna de nomes foi reconhecida")},
 		}, func(line [2]string) bool { return line[1] != "" })},

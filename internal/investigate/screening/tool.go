@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/sheet"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/textfile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
 )
 
@@ -26,7 +27,7 @@ const (
 func (s *Service) Tool() server.ServerTool {
 	return toolkit.New(toolkit.Spec{
 		Name: "cnpj_screen", Title: "Screen a list of suppliers", Outside: true, Writes: true,
-		Description: "Screen many companies against their records and the sanction lists, and say what changed since that list's last run. " +
+		Description: "Vet many companies at once, such as bidders or suppliers, against their records, their owners and the sanction lists, and say what changed since that list's last run. " +
 			"rows holds only those that need attention; follow nextCursor to the end. An invalid, not_checked or partial row is not clean.",
 	}, s.handle)
 }
@@ -79,7 +80,7 @@ func (s *Service) jobFor(ctx context.Context, request Request) (j *job, err erro
 	if request.File+request.Out != "" && caller.From(ctx).Remote {
 		return nil, errRemoteFiles
 	}
-	request.File, request.Out = absolute(request.File), absolute(request.Out)
+	request.File, request.Out = textfile.Absolute(request.File), textfile.Absolute(request.Out)
 	if _, err := os.Lstat(request.Out); err == nil {
 		return nil, invalid("%s already exists, and this tool overwrites no file; choose another name", request.Out)
 	}
@@ -92,19 +93,6 @@ func (s *Service) jobFor(ctx context.Context, request Request) (j *job, err erro
 }
 
 var errRemoteFiles = invalid("file and out work only over stdio, since this server's files are not yours; send the numbers in cnpjs")
-
-func absolute(path string) string {
-	if path == "" {
-		return ""
-	}
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(path), "~/") {
-		path = filepath.Join(home, path[2:])
-	}
-	if full, err := filepath.Abs(path); err == nil {
-		return full
-	}
-	return path
-}
 
 // checkSpreadsheet keeps a model from reading other files, by name or through a link.
 func checkSpreadsheet(path string) error {

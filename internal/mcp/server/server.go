@@ -25,9 +25,9 @@ type Tool struct {
 	Toolset string
 	// Ordered calls run one at a time, in the order they arrived. Others run side by side.
 	Ordered bool
-	// Resources and Prompts are offered whenever the tool is.
+	// Resources and Templates are offered whenever the tool is.
 	Resources []mcpserver.ServerResource
-	Prompts   []mcpserver.ServerPrompt
+	Templates []mcpserver.ServerResourceTemplate
 }
 
 // Options configures a Server.
@@ -36,6 +36,7 @@ type Options struct {
 	Instructions string
 	Tools        []Tool
 	Templates    []mcpserver.ServerResourceTemplate
+	Prompts      []mcpserver.ServerPrompt
 	// Redactor is applied to every message, in both directions.
 	Redactor redact.Redactor
 	Logger   *slog.Logger
@@ -60,16 +61,29 @@ func New(options Options) *Server {
 		mcpserver.WithPromptCapabilities(false),
 	)
 	s.mcp.AddResourceTemplates(options.Templates...)
+	s.mcp.AddPrompts(options.Prompts...)
 	for _, tool := range options.Tools {
+		tool.Handler = s.withOffered(tool.Handler)
 		if options.Observe != nil {
 			tool.ServerTool = observed(tool.ServerTool, options.Observe)
 		}
 		s.tools[tool.Tool.Name] = tool
 		s.mcp.AddTools(tool.ServerTool)
 		s.mcp.AddResources(tool.Resources...)
-		s.mcp.AddPrompts(tool.Prompts...)
+		s.mcp.AddResourceTemplates(tool.Templates...)
 	}
 	return s
+}
+
+// withOffered lets a tool know which others are on, so that its advice names only those.
+func (s *Server) withOffered(handle mcpserver.ToolHandlerFunc) mcpserver.ToolHandlerFunc {
+	offered := func(tool string) bool {
+		_, on := s.tools[tool]
+		return on
+	}
+	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		return handle(toolkit.WithOffered(ctx, offered), request)
+	}
 }
 
 // Select returns the tools that choices name, each a toolset, a tool or "all".

@@ -4,6 +4,7 @@ package evidence
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"log/slog"
 	"strings"
@@ -43,14 +44,10 @@ func NewStore(database *store.Store, logger *slog.Logger) *Store {
 // Keep implements casefile.Keeper.
 func (s *Store) Keep(ctx context.Context, e casefile.Evidence, answer any) string {
 	var err error
-	identity := fmt.Sprintln(e.Kind, e.Subject, e.Source, e.URL, e.SHA256, e.FetchedAt.UnixMilli(), e.Parts)
-	// A company's record follows from its source's bytes, which spares the busiest call this
-	// step. Other answers also depend on what was asked.
 	if e.Kind != casefile.KindCompany {
 		e.Answer, err = toolkit.Marshal(answer)
 	}
-	digest := sha256.Sum256(append([]byte(identity), e.Answer...))
-	e.ID = fmt.Sprintf("ev_%x", digest[:8])
+	e.ID = idOf(e)
 
 	key := [2]string{caller.From(ctx).Owner, e.ID}
 	s.mu.Lock()
@@ -75,11 +72,32 @@ func (s *Store) Keep(ctx context.Context, e casefile.Evidence, answer any) strin
 	return e.ID
 }
 
+// idOf returns the id that evidence is kept under. A company's record follows from its source's bytes, which
+// spares the busiest call the encoding of its answer. Other answers also depend on what was asked.
+func idOf(e casefile.Evidence) string {
+	identity := fmt.Appendln(nil, e.Kind, e.Subject, e.Source, e.URL, e.SHA256, e.FetchedAt.UnixMilli(), e.Parts)
+	if e.Kind != casefile.KindCompany {
+		identity = append(identity, e.Answer...)
+	}
+	digest := sha256.Sum256(identity)
+	return fmt.Sprintf("ev_%x", digest[:8])
+}
+
+// asHashed undoes the escapes that an answer gains when it is stored inside other JSON.
+var asHashed = strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&")
+
+// MatchesID reports whether evidence that was read from the store still gives its own id.
+func MatchesID(e casefile.Evidence) bool {
+	compact, err := json.Marshal(e.Answer)
+	e.Answer = []byte(asHashed.Replace(string(compact)))
+	return err == nil && idOf(e) == e.ID
+}
+
 // Get returns the calling user's evidence of that id.
 func (s *Store) Get(ctx context.Context, id string) (casefile.Evidence, error) {
 	e, found, err := s.store.Evidence(ctx, caller.From(ctx).Owner, strings.TrimPrefix(id, scheme))
 	if err == nil && !found {
-		err = casefile.Errorf(casefile.NotFound, "there is no such evidence; what no session cites is dropped after 30 days")
+		err = casefile.Errorf(casefile.NotFound, "there is no such evidence; what no session owns is dropped after 30 days")
 	}
 	return e, err
 }
@@ -92,7 +110,7 @@ func (s *Store) Template() server.ServerResourceTemplate {
 		Handler: func(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
 			e, err := s.Get(ctx, request.Params.URI)
 			if casefile.CodeOf(err) == casefile.NotFound {
-				err = toolkit.ProtocolError(mcp.RESOURCE_NOT_FOUND, err)
+				err = toolkit.MissingResource(ctx, err)
 			}
 			if err != nil {
 				return nil, err

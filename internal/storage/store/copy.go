@@ -128,17 +128,31 @@ func (c *copier) session(ctx context.Context, owner string, own sessionRow) erro
 	if ownHash != thereHash {
 		c.Warn(fmt.Sprintf("Session %s went on differently in the database, and was left as it is there.", own.ID))
 	}
-	if err = cmp.Or(ownErr, err); err != nil || ownHash != thereHash || shared == own.ThoughtCount {
+	if err = cmp.Or(ownErr, err); err != nil || ownHash != thereHash {
+		return err
+	}
+	// A session can come to own more evidence with no new thought.
+	err = c.rows(ctx, "citations", "session, owner, evidence_id", "SELECT $1, owner, evidence_id FROM citations WHERE session = $2", there.ref, own.ref)
+	if err != nil || shared == own.ThoughtCount {
 		return err
 	}
 	err = c.rows(ctx, "thoughts", "session, position, body, hash", "SELECT $1, position, body, hash FROM thoughts WHERE session = $2 AND position > $3", there.ref, own.ref, shared)
-	if err == nil {
-		err = c.rows(ctx, "citations", "session, owner, evidence_id", "SELECT $1, owner, evidence_id FROM citations WHERE session = $2", there.ref, own.ref)
-	}
-	if own.ref = there.ref; err != nil {
+	if err != nil {
 		return err
 	}
+	if err := c.custody(ctx, own.ref, there.ref); err != nil {
+		return err
+	}
+	own.ref = there.ref
 	return saveSessionEnd(ctx, c.to, own)
+}
+
+func (c *copier) custody(ctx context.Context, from, to int64) error {
+	custody, _, err := first(ctx, c.from, custodyColumns, "SELECT ref, settled, left_behind FROM sessions WHERE ref = $1", from)
+	if err != nil {
+		return err
+	}
+	return c.to.exec(ctx, "UPDATE sessions SET settled = $2, left_behind = $3 WHERE ref = $1", to, custody.Settled, custody.LeftBehind)
 }
 
 // lists copies those that the target lacks, each with its editions in use.

@@ -55,11 +55,21 @@ func (s *Store) Sessions(ctx context.Context, owner string, after casefile.Sessi
 	rows, err := readAll(ctx, s, sessionColumns,
 		selectSessions+"AND (created_at, id) < ($2, $3) ORDER BY created_at DESC, id DESC LIMIT $4",
 		owner, createdAt, after.ID, limit)
+	return sessionsOf(rows), err
+}
+
+// UnfinishedSessions returns up to limit of the owner's sessions whose latest thought is not a final one, and came since a time.
+func (s *Store) UnfinishedSessions(ctx context.Context, owner string, since time.Time, limit int) ([]casefile.Session, error) {
+	rows, err := readAll(ctx, s, sessionColumns, selectSessions+"AND NOT finished AND updated_at >= $2 LIMIT $3", owner, since.UnixMilli(), limit)
+	return sessionsOf(rows), err
+}
+
+func sessionsOf(rows []sessionRow) []casefile.Session {
 	sessions := make([]casefile.Session, len(rows))
 	for i, row := range rows {
 		sessions[i] = row.Session
 	}
-	return sessions, err
+	return sessions
 }
 
 // DeleteSessions removes sessions with their thoughts, and returns how many.

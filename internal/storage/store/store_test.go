@@ -133,19 +133,20 @@ func TestCitedEvidenceOutlivesTheRest(t *testing.T) {
 			do(t, s.SaveEvidence(ctx, "ana", e))
 		}
 		ids := func(owner string) (ids []string) {
-			for _, e := range Must(s.EvidenceAbout(ctx, owner, Bakery, "company", time.Unix(0, 0), now, 9))(t) {
+			for _, e := range Must(s.Exhibits(ctx, owner, store.Custody{}, []brazil.CNPJ{Bakery}, []string{"company"}, time.Time{}))(t) {
 				ids = append(ids, e.ID)
 			}
 			return ids
 		}
-		WantEqual(t, [][]string{ids("ana"), ids("bia")}, [][]string{{"loose", "whole", "part"}, nil})
-		WantEqual(t, []bool{Must(s.Mentioned(ctx, "ana", Bakery))(t), Must(s.Mentioned(ctx, "bia", Bakery))(t)}, []bool{true, false})
+		WantEqual(t, [][]string{ids("ana"), ids("bia")}, [][]string{{"part", "whole", "loose"}, nil})
+		mentioned := func(owner string) bool { return len(Must(s.Unmentioned(ctx, owner, []brazil.CNPJ{Bakery}))(t)) == 0 }
+		WantEqual(t, []bool{mentioned("ana"), mentioned("bia")}, []bool{true, false})
 
 		Must(s.AppendThoughts(ctx, "ana", "id", 0, saying("x", "whole")))(t)
 		now = now.AddDate(0, 0, 31)
 		do(t, s.SaveCached(ctx, "key", []byte{1}, now))
-		WantEqual(t, ids("ana"), []string{"whole", "part"})
-		WantEqual(t, Must(s.Mentioned(ctx, "ana", Bakery))(t), false)
+		WantEqual(t, ids("ana"), []string{"part", "whole"})
+		WantEqual(t, mentioned("ana"), false)
 	})
 }
 
@@ -212,5 +213,37 @@ func TestTheOutbox(t *testing.T) {
 		bucket.Address = "0x2"
 		do(t, s.SaveBucket(ctx, bucket))
 		WantEqual(t, []any{Must(s.Delivered(ctx, "b", "0xb"))(t), Must(s.Bucket(ctx, "b"))(t)}, []any{false, bucket})
+	})
+}
+
+func TestASessionOwnsWhatItClaimsAndTakesItAlong(t *testing.T) {
+	onBoth(t, func(t *testing.T, open opener) {
+		s, ctx := open(store.Options{}), t.Context()
+		for _, e := range []casefile.Evidence{{ID: "part"}, {ID: "whole", Parts: []string{"part"}}, {ID: "other's"}, {ID: "loose"}} {
+			e.Kind, e.Subject = "dossier", Bakery
+			do(t, s.SaveEvidence(ctx, "ana", e))
+		}
+		Must(s.AppendThoughts(ctx, "ana", "other", 0, saying("x", "other's")))(t)
+		Must(s.AppendThoughts(ctx, "ana", "id", 0, saying("x")))(t)
+		do(t, s.Claim(ctx, "ana", "id", []string{"whole"}, 1))
+		do(t, s.Claim(ctx, "bia", "id", []string{"loose"}, 5))
+
+		custody := Must(s.Custody(ctx, "ana", "id"))(t)
+		WantEqual(t, custody.Settled, 1)
+		exhibits := func(since time.Time) Value {
+			return Parse(t, JSON(Must(s.Exhibits(ctx, "ana", custody, []brazil.CNPJ{Bakery}, []string{"dossier"}, since))(t)))
+		}
+		exhibits(time.Time{}).Want(t, "*.Owned", "[true,true,false,false]", "*.OwnedElsewhere", "[false,false,true,false]")
+		exhibits(time.Now().Add(time.Hour)).Want(t, "*.ID", `["part","whole"]`)
+
+		arrival := store.Arrival{Thoughts: []casefile.Thought{{Thought: "x", SessionID: "id", StoredAt: time.Now()}}, LeftBehind: 1}
+		imported := func(_ casefile.Session, _ int, err error) { do(t, err) }
+		imported(s.ImportSession(ctx, "bia", arrival))
+		WantEqual(t, Must(s.Custody(ctx, "bia", "id"))(t).LeftBehind, 1)
+		arrival.Evidence, arrival.LeftBehind = Must(s.OwnedEvidence(ctx, "ana", custody))(t), 0
+		imported(s.ImportSession(ctx, "bia", arrival))
+		arrived := Must(s.Custody(ctx, "bia", "id"))(t)
+		WantEqual(t, []int{arrived.LeftBehind, arrived.Settled}, []int{0, 1})
+		WantEqual(t, Must(s.OwnedEvidence(ctx, "bia", arrived))(t), arrival.Evidence)
 	})
 }

@@ -190,48 +190,6 @@ func saveSessionEnd(ctx context.Context, w *writer, session sessionRow) error {
 		session.ref, session.UpdatedAt.UnixMilli(), session.Finished, session.ThoughtCount, session.Head)
 }
 
-// ImportSession stores a whole session, under key if that is free, and returns how many
-// thoughts were new. A session that is already there is only ever extended.
-func (s *Store) ImportSession(ctx context.Context, owner, key string, thoughts []casefile.Thought) (casefile.Session, int, error) {
-	var session sessionRow
-	var shared int
-	id := thoughts[0].SessionID
-	err := s.write(ctx, func(ctx context.Context, w *writer) (err error) {
-		var found bool
-		session, found, err = lockedSession(ctx, w, owner, id)
-		if err == nil && !found {
-			session, err = createSession(ctx, w, owner, id, key, s.options.KeyPrefix, thoughts[0].StoredAt)
-		}
-		if err != nil {
-			return err
-		}
-		shared = min(session.ThoughtCount, len(thoughts))
-		if err := checkSameStart(ctx, w, session, thoughts[:shared]); err != nil {
-			return err
-		}
-		return addThoughts(ctx, w, &session, thoughts[shared:])
-	})
-	return session.Session, len(thoughts) - shared, err
-}
-
-// checkSameStart fails unless the stored session begins with the thoughts in start.
-func checkSameStart(ctx context.Context, w *writer, session sessionRow, start []casefile.Thought) error {
-	hash := session.ID
-	for _, thought := range start {
-		body, err := thought.Body()
-		if err != nil {
-			return err
-		}
-		hash = casefile.ChainHash(hash, body)
-	}
-	stored, found, err := hashAt(ctx, w, session.ref, len(start))
-	if found && stored != hash {
-		return casefile.Errorf(casefile.InvalidInput, "session %s is already stored with different thoughts; delete it first to replace it",
-			session.ID)
-	}
-	return err
-}
-
 func hashAt(ctx context.Context, q querier, session int64, position int) (string, bool, error) {
 	return first(ctx, q, single[string], "SELECT hash FROM thoughts WHERE session = $1 AND position = $2", session, position)
 }

@@ -1,0 +1,135 @@
+// Package inquiry adds a session's thoughts up into what they name, cite and are judged on. A running
+// session and its report both read thoughts through it, so that they agree.
+package inquiry
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/pasted"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/recent"
+)
+
+const (
+	// Pause is the longest time between two thoughts of one sitting.
+	Pause = 30 * time.Minute
+	// FlagPrefix starts the id of a flag, which a thought may cite as it does evidence.
+	FlagPrefix = "fl_"
+
+	// remembered bounds each kind of thing that a Log keeps track of.
+	remembered    = 1000
+	maxUnreadable = 50
+	// A number that differs from a mistyped one in at most maxSlip characters is taken for its correction.
+	maxSlip = 2
+)
+
+// Log is not safe for concurrent use.
+type Log struct {
+	inquiry casefile.Inquiry
+	cited   *recent.Map[string, struct{}]
+	// corrected are the mistyped numbers whose right form has been named, which thoughts often repeat.
+	corrected []string
+	thoughts  int
+}
+
+// NewLog returns the Log of a session that has no thoughts yet.
+func NewLog(sessionID string) *Log {
+	return &Log{
+		inquiry: casefile.Inquiry{SessionID: sessionID, NamedAt: map[brazil.CNPJ]time.Time{}},
+		cited:   recent.New[string, struct{}](remembered),
+	}
+}
+
+// Of returns the inquiry of a whole session.
+func Of(sessionID string, thoughts []casefile.Thought) casefile.Inquiry {
+	log := NewLog(sessionID)
+	var latest casefile.Thought
+	for _, latest = range thoughts {
+		log.Add(latest)
+	}
+	return log.Inquiry(latest)
+}
+
+var flagID = regexp.MustCompile(`\b` + FlagPrefix + `[0-9a-f]{16}\b`)
+
+// Add takes in the session's next thought.
+func (l *Log) Add(thought casefile.Thought) {
+	l.thoughts++
+	l.sit(thought)
+	l.inquiry.Terms = thought.Terms.Or(l.inquiry.Terms)
+
+	numbers := pasted.Read(thought.FullText())
+	for _, cnpj := range numbers.CNPJs() {
+		l.name(cnpj, thought.StoredAt)
+	}
+	for _, written := range numbers.Unreadable() {
+		known := slices.Contains(l.inquiry.Unreadable, written) || slices.Contains(l.corrected, brazil.Squeeze(written))
+		if !known && len(l.inquiry.Unreadable) < maxUnreadable {
+			l.inquiry.Unreadable = append(l.inquiry.Unreadable, written)
+		}
+	}
+
+	cited := thought.Citations()
+	if strings.Contains(thought.Thought, FlagPrefix) {
+		cited = append(cited, flagID.FindAllString(thought.Thought, -1)...)
+	}
+	for _, id := range cited {
+		l.cited.Set(id, struct{}{})
+	}
+}
+
+// sit adds the thought to the current sitting, or starts another after a conclusion or a long pause.
+func (l *Log) sit(thought casefile.Thought) {
+	sittings := l.inquiry.Sittings
+	last := len(sittings) - 1
+	if last < 0 || sittings[last].Concluded || thought.StoredAt.Sub(sittings[last].To).Abs() > Pause {
+		sittings = append(sittings[max(0, len(sittings)+1-remembered):], casefile.Sitting{From: thought.StoredAt})
+	}
+	current := &sittings[len(sittings)-1]
+	current.To = thought.StoredAt
+	current.Thoughts = l.thoughts
+	current.Concluded = !thought.NextThoughtNeeded
+	l.inquiry.Sittings = sittings
+}
+
+func (l *Log) name(cnpj brazil.CNPJ, at time.Time) {
+	if _, known := l.inquiry.NamedAt[cnpj]; known {
+		return
+	}
+	// The first company stays, since it is usually what the session is about.
+	if len(l.inquiry.Named) == remembered {
+		delete(l.inquiry.NamedAt, l.inquiry.Named[1])
+		l.inquiry.Named = slices.Delete(l.inquiry.Named, 1, 2)
+	}
+	l.inquiry.Named = append(l.inquiry.Named, cnpj)
+	l.inquiry.NamedAt[cnpj] = at
+
+	corrected := slices.IndexFunc(l.inquiry.Unreadable, func(written string) bool {
+		return levenshtein.ComputeDistance(brazil.Squeeze(written), string(cnpj)) <= maxSlip
+	})
+	if corrected >= 0 {
+		l.corrected = append(l.corrected[max(0, len(l.corrected)+1-maxUnreadable):], brazil.Squeeze(l.inquiry.Unreadable[corrected]))
+		l.inquiry.Unreadable = slices.Delete(l.inquiry.Unreadable, corrected, corrected+1)
+	}
+}
+
+// IsEmpty reports whether the thoughts have neither named a company nor cited anything.
+func (l *Log) IsEmpty() bool {
+	return len(l.inquiry.Named)+len(l.inquiry.Unreadable)+l.cited.Len() == 0
+}
+
+// Inquiry returns what the thoughts add up to. It is valid until the next Add.
+func (l *Log) Inquiry(latest casefile.Thought) casefile.Inquiry {
+	inquiry := l.inquiry
+	inquiry.Latest = latest
+	for id := range l.cited.All() {
+		inquiry.Cited = append(inquiry.Cited, id)
+	}
+	return inquiry
+}

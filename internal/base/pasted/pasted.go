@@ -1,0 +1,173 @@
+// Package pasted finds the CNPJs in text that people paste, such as the minutes of a tender. It reads a
+// number that a line break or a PDF has pulled apart, reports one that is mistyped, and corrects none.
+package pasted
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+)
+
+// Number is a CNPJ in a text, or something that looks like one.
+type Number struct {
+	// CNPJ is empty when the number is not a valid one.
+	CNPJ brazil.CNPJ
+	// Text is the number as written, on one line and with any CPF masked.
+	Text string
+
+	start int
+}
+
+// Numbers are in the order of the text, each once.
+type Numbers []Number
+
+// CNPJs returns the numbers that are valid.
+func (numbers Numbers) CNPJs() (valid []brazil.CNPJ) {
+	for _, number := range numbers {
+		if number.CNPJ != "" {
+			valid = append(valid, number.CNPJ)
+		}
+	}
+	return valid
+}
+
+// Unreadable returns the numbers that look like a CNPJ and are none.
+func (numbers Numbers) Unreadable() (written []string) {
+	for _, number := range numbers {
+		if number.CNPJ == "" {
+			written = append(written, number.Text)
+		}
+	}
+	return written
+}
+
+// Read returns the numbers in a text.
+func Read(text string) Numbers {
+	if !strings.ContainsAny(text, "0123456789０１２３４５６７８９") {
+		return nil
+	}
+	plain := simplify(text)
+	numbers := takeWhole(plain)
+	numbers = append(numbers, misshapen(plain)...)
+	slices.SortFunc(numbers, func(a, b Number) int { return cmp.Compare(a.start, b.start) })
+
+	seen := map[string]bool{}
+	return slices.DeleteFunc(numbers, func(number Number) bool {
+		key := cmp.Or(string(number.CNPJ), brazil.Squeeze(number.Text))
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
+	})
+}
+
+const (
+	// other stands for any character that cannot be part of a number.
+	other = '#'
+	// taken replaces the characters of a number that has been read. It is no capital, so no text has it.
+	taken = 'x'
+)
+
+// simplify returns the text in capitals and ASCII, with one kind of space, line break and dash.
+func simplify(text string) []byte {
+	plain := make([]byte, 0, len(text))
+	for _, r := range width.Fold.String(text) {
+		c := byte(other)
+		switch {
+		case r == '\n' || r == '\r' || r == '\f' || r == '\u2028':
+			c = '\n'
+		case unicode.IsSpace(r):
+			c = ' '
+		case r > ' ' && r < unicode.MaxASCII:
+			c = byte(unicode.ToUpper(r)) //nolint:gosec // It is ASCII.
+		case unicode.Is(unicode.Dash, r):
+			c = '-'
+		case r == '⁄' || r == '∕':
+			c = '/'
+		case unicode.In(r, unicode.Cc, unicode.Cf, unicode.Variation_Selector):
+			continue
+		}
+		repeatsBlank := isBlank(c) && len(plain) > 0 && plain[len(plain)-1] == c
+		if !repeatsBlank {
+			plain = append(plain, c)
+		}
+	}
+	return plain
+}
+
+var (
+	label = regexp.MustCompile(`C\.?N\.?P\.?J[^0-9x]{0,20}$`)
+	// wrongLength has a CNPJ's punctuation around too many or too few digits, or around stars.
+	wrongLength = regexp.MustCompile(`^[\d*]{1,4}(\s?[.,]\s?[\d*]{2,4}){2}\s?/\s?[\d*]{1,6}(\s?-\s?[\d*]{1,4})?`)
+	// unbroken is a run of digits and marks, which only a label or an establishment's number shows to be a CNPJ.
+	unbroken = regexp.MustCompile(`^\d[\d./-]{9,22}\d`)
+)
+
+// isLabelled reports whether the word "CNPJ" comes shortly before start.
+func isLabelled(plain []byte, start int) bool { return label.Match(plain[max(0, start-30):start]) }
+
+// misshapen returns what has the look of a CNPJ without its fourteen characters.
+func misshapen(plain []byte) (numbers Numbers) {
+	const shortest = 11
+	for start := 0; start+shortest <= len(plain); start++ {
+		if !isDigit(plain[start]) && plain[start] != '*' || continuesNumber(plain, start) {
+			continue
+		}
+		written := misshapenAt(plain, start)
+		if written == "" {
+			continue
+		}
+		number := Number{Text: oneLine(written), start: start}
+		// ParseCNPJ restores leading zeros, where the rest of the number is whole and its check digits agree.
+		number.CNPJ, _, _ = brazil.ParseCNPJ(written)
+		numbers = append(numbers, number)
+		start += len(written)
+	}
+	return numbers
+}
+
+func misshapenAt(plain []byte, start int) string {
+	rest := plain[start:min(len(plain), start+40)]
+	if written := wrongLength.Find(rest); len(written) > 0 {
+		return string(written)
+	}
+	written := string(unbroken.Find(rest))
+	digits := brazil.Digits(written)
+	if len(digits) < 12 || len(digits) > 16 {
+		return ""
+	}
+	// Establishment 0001 stands just before the check digits, give or take the digit that was lost or added.
+	isHeadOffice := len(digits) < 16 && strings.Contains(digits[len(digits)-7:len(digits)-1], "0001")
+	startsWord := start == 0 || !isAlphanumeric(plain[start-1])
+	if isLabelled(plain, start) || (isHeadOffice && startsWord) {
+		return written
+	}
+	return ""
+}
+
+// continuesNumber reports whether start is in the middle of a longer number, such as that of a process.
+func continuesNumber(plain []byte, start int) bool {
+	if start > 0 && (isDigit(plain[start-1]) || plain[start-1] == '*') {
+		return true
+	}
+	return start > 1 && isMark(plain[start-1]) && plain[start-1] != ',' && isDigit(plain[start-2])
+}
+
+func oneLine(written string) string {
+	joined := strings.NewReplacer(" ", "", "\n", "", ">", "").Replace(written)
+	// A CNPJ's punctuation around more digits than a CPF has is no CPF, even if its end would pass for one.
+	if strings.Contains(joined, "/") && len(strings.TrimLeft(brazil.Digits(joined), "0")) > 11 {
+		return joined
+	}
+	return brazil.MaskCPFs(joined)
+}
+
+func isDigit(c byte) bool        { return c >= '0' && c <= '9' }
+func isAlphanumeric(c byte) bool { return isDigit(c) || (c >= 'A' && c <= 'Z') }
+func isBlank(c byte) bool        { return c == ' ' || c == '\n' }
+func isMark(c byte) bool         { return c == '.' || c == '/' || c == '-' || c == ',' }

@@ -1,0 +1,80 @@
+package pasted_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/pasted"
+	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
+)
+
+func wantRead(t *testing.T, text string, cnpjs []brazil.CNPJ, unreadable ...string) {
+	t.Helper()
+	numbers := pasted.Read(text)
+	if !slices.Equal(numbers.CNPJs(), cnpjs) || !slices.Equal(numbers.Unreadable(), unreadable) {
+		t.Errorf("%q gave %v and %q, want %v and %q", text, numbers.CNPJs(), numbers.Unreadable(), cnpjs, unreadable)
+	}
+}
+
+func TestANumberIsReadHoweverItIsBroken(t *testing.T) {
+	for _, cnpj := range []brazil.CNPJ{Bakery, "A1B2C3D4000193"} {
+		written := cnpj.Formatted()
+		for place := 1; place < len(written); place++ {
+			for _, gap := range []string{"\n", "\r\n", " \n\n  ", "\n> ", " ", "\u00a0", "\u00ad\n", "\u200b"} {
+				wantRead(t, "CONSTRUTORAS\n"+written[:place]+gap+written[place:]+"\n2. Outra", []brazil.CNPJ{cnpj})
+			}
+		}
+	}
+}
+
+func TestANumberIsReadHoweverItIsWritten(t *testing.T) {
+	for _, text := range []string{
+		"11222333000181", "(11222333/0001-81).", "CNPJ11222333000181", "nº11.222.333/0001–81", "LTDA11.222.333/0001-81R$ 10,00", "1.11.222.333/0001-81",
+		"11 222 333 0001 81", "11.222.333.0001-81", "11,222,333/0001-81", "11.222.333/0001.81", "11.222.333 / 0001 - 81", "11.222.333/0001-\n-81",
+		"CNPJ/MF sob o nº 1122233\n3000181", "１１.２２２.３３３/０００１-８１", "_11.222.333/0001-81_", "11222333000181-1-000012/2026", Bakery + " e de novo 11.222.333/0001-81",
+	} {
+		wantRead(t, text, []brazil.CNPJ{Bakery})
+	}
+	short := brazil.UsualHeadOffice("01222333")
+	wantRead(t, short.Formatted()[1:]+" "+Bakery, []brazil.CNPJ{short, Bakery})
+	wantRead(t, Bakery+","+string(short[1:]), []brazil.CNPJ{Bakery, short})
+}
+
+func TestAMistypedNumberIsReportedAndNeverCorrected(t *testing.T) {
+	for _, written := range []string{
+		"11.222.333/0001-18", "11222333000118", "11.222.333/0001-8", "11.222.333/0001", "11.222.33/0001-81", "11.2222.333/0001-81",
+		"11.222.333/00001-81", "11.222.333/OOO1-81", "11.***.***/0001-**", "1122233000181", "112223333000181", "00.000.000/0000-00", "60.000.009/0001-00",
+	} {
+		wantRead(t, "Licitante "+written+", com proposta", nil, written)
+	}
+	wantRead(t, "CNPJ 1122233300281", nil, "1122233300281")
+	wantRead(t, "11.222.333/0001-\n18 e 11222333000118", nil, "11.222.333/0001-18")
+	wantRead(t, "CNPJ 000.529.982.247-25 ou 00052998224725", nil, "000.***982247**", "***982247**")
+}
+
+func TestOtherNumbersAreLeftAlone(t *testing.T) {
+	for _, text := range []string{
+		"Pregão 12/2026, em 01/12/2026 às 10:30, de R$ 1.500.000,00", "Processo 23000.012345/2026-11 e PA 001.234/2026-11", "0001234-56.2026.8.26.0100",
+		"CPF 529.982.247-25, CNPJ/CPF 52998224725", "+55 11 98765-4321, 5511987654321", "arquivo 20261229104937", "ev_0123456789abcdef e 7c9e6679-7425-40de-944b-e07fc1f90ae7",
+		"1122233\n3000181", "11\n222\n333\n0001\n81", "CNPJ " + strings.Repeat("7", 44), "O CNPJ do licitante 12 falta",
+	} {
+		wantRead(t, text, nil)
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add("CNPJ 11.222.333/0001-\n81, 11.222.333/0001-18 e a1.b2c.3d4/0001-93")
+	f.Fuzz(func(t *testing.T, text string) {
+		numbers := pasted.Read(text)
+		for _, number := range numbers {
+			if (number.CNPJ != "" && !number.CNPJ.Valid()) || number.Text == "" || len(number.Text) > 40 {
+				t.Errorf("%q gave %+v", text, number)
+			}
+		}
+		if found := brazil.FindCNPJs(text); len(found) > 0 && len(numbers) == 0 {
+			t.Errorf("%q has %v", text, found)
+		}
+	})
+}

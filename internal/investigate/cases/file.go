@@ -1,0 +1,128 @@
+package cases
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/inquiry"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/linkgraph"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
+)
+
+// File is a case put together for a report. One that is of a single answer has no session.
+type File struct {
+	*Case
+	Session  casefile.Session
+	Thoughts []casefile.Thought
+	Evidence []casefile.Evidence
+	// Missing are the ids that are cited and that do not exist.
+	Missing []string
+}
+
+// SessionFile returns the file of a session.
+func (r *Reader) SessionFile(ctx context.Context, session casefile.Session, thoughts []casefile.Thought) (File, error) {
+	asked := inquiry.Of(session.ID, thoughts)
+	opened, err := r.Open(ctx, asked, Whole)
+	if err != nil {
+		return File{}, err
+	}
+	file := File{Case: opened, Session: session, Thoughts: thoughts}
+	var ids []string
+	for _, exhibit := range opened.exhibits {
+		if !strings.HasSuffix(exhibit.Kind, casefile.FailureSuffix) {
+			ids = append(ids, exhibit.ID)
+		}
+	}
+	for _, thought := range thoughts {
+		ids = append(ids, slices.DeleteFunc(thought.Citations(), opened.HasFlag)...)
+	}
+	return r.withEvidence(ctx, file, ids)
+}
+
+// DossierFile returns the file of one dossier.
+func (r *Reader) DossierFile(ctx context.Context, vetted casefile.Dossier) (File, error) {
+	subject := Subject{Company: vetted.Company.Company, Named: true, Bidder: true, Dossier: &vetted, CheckedAt: vetted.GeneratedAt}
+	return r.withEvidence(ctx, File{Case: &Case{Subjects: []Subject{subject}}}, nil)
+}
+
+// GraphFile returns the file of one comparison.
+func (r *Reader) GraphFile(ctx context.Context, graph linkgraph.Graph) (File, error) {
+	return r.withEvidence(ctx, File{Case: &Case{Comparison: Comparison{Graph: &graph}}}, []string{graph.Evidence})
+}
+
+// DossiersSince returns the calling user's dossiers of a company since a time, the oldest first.
+func (r *Reader) DossiersSince(ctx context.Context, cnpj brazil.CNPJ, since time.Time) ([]store.Exhibit, error) {
+	return r.store.Exhibits(ctx, caller.From(ctx).Owner, store.Custody{}, []brazil.CNPJ{cnpj}, []string{casefile.KindDossier}, since)
+}
+
+// KeptDossier returns the dossier that has an id, completed by those of the day before it on the same terms,
+// as after a retry of one check. It is nil if the id is not a dossier's.
+func (r *Reader) KeptDossier(ctx context.Context, id string) (*casefile.Dossier, error) {
+	wanted, err := r.answer(ctx, id)
+	if err != nil || wanted.filed == nil {
+		return nil, err
+	}
+	all, err := r.DossiersSince(ctx, wanted.filed.Company.CNPJ, time.Time{})
+	last := slices.IndexFunc(all, func(exhibit store.Exhibit) bool { return exhibit.ID == id })
+	if err != nil || last < 0 {
+		return nil, err
+	}
+	past := newHistory(wanted.filed.Date)
+	for _, exhibit := range all[:last+1] {
+		if all[last].StoredAt.Sub(exhibit.StoredAt) > CurrentFor {
+			continue
+		}
+		kept, err := r.answer(ctx, exhibit.ID)
+		if err != nil {
+			return nil, err
+		}
+		if kept.filed != nil && kept.filed.Date == wanted.filed.Date && termsOf(kept.filed.Dossier) == termsOf(wanted.filed.Dossier) {
+			past.add(*kept.filed, exhibit.StoredAt)
+		}
+	}
+	var subject Subject
+	past.sumUp(&subject)
+	return subject.Dossier, nil
+}
+
+// withEvidence adds to a file the evidence that its dossiers rest on and that of some more ids, with all their parts.
+func (r *Reader) withEvidence(ctx context.Context, file File, more []string) (File, error) {
+	var ids []string
+	for _, s := range file.Subjects {
+		if s.Dossier == nil {
+			continue
+		}
+		ids = append(ids, s.Dossier.Company.Evidence)
+		for _, check := range s.Dossier.Checks {
+			ids = append(ids, check.Evidence)
+		}
+		for _, flag := range s.Dossier.Flags {
+			ids = append(ids, flag.Evidence...)
+		}
+	}
+	seen := map[string]bool{"": true}
+	for ids = append(ids, more...); len(ids) > 0; ids = ids[1:] {
+		if seen[ids[0]] {
+			continue
+		}
+		seen[ids[0]] = true
+		evidence, found, err := r.store.Evidence(ctx, caller.From(ctx).Owner, ids[0])
+		if err != nil {
+			return File{}, err
+		}
+		if !found {
+			file.Missing = append(file.Missing, ids[0])
+			continue
+		}
+		// A report lists evidence and does not print its answers, which can be large.
+		evidence.Answer = nil
+		file.Evidence = append(file.Evidence, evidence)
+		ids = append(ids, evidence.Parts...)
+	}
+	return file, nil
+}

@@ -1,0 +1,93 @@
+package report
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/redact"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/cases"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
+)
+
+// Sessions are the calling user's thinking sessions.
+type Sessions interface {
+	Find(ctx context.Context, keyOrID string) (casefile.Session, error)
+	Thoughts(ctx context.Context, session casefile.Session) ([]casefile.Thought, error)
+	// Altered describes the break in each of the sessions whose hashes do not hold.
+	Altered(ctx context.Context, sessions []casefile.Session) ([]string, error)
+	// LeftBehind returns a warning if a session was imported without its evidence.
+	LeftBehind(ctx context.Context, session casefile.Session) (string, error)
+	// Exists reports whether the store has a session of that id, without looking anywhere else.
+	Exists(ctx context.Context, id string) (bool, error)
+}
+
+// Service writes reports, for the commands and for case_report.
+type Service struct {
+	Cases    *cases.Reader
+	Sessions Sessions
+	Vetter   *dossier.Vetter
+	// Folder takes the reports for which the tool is given no path, in a folder for each user.
+	Folder   string
+	Redactor redact.Redactor
+	// Version and Notice are printed on every report.
+	Version, Notice string
+	Now             func() time.Time
+}
+
+// Write renders a file.
+func (s *Service) Write(w io.Writer, file cases.File) error {
+	return write(w, Page{File: file, Version: s.Version, GeneratedAt: s.Now(), Notice: s.Notice})
+}
+
+// WriteSession renders the report of a session.
+func (s *Service) WriteSession(ctx context.Context, w io.Writer, session casefile.Session) error {
+	file, err := s.sessionFile(ctx, session)
+	if err != nil {
+		return err
+	}
+	return s.Write(w, file)
+}
+
+func (s *Service) sessionFile(ctx context.Context, session casefile.Session) (cases.File, error) {
+	thoughts, err := s.Sessions.Thoughts(ctx, session)
+	if err != nil {
+		return cases.File{}, err
+	}
+	return s.Cases.SessionFile(ctx, session, thoughts)
+}
+
+func (s *Service) userFolder(ctx context.Context) string {
+	return filepath.Join(s.Folder, caller.From(ctx).Owner)
+}
+
+// RemoveOrphans deletes the reports in the user's folder whose sessions are gone, since they hold those thoughts.
+func (s *Service) RemoveOrphans(ctx context.Context) error {
+	files, err := os.ReadDir(s.userFolder(ctx))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, file := range files {
+		id, _, _ := strings.Cut(file.Name(), ".")
+		if uuid.Validate(id) != nil {
+			continue
+		}
+		exists, err := s.Sessions.Exists(ctx, id)
+		if err == nil && !exists {
+			err = os.Remove(filepath.Join(s.userFolder(ctx), file.Name()))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return err
+}
