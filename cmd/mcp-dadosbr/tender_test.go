@@ -28,8 +28,8 @@ func publicBody(n int, name string) brazil.Company {
 
 // tenderWorld has six bidders and the town, number 7. The first is debarred, the second was new on the
 // day of the tender, the third has little capital, and the fourth and fifth share a partner.
-func tenderWorld(t *testing.T, env ...string) *world {
-	w := vettingWorld(t, append(env, "DADOSBR_OPENCNPJ_RATE=0", "DADOSBR_TCU_RATE=0", "DADOSBR_HTTP_RATE=0")...)
+func tenderWorld(t testing.TB) *world {
+	w := vettingWorld(t, "DADOSBR_OPENCNPJ_RATE=0", "DADOSBR_TCU_RATE=0", "DADOSBR_HTTP_RATE=0")
 	companies := []brazil.Company{publicBody(7, "MUNICIPIO DE VILA EXEMPLO")}
 	for n := 1; n <= 6; n++ {
 		companies = append(companies, unrelated(n))

@@ -22,13 +22,12 @@ type thread struct {
 	warning string
 }
 
-// basis is how a thought's session was chosen.
+// basis is how a thought's session was chosen. It is zero for a new one.
 type basis int
 
 const (
-	fresh basis = iota
 	// named is a session whose id came with the thought.
-	named
+	named basis = iota + 1
 	// connected is the connection's current session.
 	connected
 	// inferred is the only recent session that awaits the thought.

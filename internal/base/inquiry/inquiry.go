@@ -62,7 +62,8 @@ var flagID = regexp.MustCompile(`\b` + FlagPrefix + `[0-9a-f]{16}\b`)
 func (l *Log) Add(thought casefile.Thought) {
 	l.thoughts++
 	l.sit(thought)
-	l.inquiry.Terms = thought.Terms.Or(l.inquiry.Terms)
+	given := thought.Terms
+	l.inquiry.Terms = given.Or(l.inquiry.Terms)
 
 	numbers := pasted.Read(thought.FullText())
 	for _, cnpj := range numbers.CNPJs() {

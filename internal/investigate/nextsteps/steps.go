@@ -106,7 +106,9 @@ func (a *advice) besideTheLists(checks []string) (named []string) {
 		checks = source.IDs(a.defaults)
 	}
 	for _, name := range checks {
-		if from := catalog.Find(name); from != nil && !(dossier.AlwaysScreened(from) && slices.Contains(a.defaults, from)) {
+		from := catalog.Find(name)
+		runsAnyway := slices.Contains(a.defaults, from) && dossier.AlwaysScreened(from)
+		if from != nil && !runsAnyway {
 			named = append(named, name)
 		}
 	}

@@ -15,12 +15,11 @@ import (
 
 // These keep a summary to one A4 page, however much there is to say. The pages after it have the rest.
 const (
-	questionStart    = 260
-	questionEnd      = 120
-	summaryRows      = 8
-	// Each flag takes a line. A row has room for two, and the rows share spareLines for more.
-	flagsInARow = 2
-	spareLines = 2
+	questionStart = 260
+	questionEnd   = 120
+	summaryRows   = 8
+	// Each flag takes a line. A row has room for two, and takes more from the rows that are not needed.
+	flagsInARow      = 2
 	summaryGroups    = 3
 	groupLength      = 200
 	conclusionLength = 600
@@ -76,7 +75,7 @@ func (p Page) Summary() *Summary {
 	}
 	slices.SortStableFunc(rows, func(a, b SummaryRow) int { return cmp.Compare(a.rank(), b.rank()) })
 	summary.Rows = rows[:min(len(rows), summaryRows)]
-	spare := spareLines + flagsInARow*(summaryRows-len(summary.Rows))
+	spare := flagsInARow * (summaryRows - len(summary.Rows))
 	for i := range summary.Rows {
 		row := &summary.Rows[i]
 		row.ShownFlags = row.ShownFlags[:min(len(row.ShownFlags), flagsInARow+spare)]
