@@ -125,3 +125,30 @@ func BenchmarkDossier(b *testing.B) {
 		b.ReportMetric(float64(len(w.json(0, "investigate", Bakery).String())), "bytes")
 	}
 }
+
+// BenchmarkThoughtInACase times a thought in a session that has named ten companies, and in one that has named a thousand.
+func BenchmarkThoughtInACase(b *testing.B) {
+	w := vettingWorld(b, "DADOSBR_OPENCNPJ_RATE=0", "DADOSBR_TCU_RATE=0", "DISABLE_THOUGHT_LOGGING=true")
+	s := startRaw(b, w)
+	for n := 1; n <= 1000; n++ {
+		w.Register(unrelated(n))
+		s.call(b, "cnpj_lookup", Args{"cnpj": numbered(n)}, "razao_social")
+	}
+	thoughtAfter := func(companies int, vetted bool) float64 {
+		s.call(b, "sequentialthinking", thought(1, JSON(firstNumbered(companies))), "investigation")
+		if vetted {
+			s.call(b, "cnpj_screen", Args{"cnpjs": firstNumbered(companies), "checks": "tcu"}, "counts")
+		}
+		took := make([]time.Duration, 300)
+		for i := range took {
+			took[i] = s.call(b, "sequentialthinking", thought(i+2, "What next?"), "investigation")
+		}
+		slices.Sort(took)
+		return took[len(took)/2].Seconds() * 1000
+	}
+	for b.Loop() {
+		b.ReportMetric(thoughtAfter(10, false), "ms-at-10")
+		b.ReportMetric(thoughtAfter(1000, false), "ms-at-1000")
+		b.ReportMetric(thoughtAfter(50, true), "ms-at-50-vetted")
+	}
+}

@@ -18,6 +18,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/sample"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/companyfind"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/linkgraph"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/screening"
 )
 
 const demoNotice = "DEMO: every company, person and sanction here is invented. Todos os dados são fictícios."
@@ -111,9 +112,8 @@ func (a *app) runDemo(ctx context.Context, reportFile string) (demoResult, error
 func showDemo(page *terminal.Page, result demoResult) {
 	page.Colored(terminal.Yellow, "%s", result.Notice)
 	var thoughts []casefile.Thought
-	vetted := map[brazil.CNPJ]bool{}
 	for _, call := range result.Calls {
-		var dossier casefile.Dossier
+		var screened screening.Report
 		var graph linkgraph.Graph
 		var found companyfind.Found
 		if thought, ok := call.Arguments.(casefile.Thought); ok {
@@ -125,10 +125,11 @@ func showDemo(page *terminal.Page, result demoResult) {
 		arguments, _ := json.Marshal(call.Arguments) // It has been encoded once already.
 		page.Colored(terminal.Blue, "> %s %s", call.Tool, arguments)
 		switch {
-		case call.Tool == "cnpj_intelligence" && json.Unmarshal(call.Data, &dossier) == nil && !vetted[dossier.Company.CNPJ]:
-			vetted[dossier.Company.CNPJ] = true
-			page.Line("  %s", dossier.Company.RazaoSocial)
-			showFlags(page, dossier.Flags, dossier.Complete)
+		case call.Tool == "cnpj_screen" && json.Unmarshal(call.Data, &screened) == nil:
+			for _, row := range screened.Rows {
+				page.Heading("%s", row.RazaoSocial)
+				showFlags(page, flagsOf(row), !row.Partial)
+			}
 		case call.Tool == "cnpj_links" && json.Unmarshal(call.Data, &graph) == nil:
 			showGraph(page, graph)
 		case call.Tool == "company_find" && json.Unmarshal(call.Data, &found) == nil:
@@ -139,4 +140,11 @@ func showDemo(page *terminal.Page, result demoResult) {
 	page.Line("The TCU's certificate needs the network, so the demo shows it as not checked, and never as clean.")
 	page.Colored(terminal.Yellow, "%s", result.Notice)
 	page.Unbroken("Report: " + result.Report)
+}
+
+func flagsOf(row screening.Row) (flags []casefile.Flag) {
+	for _, finding := range row.Findings {
+		flags = append(flags, casefile.Flag{Rule: finding.Rule, Severity: finding.Severity, Certainty: finding.Certainty, Text: finding.Text})
+	}
+	return flags
 }

@@ -137,7 +137,10 @@ func TestTheSummaryFitsOnePageHoweverMuchThereIsToSay(t *testing.T) {
 	w.Publish("ceis", Sanctions("ceis", sanctions...))
 	w.Publish("cnep", Sanctions("cnep", sanctions...))
 	f := follow(w.connect(), opening+strings.Repeat(" E MAIS PERGUNTAS", 20), tenderTerms)
-	last := f.think(strings.Repeat("CONCLUSÃO MUITO COMPRIDA.\n", 90)+string(numbered(99)), final).Want(t, "investigation.subjects.#", 20)
+	last := f.think(strings.Repeat("CONCLUSÃO MUITO COMPRIDA.\n", 90)+string(numbered(99)), final, Args{"evidence": f.replies[1].At("data.evidence")})
+	last.Want(t, "investigation.subjects.#", 20)
+	// Only the first page of the screening was read and cited.
+	WantNoText(t, last.At("warnings").String(), "debarred on "+string(numbered(11)))
 	WantText(t, last.At("warnings").String(), "more, which the session's report lists")
 	WantEqual(t, coverPages(t, w.sessionReport(last.At("sessionId"))), 1)
 }

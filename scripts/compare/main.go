@@ -20,6 +20,7 @@ import (
 type options struct {
 	tool                string
 	rounds, calls, soak int
+	quiet               bool
 }
 
 func main() {
@@ -30,6 +31,7 @@ func main() {
 	flag.IntVar(&o.rounds, "rounds", 15, "how many times to start each")
 	flag.IntVar(&o.calls, "calls", 1000, "calls of each kind in a round, after as many to warm up")
 	flag.IntVar(&o.soak, "soak", 100_000, "thoughts, and different lookups, before the last reading of the first's memory; 0 for none")
+	flag.BoolVar(&o.quiet, "quiet", false, "give both DISABLE_THOUGHT_LOGGING=true, so that neither draws thoughts on stderr")
 	flag.Parse()
 	if err := run(strings.Fields(*a), strings.Fields(*b), o); err != nil {
 		fmt.Fprintln(os.Stderr, "compare:", err)
@@ -46,6 +48,9 @@ func run(a, b []string, o options) error {
 		return err
 	}
 	defer world.close()
+	if o.quiet {
+		world.environment = append(world.environment, "DISABLE_THOUGHT_LOGGING=true")
+	}
 	contenders := []*contender{{command: a}, {command: b}}
 	for range o.rounds {
 		if err := round(world, contenders, o); err != nil {

@@ -107,7 +107,7 @@ func decode(evidence casefile.Evidence) (decoded answer, err error) {
 // citation is what citing a piece of evidence brings into a case.
 type citation struct {
 	exists bool
-	// companies are those that it vetted or compared, and dossiers are the ids of a screening's own.
+	// companies are those that it vetted or compared, and dossiers are the ids of those that a page of a screening shows.
 	companies []brazil.CNPJ
 	dossiers  []string
 }
@@ -132,17 +132,35 @@ func (r *Reader) citation(ctx context.Context, id string) (citation, error) {
 		}
 		cited.companies = askedIn(decoded.graph)
 	case casefile.KindScreening:
-		cited.dossiers = evidence.Parts
-	}
-	for _, part := range cited.dossiers {
-		vetted, err := r.citation(ctx, part)
-		if err != nil {
+		if err := r.citeScreening(ctx, evidence, &cited); err != nil {
 			return citation{}, err
 		}
-		cited.companies = append(cited.companies, vetted.companies...)
 	}
 	r.memory.citations.set(key, cited)
 	return cited, nil
+}
+
+// citeScreening brings in all the companies of a screening, but only the flags that the cited page shows.
+func (r *Reader) citeScreening(ctx context.Context, page casefile.Evidence, cited *citation) error {
+	for _, part := range page.Parts {
+		vetted, err := r.citation(ctx, part)
+		if err != nil {
+			return err
+		}
+		cited.companies = append(cited.companies, vetted.companies...)
+	}
+	var shown struct{ Rows []struct{ Evidence string } }
+	if err := json.Unmarshal(page.Answer, &shown); err != nil {
+		return err
+	}
+	// The command prints every row, and keeps none in its evidence.
+	if shown.Rows == nil {
+		cited.dossiers = page.Parts
+	}
+	for _, row := range shown.Rows {
+		cited.dossiers = append(cited.dossiers, row.Evidence)
+	}
+	return nil
 }
 
 // Exists reports whether the calling user has evidence of that id.

@@ -29,6 +29,8 @@ const (
 	maxFindingText = 500
 	maxChanges     = 25
 	maxGroupSize   = 500
+	// shortListRoom multiplies the room for findings in a list whose dossiers are kept.
+	shortListRoom = 2
 )
 
 // paged returns the first page of the rows that need attention and of the groups, having kept
@@ -103,9 +105,14 @@ func (r *Row) shorten() {
 		r.Reason = texts.Join(" ", r.Reason, fmt.Sprintf("Há mais %d mudança(s); o arquivo de saída (out) traz todas.", len(r.Changes)-maxChanges))
 	}
 	r.Changes = r.Changes[:min(len(r.Changes), maxChanges)]
-	r.Findings = slices.Clone(r.Findings[:min(len(r.Findings), maxFindings)])
+	// A row of a short list stands in for a dossier, and the end of a finding is where its innocent cause is.
+	room := 1
+	if r.Evidence != "" {
+		room = shortListRoom
+	}
+	r.Findings = slices.Clone(r.Findings[:min(len(r.Findings), room*maxFindings)])
 	for i := range r.Findings {
-		r.Findings[i].Text = brazil.Shorten(r.Findings[i].Text, maxFindingText)
+		r.Findings[i].Text = brazil.Shorten(r.Findings[i].Text, room*maxFindingText)
 	}
 }
 
