@@ -35,12 +35,20 @@ type Inquiry struct {
 	SessionID string
 	// Terms are the latest that the thoughts gave.
 	Terms Terms
-	// NamedAt has the time at which each company was first named.
+	// FormerTerms are those that they gave before, the earliest first.
+	FormerTerms []FormerTerms
+	// NamedAt has the time at which each company was first named, rightly or with a slip.
 	NamedAt map[brazil.CNPJ]time.Time
 	// Unreadable is text that looks like a CNPJ and is none, unless a later thought corrected it.
 	Unreadable []string
 	// Sittings are the stretches of time in which the session was worked on, the earliest first.
 	Sittings []Sitting
+}
+
+// FormerTerms are terms that a session had until a thought changed them.
+type FormerTerms struct {
+	Terms
+	Until time.Time
 }
 
 // Sitting is a run of thoughts with no long pause between them.

@@ -60,6 +60,43 @@ func TestAResumedCaseSaysWhatWasFoundAndThenWhatChanged(t *testing.T) {
 	WantEqual(t, page.Find(".tag.new").Length(), 1)
 }
 
+func TestAFailedRecheckDoesNotRenewWhatItCouldNotConfirm(t *testing.T) {
+	t.Parallel()
+	w := tenderWorld(t)
+	id := w.concludedTender()
+	w.aWeekLater()
+	for _, n := range []int{2, 5} {
+		w.Route("api.opencnpj.org/"+string(numbered(n)), OK("rubbish"))
+	}
+	c := w.connect()
+	c.Data("cnpj_intelligence", Args{"cnpj": numbered(6)})
+	WantText(t, c.Data("case_report", Args{"sessionId": id}).At("warnings").String(), "vetted after its last thought")
+
+	f := &follower{toolCaller: c, thoughts: 6}
+	f.think("Onde paramos?", Args{"sessionId": id})
+	f.follow().last.At("investigation").Want(t, "subjects.*.stale", "[null,true,null,null,null,null]", "groups.#", 1, "changes", "")
+	page, remark := w.sessionReport(id), "de "+today().AddDays(-7).Formatted()+", não reconfirmado"
+	WantEqual(t, strings.Count(page.Find(".summary").Text(), remark), 2)
+	WantText(t, page.Find(".cover:not(.summary)").Text(), remark)
+}
+
+func TestASessionOfAnOlderReleaseKeepsTheDossierThatCameBeforeIt(t *testing.T) {
+	t.Parallel()
+	w := tenderWorld(t)
+	w.vet(string(numbered(1)), "--contract-value", "9000000.00")
+	c := w.connect()
+	id := c.Data("sequentialthinking", thought(1, "Contratar "+string(numbered(1))+"?", final)).At("sessionId")
+	c.Close()
+	w.sql(`UPDATE evidence SET stored_at = stored_at - 5 * 3600 * 1000; DELETE FROM citations; PRAGMA user_version = 7;
+		ALTER TABLE sessions DROP COLUMN settled; ALTER TABLE sessions DROP COLUMN left_behind; ALTER TABLE sessions DROP COLUMN inherits_until`)
+	w.vet(string(numbered(1)), "--contract-value", "8000000.00")
+	for range 2 {
+		page := w.sessionReport(id).Text()
+		WantText(t, page, "debarred", "R$ 9.000.000,00")
+		WantNoText(t, page, "R$ 8.000.000,00")
+	}
+}
+
 func TestACaseOwnsNoDossierOfAnother(t *testing.T) {
 	t.Parallel()
 	w := vettingWorld(t)

@@ -191,6 +191,58 @@ func TestOfSeveralPublicBodiesNoneIsGuessedToBeTheBuyer(t *testing.T) {
 	WantEqual(t, f.follow().calls, []string{"cnpj_intelligence " + string(numbered(1))})
 }
 
+func TestAPublicBodyIsTheBuyerHoweverLateThatIsLearnt(t *testing.T) {
+	t.Parallel()
+	w := tenderWorld(t)
+	f := follow(w.connect(), "Contratar "+string(numbered(6))+"?")
+	f.think("O contratante é " + string(numbered(7)))
+	f.follow().last.Want(t, "investigation.buyer", numbered(7), "investigation.subjects.*.cnpj", numbers(6))
+
+	// The town's record cannot be had at first.
+	w = tenderWorld(t)
+	w.Route("api.opencnpj.org/"+string(numbered(7)), OK("rubbish"))
+	c := w.connect()
+	f = &follower{toolCaller: c}
+	c.Data("cnpj_screen", f.think(minutes()).At("investigation.nextSteps.0.arguments"))
+	w.Register(publicBody(7, "MUNICIPIO DE VILA EXEMPLO"))
+	f.think("Some failed.")
+	f.follow().last.Want(t, "investigation.buyer", numbered(7), "investigation.subjects.*.cnpj", numbers(1, 2, 3, 4, 5, 6), "investigation.subjects.*.open", "[[],[],[],[],[],[]]")
+}
+
+func TestATextFileIsAListUnlessItIsPlainlyRunningText(t *testing.T) {
+	t.Parallel()
+	w := tenderWorld(t)
+	one, town := numbered(1).Formatted(), numbered(7).Formatted()
+	for content, counts := range map[string][2]int{
+		"nome;cnpj\nUM;CNPJ " + one + "\nDOIS;pendente\nVILA;CNPJ " + town: {2, 1},
+		"UM;CNPJ " + one + "\nVILA;CNPJ " + town:                           {2, 0},
+		one + "\nfalta\nfalta também\nnão sei\n" + town:                    {2, 3},
+		"PREFEITURA\nCNPJ: " + town + "\nLicitantes\nDOIS LTDA\nCNPJ: " + numbered(2).Formatted() + "\nVenceu a " + strings.Replace(one, "-", "-\n", 1): {2, 0},
+	} {
+		w.screen(WriteFile(t, "x.txt", content)).Want(t, "counts.screened", counts[0], "counts.invalid", counts[1], "flagged", 1)
+	}
+	short := brazil.UsualHeadOffice("01222333").Formatted()[1:]
+	prose := w.screen(WriteFile(t, "x.txt", "Venceu a "+one+", e não a "+short+".")).Want(t, "rows.1.status", "invalid")
+	WantText(t, prose.At("warnings").String(), "texto corrido")
+}
+
+func TestTheSummaryDoesNotReadAsCleanOnLinks(t *testing.T) {
+	t.Parallel()
+	w := tenderWorld(t)
+	twin := unrelated(6)
+	twin.CNPJ, twin.RazaoSocial, twin.QSA = numbered(8), "GEMEA LTDA", unrelated(8).QSA
+	w.Register(twin)
+	summary := func(companies ...int) string {
+		return w.sessionReport(follow(w.connect(), numbers(companies...)).think("São independentes.", final).At("sessionId")).Find(".summary").Text()
+	}
+	WantText(t, summary(6, 8), "Vínculos médios", "EMPRESA 6 LTDA; GEMEA LTDA")
+	WantText(t, summary(4, 5), "Grupo(s) que o raciocínio não citou")
+	w.Route("api.opencnpj.org/"+string(numbered(9)), Reply(http.StatusNotFound, ""))
+	unknown := summary(6, 9)
+	WantText(t, unknown, "A comparação está incompleta", "Sem cadastro, nada se pode concluir")
+	WantNoText(t, unknown, "Nenhum grupo")
+}
+
 func TestAScreeningForAnotherDayLeavesTheListsHistoryAlone(t *testing.T) {
 	t.Parallel()
 	w, list := tenderWorld(t), listOf(t, numbered(1))

@@ -35,8 +35,9 @@ func TestAThoughtThatTwoConversationsCouldOwnJoinsNeither(t *testing.T) {
 	client := newWorld(t).serveHTTP().Remote
 	first := client.Data("sequentialthinking", thought(1, "One.")).At("sessionId")
 	second := client.Data("sequentialthinking", thought(1, "Another.")).At("sessionId")
-	lost := client.Data("sequentialthinking", thought(2, "Whose?", final)).Want(t, "thoughtHistoryLength", 1)
+	lost := client.Data("sequentialthinking", thought(2, "Whose?")).Want(t, "thoughtHistoryLength", 1)
 	WantText(t, lost.At("warnings").String(), "several unfinished sessions", "sessionId")
+	WantText(t, client.Data("sequentialthinking", thought(3, "Pode contratar.", final)).At("warnings").String(), "began at thought 2")
 	for _, id := range []Value{first, second} {
 		client.Data("getsession", Args{"key": id}).Want(t, "content.thoughtCount", 1)
 	}

@@ -116,8 +116,8 @@ func parseBundles(text []byte) (sessions []parsedSession, err error) {
 	}
 }
 
-// open checks a bundle three ways. Whoever recomputes its digest must still get past the hashes of
-// the thoughts, and past the ids of the evidence, which those thoughts cite.
+// open checks a bundle's digest, which covers all of it. The hashes of the thoughts and the ids of the evidence
+// are checked too, so that no thought and no dossier can be changed and still go by the name that others noted.
 func (b bundle) open() (parsedSession, error) {
 	digest, err := digestOf(b.Case)
 	if err != nil || digest != b.SHA256 || b.Version != bundleVersion {

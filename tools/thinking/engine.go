@@ -178,6 +178,9 @@ func (e *engine) record(ctx context.Context, to thread, thought casefile.Thought
 	}
 	if !thought.NextThoughtNeeded {
 		result.Warn(s.openDoubts())
+		if s.window.firstNumber > 1 && to.warning == "" {
+			result.Warn(fmt.Sprintf("This session began at thought %d, so the conclusion was not held to the companies and flags of the thoughts before that.", s.window.firstNumber))
+		}
 		result.RecallInfo = e.file(ctx, key.owner, stored, result.saved)
 		result.Warn(result.RecallInfo.Problem)
 	}

@@ -128,7 +128,7 @@ type fit int
 
 const (
 	fitsNot fit = iota
-	// fitsReference is a thought whose number is unexpected, and that revises or branches from one of the session's.
+	// fitsReference is a thought whose number skips ahead, and that revises or branches from one of the session's.
 	fitsReference
 	// fitsNumber is a thought with a number that could come next.
 	fitsNumber
@@ -144,8 +144,8 @@ func (w *window) fit(t casefile.Thought) fit {
 	switch {
 	case previous == w.lastNumber, previous == w.highestNumber, hasLine && previous == lastInLine:
 		return fitsNumber
-	// A revision may take the number of the thought that it replaces, and a branch may count on from where it starts.
-	case t.ThoughtNumber == t.RevisesThought, t.BranchFromThought > 0 && previous == t.BranchFromThought:
+	// A revision or a branch may take up a number that the session has already used.
+	case reference > 0 && previous < w.highestNumber:
 		return fitsNumber
 	case reference > 0, hasLine && t.BranchID != "":
 		return fitsReference

@@ -22,6 +22,7 @@ func TestHowAThoughtFitsASession(t *testing.T) {
 		"a number is skipped":               {casefile.Thought{ThoughtNumber: 7}, fitsNot},
 		"a number is repeated":              {casefile.Thought{ThoughtNumber: 2}, fitsNot},
 		"a revision keeps its number":       {casefile.Thought{ThoughtNumber: 2, RevisesThought: 2}, fitsNumber},
+		"a revision reuses a number":        {casefile.Thought{ThoughtNumber: 3, RevisesThought: 2}, fitsNumber},
 		"a revision has an odd number":      {casefile.Thought{ThoughtNumber: 9, RevisesThought: 2}, fitsReference},
 		"a revision of what is not there":   {casefile.Thought{ThoughtNumber: 6, RevisesThought: 8}, fitsNot},
 		"a branch counts on from its start": {casefile.Thought{ThoughtNumber: 2, BranchFromThought: 1, BranchID: "new"}, fitsNumber},

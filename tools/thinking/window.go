@@ -1,6 +1,7 @@
 package thinking
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -58,6 +59,8 @@ type window struct {
 	// lastNumber is that of the latest thought of all, and concluded is set if that was a final one.
 	lastNumber int
 	concluded  bool
+	// firstNumber is that of the first thought, which is over 1 if the reasoning began somewhere else.
+	firstNumber int
 }
 
 func newWindow(limit int) window {
@@ -70,6 +73,7 @@ func newWindow(limit int) window {
 func (w *window) add(t casefile.Thought) {
 	w.highestNumber = max(w.highestNumber, t.ThoughtNumber)
 	branch := t.Branch()
+	w.firstNumber = cmp.Or(w.firstNumber, t.ThoughtNumber)
 	w.lastNumber, w.concluded = t.ThoughtNumber, !t.NextThoughtNeeded
 	w.lastNumbers[branch] = t.ThoughtNumber
 	w.held = append(w.held, branch)

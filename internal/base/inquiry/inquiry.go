@@ -33,6 +33,8 @@ const (
 type Log struct {
 	inquiry casefile.Inquiry
 	cited   *recent.Map[string, struct{}]
+	// mistypedAt has the time of each of the inquiry's unreadable numbers.
+	mistypedAt []time.Time
 	// corrected are the mistyped numbers whose right form has been named, which thoughts often repeat.
 	corrected []string
 	thoughts  int
@@ -62,8 +64,7 @@ var flagID = regexp.MustCompile(`\b` + FlagPrefix + `[0-9a-f]{16}\b`)
 func (l *Log) Add(thought casefile.Thought) {
 	l.thoughts++
 	l.sit(thought)
-	given := thought.Terms
-	l.inquiry.Terms = given.Or(l.inquiry.Terms)
+	l.setTerms(thought.Terms, thought.StoredAt)
 
 	numbers := pasted.Read(thought.FullText())
 	for _, cnpj := range numbers.CNPJs() {
@@ -73,6 +74,7 @@ func (l *Log) Add(thought casefile.Thought) {
 		known := slices.Contains(l.inquiry.Unreadable, written) || slices.Contains(l.corrected, brazil.Squeeze(written))
 		if !known && len(l.inquiry.Unreadable) < maxUnreadable {
 			l.inquiry.Unreadable = append(l.inquiry.Unreadable, written)
+			l.mistypedAt = append(l.mistypedAt, thought.StoredAt)
 		}
 	}
 
@@ -85,12 +87,25 @@ func (l *Log) Add(thought casefile.Thought) {
 	}
 }
 
+func (l *Log) setTerms(given casefile.Terms, at time.Time) {
+	terms := given.Or(l.inquiry.Terms)
+	if terms != l.inquiry.Terms && l.thoughts > 1 {
+		l.inquiry.FormerTerms = appendBounded(l.inquiry.FormerTerms, casefile.FormerTerms{Terms: l.inquiry.Terms, Until: at}, remembered)
+	}
+	l.inquiry.Terms = terms
+}
+
+// appendBounded drops the oldest item of a list that is full.
+func appendBounded[T any](items []T, item T, most int) []T {
+	return append(items[max(0, len(items)+1-most):], item)
+}
+
 // sit adds the thought to the current sitting, or starts another after a conclusion or a long pause.
 func (l *Log) sit(thought casefile.Thought) {
 	sittings := l.inquiry.Sittings
 	last := len(sittings) - 1
 	if last < 0 || sittings[last].Concluded || thought.StoredAt.Sub(sittings[last].To).Abs() > Pause {
-		sittings = append(sittings[max(0, len(sittings)+1-remembered):], casefile.Sitting{From: thought.StoredAt})
+		sittings = appendBounded(sittings, casefile.Sitting{From: thought.StoredAt}, remembered)
 	}
 	current := &sittings[len(sittings)-1]
 	current.To = thought.StoredAt
@@ -115,7 +130,9 @@ func (l *Log) name(cnpj brazil.CNPJ, at time.Time) {
 		return levenshtein.ComputeDistance(brazil.Squeeze(written), string(cnpj)) <= maxSlip
 	})
 	if corrected >= 0 {
-		l.corrected = append(l.corrected[max(0, len(l.corrected)+1-maxUnreadable):], brazil.Squeeze(l.inquiry.Unreadable[corrected]))
+		l.corrected = appendBounded(l.corrected, brazil.Squeeze(l.inquiry.Unreadable[corrected]), maxUnreadable)
+		l.inquiry.NamedAt[cnpj] = l.mistypedAt[corrected]
+		l.mistypedAt = slices.Delete(l.mistypedAt, corrected, corrected+1)
 		l.inquiry.Unreadable = slices.Delete(l.inquiry.Unreadable, corrected, corrected+1)
 	}
 }

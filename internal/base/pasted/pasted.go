@@ -3,6 +3,7 @@
 package pasted
 
 import (
+	"bytes"
 	"cmp"
 	"regexp"
 	"slices"
@@ -76,7 +77,7 @@ const (
 // simplify returns the text in capitals and ASCII, with one kind of space, line break and dash.
 func simplify(text string) []byte {
 	plain := make([]byte, 0, len(text))
-	for _, r := range width.Fold.String(text) {
+	for _, r := range markup.Replace(width.Fold.String(text)) {
 		c := byte(other)
 		switch {
 		case r == '\n' || r == '\r' || r == '\f' || r == '\u2028':
@@ -102,42 +103,54 @@ func simplify(text string) []byte {
 
 var (
 	label = regexp.MustCompile(`C\.?N\.?P\.?J[^0-9x]{0,20}$`)
-	// wrongLength has a CNPJ's punctuation around too many or too few digits, or around stars.
-	wrongLength = regexp.MustCompile(`^[\d*]{1,4}(\s?[.,]\s?[\d*]{2,4}){2}\s?/\s?[\d*]{1,6}(\s?-\s?[\d*]{1,4})?`)
+	// upToSlash is a root with a CNPJ's punctuation, give or take a character, and whatever follows its slash.
+	upToSlash = regexp.MustCompile(`^([0-9A-Z*]{1,4}\s?\.\s?[0-9A-Z*]{2,4}\s?\.\s?[0-9A-Z*]{2,4})\s?/([0-9A-Z*]{1,6}|\s[\d*]{1,6})?(\s?-\s?[\d*][0-9A-Z*]{0,3})?`)
 	// unbroken is a run of digits and marks, which only a label or an establishment's number shows to be a CNPJ.
-	unbroken = regexp.MustCompile(`^\d[\d./-]{9,22}\d`)
+	unbroken  = regexp.MustCompile(`^\d[\d./-]{8,22}\d`)
+	wholeRoot = regexp.MustCompile(`^\d{2}\.\d{3}\.\d{3}(/|$)`)
+	// markup is what Markdown, HTML and JSON put inside a number.
+	markup = strings.NewReplacer(`\.`, ".", `\-`, "-", `\/`, "/", `\n`, "\n", `\0`, "/0", "<br>", "\n", "<br/>", "\n", "<br />", "\n", "&nbsp;", " ")
 )
 
 // isLabelled reports whether the word "CNPJ" comes shortly before start.
 func isLabelled(plain []byte, start int) bool { return label.Match(plain[max(0, start-30):start]) }
 
-// misshapen returns what has the look of a CNPJ without its fourteen characters.
+// misshapen returns what has the look of a CNPJ without its fourteen characters. Even a missing leading
+// zero is not put back, since one number in a hundred that lost another digit would then be some other company's.
 func misshapen(plain []byte) (numbers Numbers) {
-	const shortest = 11
+	const shortest = 10
 	for start := 0; start+shortest <= len(plain); start++ {
-		if !isDigit(plain[start]) && plain[start] != '*' || continuesNumber(plain, start) {
+		if (!mayStart(plain, start) && plain[start] != '*') || continuesNumber(plain, start) {
 			continue
 		}
-		written := misshapenAt(plain, start)
-		if written == "" {
-			continue
+		if written := misshapenAt(plain, start); written != "" {
+			numbers = append(numbers, Number{Text: oneLine(written), start: start})
+			start += len(written)
 		}
-		number := Number{Text: oneLine(written), start: start}
-		// ParseCNPJ restores leading zeros, where the rest of the number is whole and its check digits agree.
-		number.CNPJ, _, _ = brazil.ParseCNPJ(written)
-		numbers = append(numbers, number)
-		start += len(written)
 	}
 	return numbers
 }
 
 func misshapenAt(plain []byte, start int) string {
 	rest := plain[start:min(len(plain), start+40)]
-	if written := wrongLength.Find(rest); len(written) > 0 {
-		return string(written)
+	isPrice := bytes.HasSuffix(bytes.TrimRight(plain[:start], " "), []byte("R$"))
+	// The root of an address on the web has no digit.
+	if isPrice || !bytes.ContainsAny(rest[:len("00.000.000")], "0123456789") {
+		return ""
+	}
+	if parts := upToSlash.FindSubmatch(rest); parts != nil {
+		root, establishment, checkDigits := parts[1], bytes.TrimSpace(parts[2]), parts[3]
+		// A rate such as 1.500.000/12 goes on in none of the ways that a CNPJ does, whole or cut off.
+		goesOn := len(checkDigits) > 0 || bytes.HasPrefix(establishment, []byte("0")) || (len(establishment) == 0 && wholeRoot.Match(root))
+		if goesOn || isLabelled(plain, start) {
+			return string(parts[0])
+		}
 	}
 	written := string(unbroken.Find(rest))
 	digits := brazil.Digits(written)
+	if len(digits) == len("00000000") && wholeRoot.MatchString(written) && isLabelled(plain, start) {
+		return written
+	}
 	if len(digits) < 12 || len(digits) > 16 {
 		return ""
 	}
@@ -158,13 +171,15 @@ func continuesNumber(plain []byte, start int) bool {
 	return start > 1 && isMark(plain[start-1]) && plain[start-1] != ',' && isDigit(plain[start-2])
 }
 
+var blanks = strings.NewReplacer(" ", "", "\n", "", ">", "")
+
 func oneLine(written string) string {
-	joined := strings.NewReplacer(" ", "", "\n", "", ">", "").Replace(written)
-	// A CNPJ's punctuation around more digits than a CPF has is no CPF, even if its end would pass for one.
-	if strings.Contains(joined, "/") && len(strings.TrimLeft(brazil.Digits(joined), "0")) > 11 {
+	// A CNPJ's own grouping of more digits than a CPF has is no CPF, even if its end would pass for one.
+	if joined := blanks.Replace(written); wholeRoot.MatchString(joined) && len(strings.TrimLeft(brazil.Digits(joined), "0")) > cpfLength {
 		return joined
 	}
-	return brazil.MaskCPFs(joined)
+	// A CPF may be set off by a blank, or broken by one.
+	return brazil.MaskCPFs(blanks.Replace(brazil.MaskCPFs(written)))
 }
 
 func isDigit(c byte) bool        { return c >= '0' && c <= '9' }

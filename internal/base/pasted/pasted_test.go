@@ -33,13 +33,11 @@ func TestANumberIsReadHoweverItIsWritten(t *testing.T) {
 	for _, text := range []string{
 		"11222333000181", "(11222333/0001-81).", "CNPJ11222333000181", "nº11.222.333/0001–81", "LTDA11.222.333/0001-81R$ 10,00", "1.11.222.333/0001-81",
 		"11 222 333 0001 81", "11.222.333.0001-81", "11,222,333/0001-81", "11.222.333/0001.81", "11.222.333 / 0001 - 81", "11.222.333/0001-\n-81",
-		"CNPJ/MF sob o nº 1122233\n3000181", "１１.２２２.３３３/０００１-８１", "_11.222.333/0001-81_", "11222333000181-1-000012/2026", Bakery + " e de novo 11.222.333/0001-81",
+		"CNPJ/MF sob o nº 1122233\n3000181", "１１.２２２.３３３/０００１-８１", "_11.222.333/0001-81_", `11\.222\.333/0001\-81`, `11.222.333\0001-81`,
+		"11.222.333/<br>0001-81", `11.222.333\/0001-\n81`, "11222333000181-1-000012/2026", Bakery + " e de novo 11.222.333/0001-81",
 	} {
 		wantRead(t, text, []brazil.CNPJ{Bakery})
 	}
-	short := brazil.UsualHeadOffice("01222333")
-	wantRead(t, short.Formatted()[1:]+" "+Bakery, []brazil.CNPJ{short, Bakery})
-	wantRead(t, Bakery+","+string(short[1:]), []brazil.CNPJ{Bakery, short})
 }
 
 func TestAMistypedNumberIsReportedAndNeverCorrected(t *testing.T) {
@@ -49,6 +47,15 @@ func TestAMistypedNumberIsReportedAndNeverCorrected(t *testing.T) {
 	} {
 		wantRead(t, "Licitante "+written+", com proposta", nil, written)
 	}
+	for text, written := range map[string]string{
+		"11.222.333/\n\nPágina 2 de 3\n\n0001-81": "11.222.333/", "11.222.333/    R$ 799.000,00\nOBRAS   0001-81": "11.222.333/", "CNPJ nº 11.222.333, de": "11.222.333",
+		"CNPJ 12.ABC.345/01DE-3": "12.ABC.345/01DE-3", "11.222.333/OOO1-8l": "11.222.333/OOO1-8L", "CNPJ 529.982.247-25/2026": "***982247**/2026",
+	} {
+		wantRead(t, text, nil, written)
+	}
+	// A lost leading zero looks like any other lost digit.
+	short := brazil.UsualHeadOffice("01222333")
+	wantRead(t, Bakery+","+string(short[1:]), []brazil.CNPJ{Bakery}, string(short[1:]))
 	wantRead(t, "CNPJ 1122233300281", nil, "1122233300281")
 	wantRead(t, "11.222.333/0001-\n18 e 11222333000118", nil, "11.222.333/0001-18")
 	wantRead(t, "CNPJ 000.529.982.247-25 ou 00052998224725", nil, "000.***982247**", "***982247**")
@@ -59,6 +66,7 @@ func TestOtherNumbersAreLeftAlone(t *testing.T) {
 		"Pregão 12/2026, em 01/12/2026 às 10:30, de R$ 1.500.000,00", "Processo 23000.012345/2026-11 e PA 001.234/2026-11", "0001234-56.2026.8.26.0100",
 		"CPF 529.982.247-25, CNPJ/CPF 52998224725", "+55 11 98765-4321, 5511987654321", "arquivo 20261229104937", "ev_0123456789abcdef e 7c9e6679-7425-40de-944b-e07fc1f90ae7",
 		"1122233\n3000181", "11\n222\n333\n0001\n81", "CNPJ " + strings.Repeat("7", 44), "O CNPJ do licitante 12 falta",
+		"CPF/CNPJ 52998224725 150,00", "R$ 15.000,00/30 dias, R$ 12.500.000/ ano, 1.500.000/12 meses", "www.gov.br/2026-12", "Lei 14.133/2021-A",
 	} {
 		wantRead(t, text, nil)
 	}

@@ -9,6 +9,7 @@ import (
 
 const (
 	cnpjLength = 14
+	cpfLength  = 11
 	allMarks   = 4
 )
 
@@ -123,11 +124,17 @@ func (c candidate) isOneNumber(plain []byte, start int) bool {
 		return c.usual == allMarks && !gluedBefore
 	case c.usual >= 3, c.usual >= 2 && c.marks+c.spaced == allMarks:
 		return true
-	case gluedAfter:
+	case gluedAfter, startsWithCPF(plain[start:c.end]):
 		return false
 	}
 	inGroups := c.spaced == allMarks && c.blanks == allMarks && !bytes.Contains(plain[start:c.end], []byte("\n"))
 	return (inGroups && !gluedBefore) || isLabelled(plain, start)
+}
+
+// startsWithCPF holds for a person's number that is followed by another, as under the heading "CPF/CNPJ".
+func startsWithCPF(written []byte) bool {
+	first := string(bytes.Fields(written)[0])
+	return len(first) == cpfLength && brazil.MaskCPFs(first) != first
 }
 
 // isMeantAsCNPJ decides whether fourteen characters with wrong check digits are worth reporting.

@@ -23,8 +23,10 @@ const (
 	// MaxTextBytes is far more than any minutes take.
 	MaxTextBytes = 1 << 20
 
-	// maxOthers is the most public bodies, and the most mistyped numbers, that a text may have beside its companies.
-	maxOthers     = 50
+	// maxOthers is the most mistyped numbers that a text may have, and the room for public bodies beside its companies.
+	maxOthers = 50
+	// maxListed is the length of the list of public bodies in a warning.
+	maxListed     = 1000
 	lookupsAtOnce = 4
 	// lookupTime leaves the most of a call for its own work, which finds these records in the cache.
 	lookupTime = 12 * time.Second
@@ -117,7 +119,7 @@ func (r *Reading) setAside(buyers []casefile.Party) {
 			names = append(names, brazil.Shorten(buyer.Name, 80)+" ("+buyer.CNPJ.Formatted()+")")
 		}
 	}
-	switch listed := strings.Join(names, "; "); {
+	switch listed := brazil.Shorten(strings.Join(names, "; "), maxListed); {
 	case len(names) == 0:
 	case r.Buyer.CNPJ != "":
 		r.Warn("Ficaram de fora, por serem órgãos públicos: " + listed + ".")

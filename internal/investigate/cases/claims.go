@@ -2,11 +2,14 @@ package cases
 
 import (
 	"cmp"
+	"context"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/inquiry"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
@@ -15,17 +18,16 @@ import (
 // from what the thoughts cite, that has to be told from whom it is about, its time and its terms.
 type claims struct {
 	custody store.Custody
+	inquiry casefile.Inquiry
 	// sittings are those whose evidence is not yet settled.
 	sittings []casefile.Sitting
-	// stated are the terms that the thoughts gave.
-	stated casefile.Terms
 	// ids are the claims that have been made.
 	ids []string
 }
 
-func newClaims(inquiry casefile.Inquiry, custody store.Custody) *claims {
-	c := &claims{custody: custody, stated: inquiry.Terms}
-	for _, sitting := range inquiry.Sittings {
+func newClaims(asked casefile.Inquiry, custody store.Custody) *claims {
+	c := &claims{custody: custody, inquiry: asked}
+	for _, sitting := range asked.Sittings {
 		if sitting.Thoughts > custody.Settled {
 			c.sittings = append(c.sittings, sitting)
 		}
@@ -33,21 +35,29 @@ func newClaims(inquiry casefile.Inquiry, custody store.Custody) *claims {
 	return c
 }
 
-// since returns the time before which nothing can be claimed.
-func (c *claims) since() time.Time {
-	if len(c.sittings) == 0 {
-		return time.UnixMilli(math.MaxInt64)
-	}
-	return c.sittings[0].From.Add(-inquiry.Pause)
+func (c *claims) inherits() bool {
+	return !c.custody.InheritsUntil.IsZero() && len(c.inquiry.Sittings) > 0
 }
 
-// settles returns how many thoughts can claim no more. A concluded case thus keeps the report that it had.
-func (c *claims) settles(scope Scope) int {
-	last := len(c.sittings) - 1
-	if scope == Whole && last >= 0 && c.sittings[last].Concluded {
-		return c.sittings[last].Thoughts
+// since returns the time before which nothing can be claimed.
+func (c *claims) since() time.Time {
+	switch {
+	case c.inherits():
+		return c.inquiry.Sittings[0].From.Add(-CurrentFor)
+	case len(c.sittings) > 0:
+		return c.sittings[0].From.Add(-inquiry.Pause)
 	}
-	return c.custody.Settled
+	return time.UnixMilli(math.MaxInt64)
+}
+
+// made returns the claims as the store takes them, and whether they change anything. whole says that every company
+// was looked at. A concluded case can then claim no more, and so keeps the report that it had.
+func (c *claims) made(whole bool) (claim store.Claim, changes bool) {
+	claim = store.Claim{IDs: c.ids, Inherited: whole && c.inherits()}
+	if last := len(c.sittings) - 1; whole && last >= 0 && c.sittings[last].Concluded {
+		claim.Settled = c.sittings[last].Thoughts
+	}
+	return claim, len(claim.IDs) > 0 || claim.Inherited || claim.Settled > 0
 }
 
 // timing is when evidence came, as a session sees it.
@@ -59,9 +69,14 @@ const (
 	before
 	// during is within a sitting, or shortly after one that was not concluded.
 	during
+	// inherited is within the span that the report of an older session showed, whatever the terms.
+	inherited
 )
 
 func (c *claims) timingOf(exhibit store.Exhibit) timing {
+	if c.inherits() && exhibit.StoredAt.Before(c.custody.InheritsUntil) && !exhibit.StoredAt.Before(c.since()) {
+		return inherited
+	}
 	found := apart
 	for _, sitting := range c.sittings {
 		end := sitting.To
@@ -84,16 +99,63 @@ func (c *claims) takePlain(exhibit store.Exhibit) bool {
 	return c.take(exhibit, c.timingOf(exhibit) != apart)
 }
 
-// takeJudged is takePlain for an answer that was judged on terms. matches says that they are exactly the session's.
-func (c *claims) takeJudged(exhibit store.Exhibit, judgedOn casefile.Terms, matches bool) bool {
-	switch c.timingOf(exhibit) {
-	case during:
-		// A caller may leave a term out, or give one that the thoughts did not. Another value is another case.
-		return c.take(exhibit, matches || (!exhibit.OwnedElsewhere && !contradicts(c.stated, judgedOn)))
-	case before:
-		return c.take(exhibit, matches && !exhibit.OwnedElsewhere)
+// termsAt returns the terms that the thoughts had given by some time.
+func (c *claims) termsAt(at time.Time) casefile.Terms {
+	for _, former := range c.inquiry.FormerTerms {
+		if !at.After(former.Until) {
+			return former.Terms
+		}
 	}
-	return exhibit.Owned
+	return c.inquiry.Terms
+}
+
+// takeJudged is takePlain for an answer that was judged on terms. matches says that they are exactly the session's.
+func (o *opening) takeJudged(ctx context.Context, exhibit store.Exhibit, judgedOn casefile.Terms, matches bool) (bool, error) {
+	c := o.claims
+	timing := c.timingOf(exhibit)
+	switch {
+	case exhibit.Owned, timing == apart:
+		return exhibit.Owned, nil
+	case timing == inherited, timing == during && matches:
+		return c.take(exhibit, true), nil
+	case exhibit.OwnedElsewhere:
+		return false, nil
+	case timing == before:
+		return c.take(exhibit, matches), nil
+	}
+	// A caller may leave a term out, or give one that the thoughts did not. Another value is another case.
+	if contradicts(c.inquiry.Terms, judgedOn) && contradicts(c.termsAt(exhibit.StoredAt), judgedOn) {
+		return false, nil
+	}
+	rivalled, err := o.hasRival(ctx, exhibit, judgedOn)
+	return c.take(exhibit, !rivalled && err == nil), err
+}
+
+// hasRival reports whether another of the user's running sessions names the company of an answer on exactly its terms.
+func (o *opening) hasRival(ctx context.Context, exhibit store.Exhibit, judgedOn casefile.Terms) (bool, error) {
+	const maxRivals = 20
+	owner := caller.From(ctx).Owner
+	running, err := o.store.UnfinishedSessions(ctx, owner, exhibit.StoredAt.Add(-inquiry.Pause), maxRivals)
+	if err != nil {
+		return false, err
+	}
+	for _, session := range running {
+		if session.ID == o.inquiry.SessionID || session.CreatedAt.After(exhibit.StoredAt) {
+			continue
+		}
+		log := inquiry.NewLog(session.ID)
+		// A session that cannot be read to its end is judged by its start.
+		_, _ = o.store.ReadThoughts(ctx, owner, session.ID, 0, func(thought casefile.Thought) bool {
+			log.Add(thought)
+			return true
+		})
+		other := log.Inquiry(casefile.Thought{})
+		other.Terms.Date = otherDay(other.Terms.Date, exhibit.StoredAt)
+		if _, names := other.NamedAt[exhibit.Subject]; names && other.Terms == judgedOn {
+			return true, nil
+		}
+	}
+	return false, nil
 }
 
 func (c *claims) take(exhibit store.Exhibit, claimable bool) bool {
@@ -129,11 +191,31 @@ func hasTerms(vetted casefile.Dossier, wanted casefile.Terms) bool {
 	return isFor(wanted.Date, vetted.Date, vetted.GeneratedAt) && vetted.ContractValue == wanted.ContractValue && vetted.Buyer.CNPJ == wanted.Buyer
 }
 
-// questionOf tells apart the answers that cannot replace one another: those for one fixed day, and under ""
-// those that are each for the day on which they were made.
-func questionOf(caseDay, day brazil.Date, madeAt time.Time) brazil.Date {
-	if day == caseDay {
-		return day
+// days are the dates that a case has had, the present one last. They are empty if it has none.
+type days []brazil.Date
+
+func daysOf(asked casefile.Inquiry, present brazil.Date) (all days) {
+	if present == "" {
+		return nil
+	}
+	for _, former := range asked.FormerTerms {
+		all = append(all, former.Date)
+	}
+	return append(all, present)
+}
+
+func (d days) present() brazil.Date {
+	if len(d) == 0 {
+		return ""
+	}
+	return d[len(d)-1]
+}
+
+// questionOf tells apart the answers that cannot replace one another. Those for any date that the case has had go under
+// its present one, those for the day on which each was made under "", and any other under its own day.
+func (d days) questionOf(day brazil.Date, madeAt time.Time) brazil.Date {
+	if slices.Contains(d, day) {
+		return d.present()
 	}
 	return otherDay(day, madeAt)
 }

@@ -15,27 +15,15 @@ import (
 // Comparison is what a case's comparisons add up to.
 type Comparison struct {
 	// Graph is the latest of those that cover the most bidders, without the links that have ended since. It is nil if there is none.
-	Graph      *linkgraph.Graph
-	ComparedAt time.Time
+	Graph *linkgraph.Graph
+	// GraphAt is when Graph was made. ComparedAt is the same, unless a link holds that no later comparison could confirm.
+	GraphAt, ComparedAt time.Time
 	// Links has each link that any comparison found for a company that it was asked about, whether or not it still holds.
 	Links []Link
 	// Groups are joined by the links that still hold.
 	Groups [][]brazil.CNPJ
 	// names has the name of every company that was compared.
 	names map[brazil.CNPJ]string
-}
-
-// Link is a link as it was found.
-type Link struct {
-	links.Link
-	Span
-	// Date is the day that it was judged on, and Evidence the id of the latest comparison that had it.
-	Date     brazil.Date
-	Evidence string
-
-	question brazil.Date
-	// inNetwork is set if it was found in the network of one company, where links are drawn differently.
-	inNetwork bool
 }
 
 // compared is one comparison that a case owns.
@@ -57,6 +45,7 @@ func askedIn(graph *linkgraph.Graph) (asked []brazil.CNPJ) {
 func (o *opening) readComparisons(ctx context.Context, exhibits []store.Exhibit) error {
 	var all []compared
 	day := o.WorkingTerms().Date
+	caseDays := daysOf(o.inquiry, day)
 	for _, exhibit := range exhibits {
 		if exhibit.Kind != casefile.KindLinks || (!exhibit.Owned && o.claims.timingOf(exhibit) == apart) {
 			continue
@@ -71,13 +60,17 @@ func (o *opening) readComparisons(ctx context.Context, exhibits []store.Exhibit)
 		// A comparison with companies that this session never named may be another tender's.
 		ownCompanies := !slices.ContainsFunc(askedIn(kept.graph), func(cnpj brazil.CNPJ) bool { return !o.involves(cnpj) })
 		matches := ownCompanies && isFor(day, kept.graph.Date, kept.madeAt)
-		if o.claims.takeJudged(exhibit, casefile.Terms{Date: otherDay(kept.graph.Date, kept.madeAt)}, matches) {
+		owned, err := o.takeJudged(ctx, exhibit, casefile.Terms{Date: otherDay(kept.graph.Date, kept.madeAt)}, matches)
+		if err != nil {
+			return err
+		}
+		if owned {
 			o.exhibits = append(o.exhibits, exhibit)
-			all = append(all, compared{Graph: kept.graph, at: exhibit.StoredAt, question: questionOf(day, kept.graph.Date, kept.madeAt)})
+			all = append(all, compared{Graph: kept.graph, at: exhibit.StoredAt, question: caseDays.questionOf(kept.graph.Date, kept.madeAt)})
 		}
 	}
 	if len(all) > 0 {
-		o.Comparison = sumUp(all, CNPJsOf(o.Bidders()), day)
+		o.Comparison = o.sumUp(all, day)
 	}
 	return nil
 }
@@ -88,7 +81,8 @@ func (c *Case) involves(cnpj brazil.CNPJ) bool {
 }
 
 // sumUp takes at least one comparison, the oldest first.
-func sumUp(all []compared, bidders []brazil.CNPJ, day brazil.Date) Comparison {
+func (o *opening) sumUp(all []compared, day brazil.Date) Comparison {
+	bidders := CNPJsOf(o.Bidders())
 	c := Comparison{names: map[brazil.CNPJ]string{}}
 	main := all[0]
 	for i, next := range all {
@@ -98,12 +92,16 @@ func sumUp(all []compared, bidders []brazil.CNPJ, day brazil.Date) Comparison {
 		}
 	}
 
+	c.GraphAt, c.ComparedAt = main.at, main.at
 	var holding []links.Link
 	for i := range c.Links {
 		link := &c.Links[i]
 		switch {
 		case !link.Ended() && link.question == main.question:
 			holding = append(holding, link.Link)
+			if link.SeenAt.Before(c.ComparedAt) && main.Asked(link.A) && main.Asked(link.B) {
+				c.ComparedAt = link.SeenAt
+			}
 		case !link.Ended():
 		case slices.ContainsFunc(c.Links, func(other Link) bool {
 			return !other.Ended() && other.question == link.question && sameKind(other.Link, link.Link)
@@ -123,7 +121,9 @@ func sumUp(all []compared, bidders []brazil.CNPJ, day brazil.Date) Comparison {
 		nodes = append(nodes, node.CNPJ)
 	}
 	shown.Groups = links.Groups(nodes, shown.Links)
-	c.Graph, c.ComparedAt, c.Groups = &shown, main.at, links.Groups(bidders, holding)
+	// Whoever was compared on purpose can be in a group, bidder or not.
+	members := slices.DeleteFunc(CNPJsOf(o.Subjects), func(cnpj brazil.CNPJ) bool { return !slices.Contains(bidders, cnpj) && !main.Asked(cnpj) })
+	c.Graph, c.Groups = &shown, links.Groups(members, holding)
 	return c
 }
 
@@ -138,74 +138,6 @@ func (g compared) worth(bidders []brazil.CNPJ, day brazil.Date) (worth int) {
 		worth += len(bidders)
 	}
 	return worth
-}
-
-// follow takes in the links of the next comparison, and ends those that it looked for and did not find.
-func (c *Comparison) follow(next compared, earlier []compared) {
-	for _, node := range next.Nodes {
-		if node.RazaoSocial != "" {
-			c.names[node.CNPJ] = node.RazaoSocial
-		}
-	}
-	for _, link := range next.Links {
-		if !next.Asked(link.A) && !next.Asked(link.B) {
-			continue
-		}
-		found := Link{Link: link, Span: Span{FoundAt: next.at}, Date: next.Date, Evidence: next.Evidence, question: next.question, inNetwork: !next.IsComparison()}
-		if i := c.indexOf(link, next); i >= 0 {
-			found.FoundAt, found.Change = c.Links[i].FoundAt, c.Links[i].Change
-			c.Links[i] = found
-			continue
-		}
-		if slices.ContainsFunc(earlier, func(g compared) bool { return g.wouldShow(found) }) {
-			found.Change = casefile.ChangeNew
-		}
-		c.Links = append(c.Links, found)
-	}
-	for i := range c.Links {
-		if link := &c.Links[i]; link.Evidence != next.Evidence && !link.Ended() && next.wouldShow(*link) {
-			link.EndedAt = next.at
-		}
-	}
-}
-
-func (c *Comparison) indexOf(link links.Link, in compared) int {
-	return slices.IndexFunc(c.Links, func(known Link) bool {
-		return known.question == in.question && sameLink(known.Link, link)
-	})
-}
-
-func sameLink(a, b links.Link) bool {
-	return a.Via == b.Via && a.Strength == b.Strength && sameKind(a, b)
-}
-
-// sameKind reports whether two links are of one kind and join the same two companies.
-func sameKind(a, b links.Link) bool {
-	return a.Kind == b.Kind && ((a.A == b.A && a.B == b.B) || (a.A == b.B && a.B == b.A))
-}
-
-// fieldsBehind names, for the kinds of link that rest on contacts, the fields that they need. All others need the partners.
-var fieldsBehind = map[string][]string{
-	links.Address: {"endereco"}, links.Phone: {"telefones"}, links.Email: {"email"}, links.Convergence: {"endereco", "telefones", "email", "qsa"},
-}
-
-// wouldShow reports whether the comparison had all that it takes to find a link, so that its absence there means something.
-func (g compared) wouldShow(link Link) bool {
-	asked := g.Asked(link.A) && g.Asked(link.B)
-	if !g.IsComparison() {
-		asked = link.inNetwork && (g.Asked(link.A) || g.Asked(link.B))
-	}
-	if !asked || g.question != link.question {
-		return false
-	}
-	needs, ok := fieldsBehind[link.Kind]
-	if !ok {
-		needs = []string{"qsa", "ownership"}
-	}
-	needs = slices.Concat(needs, []string{"record", "downward", "registry"})
-	return !slices.ContainsFunc(g.NotCompared, func(gap linkgraph.Gap) bool {
-		return slices.Contains(needs, gap.Field) && (slices.Contains(gap.CNPJs, link.A) || slices.Contains(gap.CNPJs, link.B))
-	})
 }
 
 // Uncompared returns the bidders that the comparison lacks, or all of them if it is for another day than the case's.

@@ -4,14 +4,11 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/inquiry"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/linkgraph"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
 
 // File is a case put together for a report. One that is of a single answer has no session.
@@ -53,41 +50,6 @@ func (r *Reader) DossierFile(ctx context.Context, vetted casefile.Dossier) (File
 // GraphFile returns the file of one comparison.
 func (r *Reader) GraphFile(ctx context.Context, graph linkgraph.Graph) (File, error) {
 	return r.withEvidence(ctx, File{Case: &Case{Comparison: Comparison{Graph: &graph}}}, []string{graph.Evidence})
-}
-
-// DossiersSince returns the calling user's dossiers of a company since a time, the oldest first.
-func (r *Reader) DossiersSince(ctx context.Context, cnpj brazil.CNPJ, since time.Time) ([]store.Exhibit, error) {
-	return r.store.Exhibits(ctx, caller.From(ctx).Owner, store.Custody{}, []brazil.CNPJ{cnpj}, []string{casefile.KindDossier}, since)
-}
-
-// KeptDossier returns the dossier that has an id, completed by those of the day before it on the same terms,
-// as after a retry of one check. It is nil if the id is not a dossier's.
-func (r *Reader) KeptDossier(ctx context.Context, id string) (*casefile.Dossier, error) {
-	wanted, err := r.answer(ctx, id)
-	if err != nil || wanted.filed == nil {
-		return nil, err
-	}
-	all, err := r.DossiersSince(ctx, wanted.filed.Company.CNPJ, time.Time{})
-	last := slices.IndexFunc(all, func(exhibit store.Exhibit) bool { return exhibit.ID == id })
-	if err != nil || last < 0 {
-		return nil, err
-	}
-	past := newHistory(wanted.filed.Date)
-	for _, exhibit := range all[:last+1] {
-		if all[last].StoredAt.Sub(exhibit.StoredAt) > CurrentFor {
-			continue
-		}
-		kept, err := r.answer(ctx, exhibit.ID)
-		if err != nil {
-			return nil, err
-		}
-		if kept.filed != nil && kept.filed.Date == wanted.filed.Date && termsOf(kept.filed.Dossier) == termsOf(wanted.filed.Dossier) {
-			past.add(*kept.filed, exhibit.StoredAt)
-		}
-	}
-	var subject Subject
-	past.sumUp(&subject)
-	return subject.Dossier, nil
 }
 
 // withEvidence adds to a file the evidence that its dossiers rest on and that of some more ids, with all their parts.

@@ -16,8 +16,12 @@ import (
 type Span struct {
 	// Change is empty for a finding that the first check made and that still holds, and otherwise one of casefile's changes.
 	Change string
-	// FoundAt is when it was first found, and EndedAt when a check that could have found it first did not.
-	FoundAt, EndedAt time.Time
+	// FoundAt and SeenAt are when it was first and last found, and EndedAt when a check that could have found it first did not.
+	FoundAt, SeenAt, EndedAt time.Time
+	// Date is the day that it was last judged on.
+	Date brazil.Date
+	// OnOtherTerms is set when the check that ended it had another date, value or buyer.
+	OnOtherTerms bool
 }
 
 // Ended reports whether the finding no longer holds.
@@ -33,8 +37,6 @@ func (s Span) Replaced() bool { return s.Change == casefile.ChangeReplaced }
 type Finding struct {
 	casefile.Flag
 	Span
-	// OnOtherTerms is set when the check that ended it had another value or buyer.
-	OnOtherTerms bool
 	// RaisedIn has the ids of the dossiers that raised it.
 	RaisedIn []string
 }
@@ -56,7 +58,7 @@ func hasFlag(flags []casefile.Flag, flag casefile.Flag) bool {
 
 // history follows one company through its dossiers, from the oldest to the latest.
 type history struct {
-	caseDay brazil.Date
+	days days
 	// series has the dossiers for each day that was asked about, under the key that questionOf gives.
 	series   map[brazil.Date]*series
 	latest   *series
@@ -75,26 +77,28 @@ type series struct {
 	failures map[string]int
 }
 
-func newHistory(caseDay brazil.Date) *history {
-	return &history{caseDay: caseDay, series: map[brazil.Date]*series{}}
+func newHistory(caseDays days) *history {
+	return &history{days: caseDays, series: map[brazil.Date]*series{}}
 }
 
 func (h *history) add(filed dossier.Filed, at time.Time) {
-	question := questionOf(h.caseDay, filed.Date, filed.GeneratedAt)
+	question := h.days.questionOf(filed.Date, filed.GeneratedAt)
 	if h.series[question] == nil {
 		h.series[question] = &series{checkedAt: map[string]time.Time{}, covered: map[string]bool{}, failures: map[string]int{}}
 	}
 	h.firstAt = cmp.Or(h.firstAt, at)
 	h.latest = h.series[question]
 	earlier := h.latest.merged
-	onSameTerms := earlier.ContractValue == filed.ContractValue && earlier.Buyer.CNPJ == filed.Buyer.CNPJ
+	// The case's date may have been changed, whereas "today" moves on by itself.
+	redated := question != "" && earlier.Date != filed.Date
+	onSameTerms := !redated && earlier.ContractValue == filed.ContractValue && earlier.Buyer.CNPJ == filed.Buyer.CNPJ
 
 	for _, flag := range filed.Flags {
 		// A flag is news only if an earlier dossier would have raised it, had the fact been there.
 		wouldHaveShown := !slices.ContainsFunc(filed.Needs(flag), func(need string) bool { return !h.latest.covered[need] })
-		h.raise(flag, filed.Evidence, at, onSameTerms && wouldHaveShown && !h.latest.lastAt.IsZero())
+		h.raise(flag, filed, at, onSameTerms && wouldHaveShown && !h.latest.lastAt.IsZero())
 	}
-	h.latest.add(filed, at)
+	h.latest.add(filed, at, redated)
 	for i := range h.findings {
 		if finding := &h.findings[i]; hasFlag(earlier.Flags, finding.Flag) && !hasFlag(h.latest.merged.Flags, finding.Flag) {
 			finding.EndedAt = at
@@ -103,7 +107,7 @@ func (h *history) add(filed dossier.Filed, at time.Time) {
 	}
 }
 
-func (h *history) raise(flag casefile.Flag, dossierID string, at time.Time, isNews bool) {
+func (h *history) raise(flag casefile.Flag, filed dossier.Filed, at time.Time, isNews bool) {
 	i := slices.IndexFunc(h.findings, func(finding Finding) bool { return sameFlag(finding.Flag, flag) })
 	if i < 0 {
 		i = len(h.findings)
@@ -113,19 +117,25 @@ func (h *history) raise(flag casefile.Flag, dossierID string, at time.Time, isNe
 		}
 	}
 	h.findings[i].Flag = flag
-	h.findings[i].RaisedIn = append(h.findings[i].RaisedIn, dossierID)
+	h.findings[i].SeenAt, h.findings[i].Date = at, filed.Date
+	h.findings[i].RaisedIn = append(h.findings[i].RaisedIn, filed.Evidence)
 }
 
-func (s *series) add(filed dossier.Filed, at time.Time) {
-	if at.Sub(s.lastAt) > CurrentFor {
-		// Warnings and failures are about the sources as they were that day.
+func (s *series) add(filed dossier.Filed, at time.Time, redated bool) {
+	if redated || at.Sub(s.lastAt) > CurrentFor {
+		// Warnings and failures are about the sources as they were then, and about that date.
 		s.merged.Warnings = nil
 		clear(s.failures)
 	}
 	if s.lastAt.IsZero() {
 		s.merged = filed
 	} else {
-		s.expire(at)
+		s.expire(at, redated)
+		// A value that was compared with another record says nothing of this one.
+		before, now := s.merged.Company, filed.Company
+		if now.RazaoSocial != "" && (before.CapitalSocial != now.CapitalSocial || before.Porte != now.Porte) {
+			s.merged.ContractValue = ""
+		}
 		s.merged = dossier.Merge(s.merged, filed)
 	}
 	s.lastAt = at
@@ -156,10 +166,10 @@ func (s *series) countFailures(filed dossier.Filed) {
 	s.failures = failures
 }
 
-// expire keeps a check of another day from passing for part of a dossier that was made now.
-func (s *series) expire(now time.Time) {
+// expire keeps a check that was made on another day, or for another date, from passing for part of a dossier that was made now.
+func (s *series) expire(now time.Time, redated bool) {
 	for _, check := range s.merged.Checks {
-		if at := s.checkedAt[check.Check]; !check.Open() && now.Sub(at) > CurrentFor {
+		if at := s.checkedAt[check.Check]; !check.Open() && (redated || now.Sub(at) > CurrentFor) {
 			s.merged = s.merged.Expired(check.Check, brazil.DateOf(at))
 		}
 	}
@@ -178,7 +188,7 @@ func (s *series) oldestCheck() time.Time {
 // sumUp gives a subject the dossier for the case's day, or else the latest, with the flags that only other days have.
 func (h *history) sumUp(subject *Subject) {
 	main := h.latest
-	if forCase := h.series[h.caseDay]; forCase != nil && h.caseDay != "" {
+	if forCase := h.series[h.days.present()]; forCase != nil && len(h.days) > 0 {
 		main = forCase
 	}
 	vetted := main.merged.Dossier
@@ -189,13 +199,19 @@ func (h *history) sumUp(subject *Subject) {
 	if vetted.Company.RazaoSocial != "" {
 		subject.Company = vetted.Company.Company
 	}
-	subject.CheckedAt = main.oldestCheck()
+	subject.triedAt = main.oldestCheck()
 	subject.Failures = main.failures
-	subject.firstVettedAt = h.firstAt
+	subject.firstVettedAt, subject.lastVettedAt = h.firstAt, main.lastAt
 
 	subject.Findings = slices.Clone(h.findings)
 	for i := range subject.Findings {
 		subject.Findings[i].judge(vetted.Flags)
+	}
+	subject.CheckedAt = subject.triedAt
+	for _, flag := range main.merged.Flags {
+		if seenAt := subject.FindingOf(flag).SeenAt; seenAt.Before(subject.CheckedAt) {
+			subject.CheckedAt = seenAt
+		}
 	}
 }
 

@@ -3,8 +3,10 @@ package cases
 import (
 	"slices"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/linkgraph"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/links"
 )
 
 // Uncited returns a subject's high and medium flags that still hold and that no thought has cited.
@@ -25,6 +27,43 @@ func (c *Case) cites(s Subject, flag casefile.Flag) bool {
 		showing = append(showing, flag.Evidence[0])
 	}
 	return slices.ContainsFunc(showing, func(id string) bool { return id != "" && c.cited[id] })
+}
+
+// LinksIn returns the links that join a group.
+func (c *Case) LinksIn(group []brazil.CNPJ) (joining []Link) {
+	for _, link := range c.Links {
+		formsGroup := link.Strength == links.Certain || link.Strength == links.Strong
+		if formsGroup && !link.Ended() && link.IsWithin(group) {
+			joining = append(joining, link)
+		}
+	}
+	return joining
+}
+
+// UncitedGroups returns the groups for which no thought has cited a comparison or a screening that shows them.
+func (c *Case) UncitedGroups() (uncited [][]brazil.CNPJ) {
+	isCited := func(link Link) bool {
+		inScreening := slices.ContainsFunc(c.citedGroups, link.IsWithin)
+		return inScreening || slices.ContainsFunc(link.foundIn, func(id string) bool { return c.cited[id] })
+	}
+	for _, group := range c.Groups {
+		if slices.ContainsFunc(c.LinksIn(group), func(link Link) bool { return !isCited(link) }) {
+			uncited = append(uncited, group)
+		}
+	}
+	return uncited
+}
+
+// FlagsOf returns the flags of one of the dossiers that were left out, if the case should know of them: the
+// high ones that it lacks, and the medium ones too if it has no dossier of its own.
+func (s Subject) FlagsOf(leftOut casefile.Dossier) (flags []casefile.Flag) {
+	for _, flag := range leftOut.Flags {
+		matters := flag.Severity == casefile.High || (IsSerious(flag) && s.Dossier == nil)
+		if matters && s.FindingOf(flag).Rule == "" {
+			flags = append(flags, flag)
+		}
+	}
+	return flags
 }
 
 // FindingOf returns the history of one of the subject's flags. It is empty in the file of a single dossier.

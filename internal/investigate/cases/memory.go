@@ -34,7 +34,7 @@ func newMemory() *memory {
 	return m
 }
 
-// memoryKey is an id within a user's evidence, or within a session.
+// memoryKey is an id within a user's evidence, or within one of their sessions.
 type memoryKey struct{ within, id string }
 
 type remembered[V any] struct {
@@ -110,6 +110,8 @@ type citation struct {
 	// companies are those that it vetted or compared, and dossiers are the ids of those that a page of a screening shows.
 	companies []brazil.CNPJ
 	dossiers  []string
+	// groups are those that a page of a screening shows.
+	groups [][]brazil.CNPJ
 }
 
 func (r *Reader) citation(ctx context.Context, id string) (citation, error) {
@@ -149,10 +151,14 @@ func (r *Reader) citeScreening(ctx context.Context, page casefile.Evidence, cite
 		}
 		cited.companies = append(cited.companies, vetted.companies...)
 	}
-	var shown struct{ Rows []struct{ Evidence string } }
+	var shown struct {
+		Rows   []struct{ Evidence string }
+		Groups [][]brazil.CNPJ
+	}
 	if err := json.Unmarshal(page.Answer, &shown); err != nil {
 		return err
 	}
+	cited.groups = shown.Groups
 	// The command prints every row, and keeps none in its evidence.
 	if shown.Rows == nil {
 		cited.dossiers = page.Parts
@@ -171,7 +177,8 @@ func (r *Reader) Exists(ctx context.Context, id string) (bool, error) {
 
 // Unverified returns, up to most, the companies that a session names and that no tool has returned to its user.
 func (r *Reader) Unverified(ctx context.Context, inquiry casefile.Inquiry, most int) ([]brazil.CNPJ, error) {
-	keyOf := func(cnpj brazil.CNPJ) memoryKey { return memoryKey{inquiry.SessionID, string(cnpj)} }
+	session := caller.From(ctx).Owner + " " + inquiry.SessionID
+	keyOf := func(cnpj brazil.CNPJ) memoryKey { return memoryKey{session, string(cnpj)} }
 	var doubted []brazil.CNPJ
 	for _, cnpj := range inquiry.Named {
 		if vouched, _ := r.memory.vouched.get(keyOf(cnpj)); !vouched {

@@ -61,7 +61,8 @@ func (o *opening) place(subject *Subject, earlier []Subject) {
 		if subject.Path == nil {
 			subject.Path = path
 		}
-		cameLater := o.citedAlone[cnpj] || o.inquiry.NamedAt[cnpj].After(other.firstVettedAt)
+		namedAt := o.inquiry.NamedAt[cnpj]
+		cameLater := o.citedAlone[cnpj] || (namedAt.After(other.firstVettedAt) && namedAt.After(o.inquiry.NamedAt[other.Company.CNPJ]))
 		if (path != nil || inFlag) && cameLater {
 			subject.Bidder = false
 		}

@@ -20,15 +20,18 @@ type Subject struct {
 	Path []casefile.Party
 	// Dossier is nil until the company has been vetted. Several are merged into one.
 	Dossier *casefile.Dossier
-	// CheckedAt is the time of the oldest of its checks that still count.
+	// CheckedAt is the time of the oldest thing that is known of it: a check that still counts, or a flag that no later check could confirm.
 	CheckedAt time.Time
 	// Findings has each flag that any of its dossiers raised, whether or not it still holds.
 	Findings []Finding
 	// Failures counts, for each check still open, the dossiers in a row that it failed in.
 	Failures map[string]int
 
-	// firstVettedAt is the time of its first dossier.
-	firstVettedAt time.Time
+	// LeftOut are recent dossiers of the company that are not the session's, most often for their terms.
+	LeftOut []casefile.Dossier
+
+	// firstVettedAt and lastVettedAt are the times of its first and latest dossiers, and triedAt that of its oldest check that still counts.
+	firstVettedAt, lastVettedAt, triedAt time.Time
 }
 
 // PartnerOf returns the company of which this one is a direct partner, if it was reached that way.
@@ -63,6 +66,27 @@ func (s Subject) WorstFlag() *casefile.Flag {
 // StaleAt reports whether the subject's checks were too old at some time to be relied on.
 func (s Subject) StaleAt(now time.Time) bool {
 	return s.Dossier != nil && now.Sub(s.CheckedAt) > CurrentFor
+}
+
+// DueAt is StaleAt for a subject that has not been tried again since, in vain.
+func (s Subject) DueAt(now time.Time) bool {
+	return s.Dossier != nil && now.Sub(s.triedAt) > CurrentFor
+}
+
+// UnconfirmedSince returns when a flag was last found, if a check of a later day could neither confirm nor end it.
+func (s Subject) UnconfirmedSince(flag casefile.Flag) time.Time {
+	if seenAt := s.FindingOf(flag).SeenAt; s.lastVettedAt.Sub(seenAt) > CurrentFor {
+		return seenAt
+	}
+	return time.Time{}
+}
+
+// OtherDayOf returns the day that a flag was judged on, unless that is the day of the subject's dossier.
+func (s Subject) OtherDayOf(flag casefile.Flag) brazil.Date {
+	if day := s.FindingOf(flag).Date; day != s.Dossier.Date {
+		return day
+	}
+	return ""
 }
 
 // Progress sorts the record, the wanted checks and any others that were run into done and open.
@@ -103,7 +127,7 @@ func (c *Case) OffTerms(s Subject) bool {
 
 // readDossiers gives a subject all that the session's dossiers of it add up to.
 func (o *opening) readDossiers(ctx context.Context, subject *Subject, exhibits []store.Exhibit) error {
-	past := newHistory(o.Terms.Date)
+	past := newHistory(daysOf(o.inquiry, o.Terms.Date))
 	for _, exhibit := range exhibits {
 		if exhibit.Kind != casefile.KindDossier || (!exhibit.Owned && o.claims.timingOf(exhibit) == apart) {
 			continue
@@ -116,11 +140,19 @@ func (o *opening) readDossiers(ctx context.Context, subject *Subject, exhibits [
 			continue
 		}
 		vetted := kept.filed.Dossier
-		if o.claims.takeJudged(exhibit, termsOf(vetted), hasTerms(vetted, o.TermsFor(*subject))) {
-			o.exhibits = append(o.exhibits, exhibit)
-			past.add(*kept.filed, exhibit.StoredAt)
-			past.sumUp(subject)
+		matches := hasTerms(vetted, o.TermsFor(*subject)) || hasTerms(vetted, o.claims.termsAt(exhibit.StoredAt))
+		owned, err := o.takeJudged(ctx, exhibit, termsOf(vetted), matches)
+		if err != nil {
+			return err
 		}
+		if !owned {
+			subject.LeftOut = append(subject.LeftOut, vetted)
+			continue
+		}
+		o.exhibits = append(o.exhibits, exhibit)
+		past.add(*kept.filed, exhibit.StoredAt)
+		// The subject is summed up at each step, because the terms of its dossiers so far decide which of the next are its own.
+		past.sumUp(subject)
 	}
 	return nil
 }

@@ -68,12 +68,12 @@ func (f *Filed) mergeChecks(earlier Filed) {
 	})
 }
 
-// Expired returns the dossier with a gap in one of its checks, which was made on a day too long before
+// Expired returns the dossier with a gap in one of its checks, which was made too long before, or for another date than,
 // the dossier that it is about to be merged with. Its records stay in sight, but its silence no longer counts.
 func (f Filed) Expired(name string, checkedOn brazil.Date) Filed {
 	f.Checks, f.Gaps = slices.Clone(f.Checks), slices.Clone(f.Gaps)
 	if i := slices.Index(f.checkNames(), name); i >= 0 {
-		f.reopen(&f.Checks[i], casefile.GapStaleCopy, "A consulta é de "+checkedOn.Formatted()+", e não foi refeita.")
+		f.reopen(&f.Checks[i], casefile.GapStaleCopy, "A consulta é de "+checkedOn.Formatted()+", com referência em "+f.Date.Formatted()+", e não foi refeita.")
 	}
 	return f
 }

@@ -86,7 +86,10 @@ func (a *advice) advise(ctx context.Context, asked casefile.Inquiry) (_ *casefil
 	investigation.NextSteps, err = a.nextSteps(ctx)
 	a.warnOfTheCase(asked, investigation.UnknownEvidence)
 	if isFinal {
-		a.warnOfLooseEnds(ctx)
+		a.warnOfLooseEnds()
+		for i := range investigation.NextSteps {
+			investigation.NextSteps[i].Rationale += " The session is concluded, so this counts only once another thought with its sessionId follows."
+		}
 	}
 	return investigation, err
 }

@@ -330,3 +330,79 @@ func TestOfVeryManyCompaniesAFewAreFollowedAndTheFinalThoughtSeesAll(t *testing.
 	d.vetted(Company(named[150], "NO MEIO LTDA"), vetting{flags: debarred})
 	WantText(t, s.conclude().Want(t, "subjects.#", maxSubjects, "subjects.19.cnpj", named[150]).String()+s.warnings, "debarred on "+string(named[150]))
 }
+
+func TestChangingATermLosesNothingThatWasFoundOnTheOldOne(t *testing.T) {
+	d := newDesk(t)
+	s := d.open(Bakery, million)
+	d.vetted(bakery, vetting{Terms: million, flags: debarred})
+	s.add(casefile.Thought{Terms: casefile.Terms{ContractValue: "5.00"}})
+	WantText(t, s.warnings, "No thought cited", "debarred on "+Bakery, "not vetted on the case's date, value and buyer")
+}
+
+func TestAFlagOfACorrectedDateEndsOnlyOnceItsCheckIsMadeForTheNewOne(t *testing.T) {
+	d := newDesk(t)
+	wrong, right := casefile.Terms{Date: "2020-01-01"}, casefile.Terms{Date: "2025-01-01"}
+	s := d.open(Bakery, wrong)
+	d.vetted(bakery, vetting{Terms: wrong, flags: debarred})
+	s.add(casefile.Thought{Terms: right, NextThoughtNeeded: true}).wantSteps(vetBakery, "cnpj_search")
+	d.vetted(bakery, vetting{Terms: right, only: []string{"tcu"}})
+	s.conclude().Want(t, "subjects.0.open.0", "ceis")
+	WantText(t, s.warnings, "debarred on "+Bakery+" (high on 2020-01-01")
+	d.vetted(bakery, vetting{Terms: right})
+	s.conclude().Want(t, "subjects.0.flags", "", "changes.*.change", `["ended"]`)
+}
+
+func TestAFlagThatCouldNotBeConfirmedKeepsItsDate(t *testing.T) {
+	d := newDesk(t)
+	s := d.open(Bakery, noTerms)
+	d.vetted(bakery, vetting{flags: debarred})
+	foundAt := s.think("Found.").At("subjects.0.checkedAt")
+	d.wait(week)
+	d.vetted(bakery, vetting{failed: []string{"ceis"}, cause: casefile.GapRefused})
+	s.wantSteps("cnpj_search")
+	s.Want(t, "subjects.0.checkedAt", foundAt, "subjects.0.stale", true)
+}
+
+func TestAValueCountsOnlyForTheRecordThatItWasComparedWith(t *testing.T) {
+	d := newDesk(t)
+	s := d.open(Bakery, million)
+	d.vetted(bakery, vetting{Terms: million})
+	d.vetted(bakery, vetting{})
+	s.wantSteps()
+	poorer := bakery
+	poorer.CapitalSocial = "1.00"
+	d.vetted(poorer, vetting{})
+	s.wantSteps(vetBakery)
+}
+
+func TestARunningSessionLeavesAnothersDossierToIt(t *testing.T) {
+	d := newDesk(t)
+	plain, valued := d.open(Bakery, noTerms), d.open(Bakery, million)
+	id := d.vetted(bakery, vetting{Terms: million, flags: debarred})
+	plain.conclude().Want(t, "subjects.0.evidence", "")
+	WantText(t, plain.warnings, "not this session's", "debarred on "+Bakery+" (high, evidence "+id)
+	valued.conclude().Want(t, "subjects.0.evidence", id)
+}
+
+func TestABidderThatOwnsAnotherIsStillCompared(t *testing.T) {
+	owned := Owned(Bakery, "PADARIA", holding)
+	d := newDesk(t)
+	d.vetted(owned, vetting{})
+	d.open(both, noTerms).wantSteps("cnpj_intelligence "+string(holding.CNPJ), "cnpj_links")
+
+	d = newDesk(t)
+	s := d.open(Bakery+" "+string(holding.CNPJ[:12])+"00", noTerms)
+	d.vetted(owned, vetting{})
+	s.think("It is "+string(holding.CNPJ)).wantSteps("cnpj_intelligence "+string(holding.CNPJ), "cnpj_links")
+}
+
+func TestAConclusionIsWarnedOfAGroupAndOfNoComparisonAtAll(t *testing.T) {
+	d := newDesk(t)
+	d.off = []string{"cnpj_links"}
+	s := d.open(both, noTerms)
+	WantText(t, s.conclude().warnings, Bakery+" (not compared)")
+	WantText(t, s.At("nextSteps.0.rationale").String(), "only once another thought")
+	d.compared([]links.Link{{A: Bakery, B: holding.CNPJ, Kind: links.CommonPerson, Strength: links.Strong}})
+	_, id, _ := strings.Cut(s.conclude().warnings, "in a group; account for it in the answer: "+Bakery+", "+string(holding.CNPJ)+" (evidence ")
+	WantNoText(t, s.conclude(strings.TrimSuffix(id, ").")).warnings, "in a group")
+}

@@ -1,7 +1,6 @@
 package nextsteps
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/cases"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 )
 
 const (
@@ -32,8 +32,9 @@ func (a *advice) leads(ctx context.Context) (steps []casefile.NextStep, err erro
 	if len(flagged) == 0 {
 		return nil, nil
 	}
-	// Of the two severities that are left, "high" sorts before "medium".
-	slices.SortStableFunc(flagged, func(x, y cases.Subject) int { return cmp.Compare(x.WorstFlag().Severity, y.WorstFlag().Severity) })
+	slices.SortStableFunc(flagged, func(x, y cases.Subject) int {
+		return rules.CompareSeverities(x.WorstFlag().Severity, y.WorstFlag().Severity)
+	})
 	blocked, err := a.Cases.SearchBlockedSince(ctx, a.now.Add(-blockedFor))
 	if err != nil {
 		return nil, err

@@ -21,7 +21,7 @@ func (a *advice) nextSteps(ctx context.Context) ([]casefile.NextStep, error) {
 	var due, failed []cases.Subject
 	for _, s := range a.Subjects {
 		switch {
-		case s.Dossier == nil, s.StaleAt(a.now), a.OffTerms(s):
+		case s.Dossier == nil, s.DueAt(a.now), a.OffTerms(s):
 			due = append(due, s)
 		case len(a.worthRetrying(s)) > 0:
 			failed = append(failed, s)
@@ -91,7 +91,7 @@ func (a *advice) byTerms(subjects []cases.Subject) (calls [][]cases.Subject) {
 // as text, from which a tool sets such a body aside; a list of cnpjs it would take at its word.
 func (a *advice) naming(subjects []cases.Subject, arguments casefile.StepArguments) casefile.StepArguments {
 	cnpjs := cases.CNPJsOf(subjects)
-	anyUnknown := slices.ContainsFunc(subjects, func(s cases.Subject) bool { return s.Company.RazaoSocial == "" && s.Dossier == nil })
+	anyUnknown := slices.ContainsFunc(subjects, func(s cases.Subject) bool { return s.Company.RazaoSocial == "" })
 	if anyUnknown && len(subjects) > 1 {
 		arguments.Text = joined(cnpjs, " ")
 	} else {
@@ -102,8 +102,8 @@ func (a *advice) naming(subjects []cases.Subject, arguments casefile.StepArgumen
 
 // besideTheLists returns those of some checks, or of the default ones, that a screening runs only when they are named.
 func (a *advice) besideTheLists(checks []string) (named []string) {
-	if len(checks) == 0 {
-		checks = source.IDs(a.defaults)
+	if len(checks) == 0 || slices.Contains(checks, "default") {
+		checks = texts.Distinct(slices.Concat(source.IDs(a.defaults), checks)...)
 	}
 	for _, name := range checks {
 		from := catalog.Find(name)
@@ -117,7 +117,7 @@ func (a *advice) besideTheLists(checks []string) (named []string) {
 
 func (a *advice) vetting(subjects []cases.Subject) errand {
 	switch {
-	case slices.ContainsFunc(subjects, func(s cases.Subject) bool { return s.StaleAt(a.now) }):
+	case slices.ContainsFunc(subjects, func(s cases.Subject) bool { return s.DueAt(a.now) }):
 		return errand{rationale: "Check again what is over a day old; the next thought says what changed."}
 	case slices.ContainsFunc(subjects, a.OffTerms):
 		return errand{rationale: "Vet on the case's own date, value and buyer."}
@@ -159,12 +159,12 @@ func (a *advice) comparison(ctx context.Context) []casefile.NextStep {
 	subjects := a.Bidders()
 	// A comparison that lacked a record is made again once a dossier has brought that record.
 	recovered := a.Graph != nil && slices.ContainsFunc(subjects, func(s cases.Subject) bool {
-		return a.Graph.Lacks(s.Company.CNPJ) && s.Dossier != nil && s.Dossier.Company.FetchedAt.After(a.ComparedAt)
+		return a.Graph.Lacks(s.Company.CNPJ) && s.Dossier != nil && s.Dossier.Company.FetchedAt.After(a.GraphAt)
 	})
 	switch {
 	case !toolkit.Offered(ctx, "cnpj_links"), len(subjects) > bidders.MaxCompanies, a.Unfollowed > 0:
 		return nil
-	case len(a.Uncompared()) == 0 && !a.comparisonIsStale() && !recovered:
+	case len(a.Uncompared()) == 0 && a.now.Sub(a.GraphAt) <= cases.CurrentFor && !recovered:
 		return nil
 	case len(subjects) == 0, len(subjects) == 1 && !a.HasRegistry():
 		return nil

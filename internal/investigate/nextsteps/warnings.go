@@ -1,7 +1,6 @@
 package nextsteps
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,6 +51,9 @@ func (a *advice) warnOfTheCase(asked casefile.Inquiry, unknown []string) {
 	if asked.Terms.Buyer == "" && len(bodies) > 1 {
 		a.warn("Several public bodies are named, so none is vetted or taken for the buyer; give buyer if one of them is", bodies, shortList)
 	}
+	if asked.Terms.Buyer != "" && !slices.Contains(bodies, string(asked.Terms.Buyer)) {
+		a.warn("The buyer is "+string(asked.Terms.Buyer)+", as given, although the thoughts name another public body", bodies, shortList)
+	}
 	if asked.Latest.NextThoughtNeeded {
 		a.warn("What is known of these is over a day old, and may no longer hold", a.stale(), shortList)
 	}
@@ -64,18 +66,14 @@ func (a *advice) stale() (items []string) {
 			items = append(items, fmt.Sprintf("%s (%s)", s.Company.CNPJ, brazil.DateOf(s.CheckedAt)))
 		}
 	}
-	if a.comparisonIsStale() {
+	if a.Graph != nil && a.now.Sub(a.ComparedAt) > cases.CurrentFor {
 		items = append(items, fmt.Sprintf("the links (%s)", brazil.DateOf(a.ComparedAt)))
 	}
 	return items
 }
 
-func (a *advice) comparisonIsStale() bool {
-	return a.Graph != nil && a.now.Sub(a.ComparedAt) > cases.CurrentFor
-}
-
 // warnOfLooseEnds holds a final thought to the evidence.
-func (a *advice) warnOfLooseEnds(ctx context.Context) {
+func (a *advice) warnOfLooseEnds() {
 	var offTerms []string
 	for _, s := range a.Subjects {
 		if a.OffTerms(s) {
@@ -85,8 +83,31 @@ func (a *advice) warnOfLooseEnds(ctx context.Context) {
 	a.warn("The reasoning ends with checks still open, so do not present these as clear", a.openChecks(), openList)
 	a.warn("These were not vetted on the case's date, value and buyer, so a flag may be missing", offTerms, shortList)
 	a.warn("The reasoning ends on checks that are over a day old, so give their dates or make them again", a.stale(), shortList)
-	a.warn("A link may have been missed, so do not present these as independent", a.notCompared(ctx), shortList)
+	a.warn("A link may have been missed, so do not present these as independent", a.notCompared(), shortList)
 	a.warn("No thought cited these high or medium flags; account for them in the answer", a.uncitedFlags(), flagList)
+	a.warn("No thought cited the comparison that joins these in a group; account for it in the answer", a.uncitedGroups(), shortList)
+	a.warn("A recent dossier that is not this session's has these flags; cite it if it belongs to the case", a.leftOutFlags(), shortList)
+}
+
+func (a *advice) uncitedGroups() (items []string) {
+	for _, group := range a.UncitedGroups() {
+		items = append(items, joined(group, ", "))
+	}
+	if len(items) > 0 {
+		items[0] += " (evidence " + a.Graph.Evidence + ")"
+	}
+	return items
+}
+
+func (a *advice) leftOutFlags() (items []string) {
+	for _, s := range a.Subjects {
+		for _, vetted := range s.LeftOut {
+			for _, flag := range s.FlagsOf(vetted) {
+				items = append(items, fmt.Sprintf("%s on %s (%s, evidence %s)", flag.Rule, s.Company.CNPJ, flag.Severity, vetted.Evidence))
+			}
+		}
+	}
+	return texts.Distinct(items...)
 }
 
 // openChecks words each set of open checks once for every few companies that have it.
@@ -96,6 +117,9 @@ func (a *advice) openChecks() (items []string) {
 	companies := map[string][]brazil.CNPJ{}
 	for _, s := range a.Subjects {
 		_, open := s.Progress(source.IDs(a.defaults))
+		if len(open) == 0 {
+			continue
+		}
 		set := strings.Join(open, ", ")
 		sets = append(sets, set)
 		companies[set] = append(companies[set], s.Company.CNPJ)
@@ -108,8 +132,8 @@ func (a *advice) openChecks() (items []string) {
 	return items
 }
 
-func (a *advice) notCompared(ctx context.Context) (items []string) {
-	if missing := a.Uncompared(); len(missing) > 0 && len(a.Bidders()) > 1 && toolkit.Offered(ctx, "cnpj_links") {
+func (a *advice) notCompared() (items []string) {
+	if missing := a.Uncompared(); len(missing) > 0 && len(a.Bidders()) > 1 {
 		for _, cnpj := range missing {
 			items = append(items, string(cnpj)+" (not compared)")
 		}
@@ -127,7 +151,8 @@ func (a *advice) uncitedFlags() []string {
 	bySeverity := map[string][]string{}
 	for _, s := range a.Subjects {
 		for _, flag := range a.Uncited(s) {
-			item := fmt.Sprintf("%s on %s (%s, evidence %s)", flag.Rule, s.Company.CNPJ, flag.Severity, s.EvidenceOf(flag))
+			severity := texts.Join(" on ", flag.Severity, string(s.OtherDayOf(flag)))
+			item := fmt.Sprintf("%s on %s (%s, evidence %s)", flag.Rule, s.Company.CNPJ, severity, s.EvidenceOf(flag))
 			bySeverity[flag.Severity] = append(bySeverity[flag.Severity], item)
 		}
 	}

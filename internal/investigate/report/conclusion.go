@@ -22,6 +22,8 @@ type Conclusion struct {
 	// Reopened is set if thinking went on after it.
 	Reopened bool
 	Uncited  []UncitedFlag
+	// UncitedGroups name the members of each group whose comparison no thought cited.
+	UncitedGroups []string
 	// Gaps word all that was not checked, or not in full.
 	Gaps []string
 	// More counts what a shortened one leaves out.
@@ -31,7 +33,7 @@ type Conclusion struct {
 // UncitedFlag is a high or medium flag that no thought cited.
 type UncitedFlag struct {
 	casefile.Flag
-	Company string
+	Company, Remark string
 }
 
 // Conclusion returns nil unless the page is of a session about companies.
@@ -50,10 +52,13 @@ func (p Page) Conclusion() *Conclusion {
 		for _, s := range p.Subjects {
 			for _, flag := range p.Uncited(s) {
 				if flag.Severity == severity {
-					c.Uncited = append(c.Uncited, UncitedFlag{Flag: flag, Company: p.NameOf(s.Company.CNPJ)})
+					c.Uncited = append(c.Uncited, UncitedFlag{Flag: flag, Company: p.NameOf(s.Company.CNPJ), Remark: remarkOn(s, flag)})
 				}
 			}
 		}
+	}
+	for _, group := range p.UncitedGroups() {
+		c.UncitedGroups = append(c.UncitedGroups, p.names(group))
 	}
 	c.Gaps = p.gaps()
 	return c
@@ -124,6 +129,18 @@ func (p Page) names(cnpjs []brazil.CNPJ) string {
 		names[i] = p.NameOf(cnpj)
 	}
 	return strings.Join(names, "; ")
+}
+
+// remarkOn says when a flag is not as current as the dossier that shows it.
+func remarkOn(s cases.Subject, flag casefile.Flag) string {
+	if seenAt := s.UnconfirmedSince(flag); !seenAt.IsZero() {
+		return unconfirmed(seenAt)
+	}
+	return texts.Prefixed("com referência em ", s.OtherDayOf(flag).Formatted())
+}
+
+func unconfirmed(seenAt time.Time) string {
+	return "de " + brazil.DateOf(seenAt).Formatted() + ", não reconfirmado"
 }
 
 // endedFindings returns the flags of a subject's earlier dossiers that no longer hold.

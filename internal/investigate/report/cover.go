@@ -10,6 +10,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/cases"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 )
@@ -43,7 +44,8 @@ type Cover struct {
 	More       string
 	MoreOwners int
 	// Ended counts the flags of earlier dossiers that no longer hold.
-	Ended int
+	Ended   int
+	Subject cases.Subject
 }
 
 // Covers returns one for each company that the user asked about and had vetted.
@@ -54,7 +56,7 @@ func (p Page) Covers() (covers []Cover) {
 		}
 		ended := len(endedFindings(subject))
 		cover := coverOf(*subject.Dossier, coverLines-2*linesOf(p.Notice, lineWidth)-min(ended, 1))
-		cover.Ended = ended
+		cover.Subject, cover.Ended = subject, ended
 		covers = append(covers, cover)
 	}
 	return covers

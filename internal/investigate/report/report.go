@@ -63,5 +63,26 @@ func (p Page) Steps() []Step {
 	return steps
 }
 
+// Exhibit is a piece of evidence as the report lists it.
+type Exhibit struct {
+	casefile.Evidence
+	// SameFileAs is the id of an earlier one from the same file of the same source, which has its address and digest.
+	SameFileAs string
+}
+
+// Exhibits returns the evidence, with each list's file described once.
+func (p Page) Exhibits() []Exhibit {
+	exhibits := make([]Exhibit, len(p.Evidence))
+	firstOfFile := map[[2]string]string{}
+	for i, evidence := range p.Evidence {
+		file := [2]string{evidence.URL, evidence.SHA256}
+		exhibits[i] = Exhibit{Evidence: evidence, SameFileAs: firstOfFile[file]}
+		if firstOfFile[file] == "" && evidence.SHA256 != "" {
+			firstOfFile[file] = evidence.ID
+		}
+	}
+	return exhibits
+}
+
 // IsMissing reports whether an evidence id leads nowhere.
 func (p Page) IsMissing(id string) bool { return slices.Contains(p.Missing, id) }

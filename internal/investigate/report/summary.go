@@ -10,6 +10,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/cases"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/links"
 )
 
@@ -21,11 +22,14 @@ const (
 	// Each flag takes a line. A row has room for two, and takes more from the rows that are not needed.
 	flagsInARow      = 2
 	summaryGroups    = 3
+	weakerLength     = 140
 	groupLength      = 200
 	conclusionLength = 600
-	summaryUncited   = 4
-	summaryGaps      = 3
-	gapLength        = 130
+	// columnWidth is in characters of a wide font.
+	columnWidth    = 36
+	summaryUncited = 4
+	summaryGaps    = 3
+	gapLength      = 110
 )
 
 // Summary is the page that opens a report on several companies.
@@ -37,10 +41,12 @@ type Summary struct {
 	Rows     []SummaryRow
 	// MoreRows says what the companies that did not fit amount to.
 	MoreRows string
-	// Compared is set if links were looked for. Groups word those that fit.
-	Compared   bool
-	Groups     []string
-	MoreGroups int
+	// Groups word those that fit, and WeakerLinks the medium links outside them.
+	Groups      []string
+	MoreGroups  int
+	WeakerLinks string
+	// NotCompared warns when a group may have been missed.
+	NotCompared string
 	// Ended counts the flags and links that no longer hold.
 	Ended      string
 	Conclusion *Conclusion
@@ -55,6 +61,8 @@ type SummaryRow struct {
 	// ShownFlags has the first flag of each rule, as far as there is room.
 	ShownFlags []casefile.Flag
 	MoreFlags  int
+	// Ended has the title of a flag that no longer holds, and counts any others.
+	Ended      string
 	Incomplete bool
 }
 
@@ -66,7 +74,7 @@ func (p Page) Summary() *Summary {
 	}
 	summary := &Summary{
 		Count: len(named), Question: questionIn(p.Thoughts[0]), Terms: p.WorkingTerms(), Buyer: p.Buyer(),
-		Compared: p.Graph != nil, Ended: p.countEnded(), Conclusion: p.Conclusion().shortened(),
+		NotCompared: p.notCompared(), WeakerLinks: p.weakerLinks(), Ended: p.countEnded(),
 	}
 	summary.Buyer.Name = brazil.Shorten(summary.Buyer.Name, nameLength)
 	rows := make([]SummaryRow, len(named))
@@ -78,16 +86,39 @@ func (p Page) Summary() *Summary {
 	spare := flagsInARow * (summaryRows - len(summary.Rows))
 	for i := range summary.Rows {
 		row := &summary.Rows[i]
-		row.ShownFlags = row.ShownFlags[:min(len(row.ShownFlags), flagsInARow+spare)]
-		row.MoreFlags = len(row.Flags()) - len(row.ShownFlags)
-		spare -= max(len(row.ShownFlags)-flagsInARow, 0)
+		spare = row.fit(spare)
 	}
 	summary.MoreRows = describeRest(rows[len(summary.Rows):])
-	for _, group := range p.Groups[:min(len(p.Groups), summaryGroups)] {
+	roomForGroups := summaryGroups - len(texts.Distinct(summary.NotCompared, summary.WeakerLinks))
+	for _, group := range p.Groups[:min(len(p.Groups), roomForGroups)] {
 		summary.Groups = append(summary.Groups, p.describeGroup(group))
 	}
 	summary.MoreGroups = len(p.Groups) - len(summary.Groups)
+	// A group takes two lines, and the conclusion gets all that are left.
+	summary.Conclusion = p.Conclusion().shortened(spare + 2*(roomForGroups-len(summary.Groups)))
 	return summary
+}
+
+func (p Page) notCompared() string {
+	switch {
+	case p.Graph == nil:
+		return "As empresas não foram comparadas. Nada se sabe sobre vínculos entre elas."
+	case len(p.Uncompared())+len(p.ComparisonGaps()) > 0:
+		return "A comparação está incompleta, então a falta de um grupo não significa que as empresas são independentes."
+	}
+	return ""
+}
+
+// weakerLinks words the medium links between subjects that are not in one group.
+func (p Page) weakerLinks() string {
+	var described []string
+	for _, link := range p.Links {
+		if link.Strength == links.Medium && !link.Ended() && link.IsWithin(cases.CNPJsOf(p.Subjects)) && !slices.ContainsFunc(p.Groups, link.IsWithin) {
+			name, _ := links.Explain(link.Kind)
+			described = append(described, name+": "+p.names([]brazil.CNPJ{link.A, link.B})+".")
+		}
+	}
+	return brazil.Shorten(strings.Join(texts.Distinct(described...), " "), weakerLength)
 }
 
 // questionIn keeps both ends of a long thought, since the question often follows pasted minutes.
@@ -106,6 +137,9 @@ func questionIn(first casefile.Thought) string {
 func (p Page) rowOf(s cases.Subject) SummaryRow {
 	row := SummaryRow{Subject: s, Name: brazil.Shorten(s.Company.RazaoSocial, nameLength), Incomplete: len(openChecks(s)) > 0 || p.OffTerms(s)}
 	row.Group = 1 + slices.IndexFunc(p.Groups, func(group []brazil.CNPJ) bool { return slices.Contains(group, s.Company.CNPJ) })
+	if ended := endedFindings(s); len(ended) > 0 {
+		row.Ended = texts.Join(" e mais ", dossier.Label(ended[0].Rule), counted(len(ended)-1, "alerta(s)"))
+	}
 	for _, flag := range s.Flags() {
 		shown := slices.ContainsFunc(row.ShownFlags, func(other casefile.Flag) bool { return other.Rule == flag.Rule })
 		if !shown {
@@ -113,6 +147,22 @@ func (p Page) rowOf(s cases.Subject) SummaryRow {
 		}
 	}
 	return row
+}
+
+// fit keeps the flags that fit in the row's own lines and the spare ones, at least one, and returns how many lines are still spare.
+func (r *SummaryRow) fit(spare int) int {
+	lines := min(len(r.Ended), 1)
+	for i, flag := range r.ShownFlags {
+		// A remark takes a line of its own.
+		height := 1 + min(len(remarkOn(r.Subject, flag)), 1)
+		if i > 0 && lines+height > flagsInARow+spare {
+			r.ShownFlags = r.ShownFlags[:i]
+			break
+		}
+		lines += height
+	}
+	r.MoreFlags = len(r.Flags()) - len(r.ShownFlags)
+	return max(spare-max(lines-flagsInARow, 0), 0)
 }
 
 // rank is lowest for the companies that most need to be on the page.
@@ -141,15 +191,16 @@ func describeRest(rows []SummaryRow) string {
 // describeGroup names a group's companies, and then what joins them.
 func (p Page) describeGroup(group []brazil.CNPJ) string {
 	var joins []string
-	for _, link := range p.Links {
-		formsGroup := link.Strength == links.Certain || link.Strength == links.Strong
-		if formsGroup && !link.Ended() && slices.Contains(group, link.A) && slices.Contains(group, link.B) {
-			name, _ := links.Explain(link.Kind)
-			joins = append(joins, name+": "+link.Via)
+	var remark string
+	for _, link := range p.LinksIn(group) {
+		name, _ := links.Explain(link.Kind)
+		joins = append(joins, name+": "+link.Via)
+		if p.GraphAt.Sub(link.SeenAt) > cases.CurrentFor {
+			remark = "(" + unconfirmed(link.SeenAt) + ")"
 		}
 	}
 	members := brazil.Shorten(p.names(group), groupLength/2)
-	return brazil.Shorten(members+". "+strings.Join(texts.Distinct(joins...), "; ")+".", groupLength)
+	return brazil.Shorten(texts.Join(" ", remark, members+".", strings.Join(texts.Distinct(joins...), "; ")+"."), groupLength)
 }
 
 func (p Page) countEnded() string {
@@ -165,16 +216,24 @@ func (p Page) countEnded() string {
 	return texts.Join(" e ", counted(flags, "alerta(s)"), counted(ended, "vínculo(s)"))
 }
 
-// shortened returns as much of a conclusion as a summary has room for.
-func (c Conclusion) shortened() *Conclusion {
-	short := Conclusion{Text: brazil.Shorten(brazil.CleanText(c.Text), conclusionLength), At: c.At, Reopened: c.Reopened}
-	for _, flag := range c.Uncited[:min(len(c.Uncited), summaryUncited)] {
+// shortened returns as much of a conclusion as a summary has room for, with some spare lines.
+func (c Conclusion) shortened(spare int) *Conclusion {
+	short := Conclusion{Text: brazil.Shorten(brazil.CleanText(c.Text), conclusionLength+spare*columnWidth), At: c.At, Reopened: c.Reopened}
+	// Half of the spare lines go to flags, which take two each, and half to the gaps.
+	roomForFlags := summaryUncited + spare/4
+	if len(c.UncitedGroups) > 0 {
+		short.UncitedGroups = []string{fmt.Sprint(len(c.UncitedGroups))}
+		roomForFlags--
+	}
+	for _, flag := range c.Uncited[:min(len(c.Uncited), roomForFlags)] {
 		flag.Company = brazil.Shorten(flag.Company, nameLength)
-		flag.Text = ""
+		// The company's row above has the remark.
+		flag.Text, flag.Remark = "", ""
 		short.Uncited = append(short.Uncited, flag)
 	}
-	for _, gap := range c.Gaps[:min(len(c.Gaps), summaryGaps)] {
-		short.Gaps = append(short.Gaps, brazil.Shorten(gap, gapLength))
+	shownGaps := min(len(c.Gaps), summaryGaps)
+	for _, gap := range c.Gaps[:shownGaps] {
+		short.Gaps = append(short.Gaps, brazil.Shorten(gap, (summaryGaps*gapLength+spare/2*columnWidth)/shownGaps))
 	}
 	short.More = texts.Join(" e ", counted(len(c.Uncited)-len(short.Uncited), "alerta(s) não citado(s)"), counted(len(c.Gaps)-len(short.Gaps), "lacuna(s)"))
 	return &short

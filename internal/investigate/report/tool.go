@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -18,6 +19,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/cases"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
 
 const scheme = "report://"
@@ -76,7 +78,12 @@ func (s *Service) handle(ctx context.Context, request Request) (made Made, err e
 	if err != nil {
 		return Made{}, err
 	}
+	newer, err := s.newerDossiers(ctx, file)
+	if err != nil {
+		return Made{}, err
+	}
 	made.Resource = scheme + id
+	made.Warn(newer)
 	made.Warn(warningsOf(Page{File: file})...)
 	if !connection.Remote {
 		made.Path, err = s.save(ctx, file, id, out)
@@ -153,6 +160,23 @@ func (s *Service) fileOf(ctx context.Context, id string) (cases.File, error) {
 	return s.sessionFile(ctx, session)
 }
 
+// newerDossiers warns when a company was vetted after its session's last thought, in a dossier that the report lacks.
+func (s *Service) newerDossiers(ctx context.Context, file cases.File) (warning string, err error) {
+	if len(file.Thoughts) == 0 {
+		return "", nil
+	}
+	for _, subject := range file.Subjects {
+		newer, err := s.Cases.DossiersSince(ctx, subject.Company.CNPJ, file.Session.UpdatedAt.Add(time.Millisecond))
+		if err != nil {
+			return "", err
+		}
+		if slices.ContainsFunc(newer, func(vetted store.Exhibit) bool { return !vetted.OwnedElsewhere }) {
+			return "A company of this case was vetted after its last thought, and the report lacks that. To include it, cite it in another thought with this sessionId.", nil
+		}
+	}
+	return "", nil
+}
+
 // warningsOf tells a model what the report will show its user, since the model does not read it.
 func warningsOf(page Page) (warnings []string) {
 	conclusion := page.Conclusion()
@@ -165,8 +189,8 @@ func warningsOf(page Page) (warnings []string) {
 	if !page.Session.Finished {
 		warnings = append(warnings, "The session does not end in a final thought, and the report says so.")
 	}
-	if len(conclusion.Uncited) > 0 {
-		warnings = append(warnings, "The report sets high or medium flags that no thought cited beside the conclusion.")
+	if len(conclusion.Uncited)+len(conclusion.UncitedGroups) > 0 {
+		warnings = append(warnings, "The report sets flags or groups that no thought cited beside the conclusion.")
 	}
 	if len(conclusion.Gaps) > 0 {
 		warnings = append(warnings, "The report sets what was not checked beside the conclusion, so do not present the case as clear.")

@@ -30,6 +30,7 @@ func wording() template.FuncMap {
 		"rounded":   source.CapitalMayBeRounded,
 
 		"ended":   endedFindings,
+		"remark":  remarkOn,
 		"ordinal": func(index int) int { return index + 1 },
 
 		"picture":       draw,

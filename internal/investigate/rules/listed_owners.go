@@ -117,7 +117,7 @@ func mostSerious(findings []Finding) []Finding {
 	if len(findings) <= ownersPerList {
 		return findings
 	}
-	slices.SortStableFunc(findings, func(a, b Finding) int { return compareSeverities(a.Severity, b.Severity) })
+	slices.SortStableFunc(findings, func(a, b Finding) int { return CompareSeverities(a.Severity, b.Severity) })
 	findings[ownersPerList-1].Text += fmt.Sprintf(" Há mais %d sócio(s) nesta lista; veja a evidência.", len(findings)-ownersPerList)
 	return findings[:ownersPerList]
 }

@@ -60,7 +60,7 @@ func standing(from *source.Source, records []casefile.Record, day brazil.Date) (
 	if raising == nil {
 		return nil, ""
 	}
-	slices.SortStableFunc(raising, func(a, b casefile.Record) int { return compareSeverities(weigh(a), weigh(b)) })
+	slices.SortStableFunc(raising, func(a, b casefile.Record) int { return CompareSeverities(weigh(a), weigh(b)) })
 	return raising, weigh(raising[0])
 }
 

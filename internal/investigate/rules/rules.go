@@ -61,16 +61,16 @@ func apply(rules []Rule, f *Facts) []casefile.Flag {
 
 // Sort puts the most serious flags first.
 func Sort(flags []casefile.Flag) {
-	slices.SortStableFunc(flags, func(a, b casefile.Flag) int { return compareSeverities(a.Severity, b.Severity) })
+	slices.SortStableFunc(flags, func(a, b casefile.Flag) int { return CompareSeverities(a.Severity, b.Severity) })
 }
 
-// compareSeverities is negative when a is the more serious.
-func compareSeverities(a, b string) int {
+// CompareSeverities is negative when a is the more serious.
+func CompareSeverities(a, b string) int {
 	order := []string{casefile.High, casefile.Medium, casefile.Low, casefile.Note}
 	return cmp.Compare(slices.Index(order, a), slices.Index(order, b))
 }
 
-func lesser(a, b string) string { return slices.MaxFunc([]string{a, b}, compareSeverities) }
+func lesser(a, b string) string { return slices.MaxFunc([]string{a, b}, CompareSeverities) }
 
 // Finding is what a rule found, before it becomes a flag.
 type Finding struct {

@@ -87,10 +87,11 @@ func (s *Service) newJob(ctx context.Context, request Request) (*job, error) {
 	}
 	j := &job{Request: request, List: ListName(request.List), Checks: checks, Terms: given, Number: 1}
 	j.Request.CNPJs, j.Request.Text = nil, ""
+	inputs := filter([]bool{len(request.CNPJs) > 0, request.Text != "", request.File != ""}, func(given bool) bool { return given })
 	switch {
 	case len(j.List) > 200:
 		return nil, invalid("the list's name is over 200 characters")
-	case min(len(request.CNPJs), 1)+min(len(request.Text), 1)+min(len(request.File), 1) != 1:
+	case len(inputs) != 1:
 		return nil, invalid("give either cnpjs, text or file")
 	case len(request.CNPJs) > 0:
 		j.Input, err = listInput(request.CNPJs)

@@ -15,15 +15,19 @@ type Custody struct {
 	Settled int
 	// LeftBehind counts the first thoughts that were imported without their evidence.
 	LeftBehind int
+	// InheritsUntil is set for a session from before sessions owned evidence, until it has claimed what its report showed.
+	InheritsUntil time.Time
 }
 
-func custodyColumns(c *Custody) []any { return []any{&c.ref, &c.Settled, &c.LeftBehind} }
+func custodyColumns(c *Custody) []any {
+	return []any{&c.ref, &c.Settled, &c.LeftBehind, millis{&c.InheritsUntil}}
+}
 
-const selectCustody = "SELECT ref, settled, left_behind FROM sessions WHERE owner = $1 AND id = $2"
+const selectCustody = "SELECT ref, settled, left_behind, inherits_until FROM sessions "
 
 // Custody returns that of a session. A session that is not stored has the zero Custody, and owns nothing.
 func (s *Store) Custody(ctx context.Context, owner, sessionID string) (Custody, error) {
-	custody, _, err := readFirst(ctx, s, custodyColumns, selectCustody, owner, sessionID)
+	custody, _, err := readFirst(ctx, s, custodyColumns, selectCustody+"WHERE owner = $1 AND id = $2", owner, sessionID)
 	return custody, err
 }
 
@@ -53,17 +57,31 @@ func (s *Store) Exhibits(
 		owner, custody.ref, jsonList(subjects), jsonList(kinds), since.UnixMilli())
 }
 
-// Claim makes a session own evidence, with all that it was made from, and settles its first thoughts.
-func (s *Store) Claim(ctx context.Context, owner, sessionID string, ids []string, settled int) error {
+// Claim is what a session takes up at one time.
+type Claim struct {
+	// IDs are the evidence that it comes to own, with all that this was made from.
+	IDs []string
+	// Settled is the new Custody.Settled, and Inherited clears Custody.InheritsUntil.
+	Settled   int
+	Inherited bool
+}
+
+// Claim records a claim of one of the owner's sessions.
+func (s *Store) Claim(ctx context.Context, owner, sessionID string, claim Claim) error {
 	return s.write(ctx, func(ctx context.Context, w *writer) error {
 		session, found, err := lockedSession(ctx, w, owner, sessionID)
 		if err != nil || !found {
 			return err
 		}
-		if err := addCitations(ctx, w, session.ref, ids); err != nil {
+		if err := addCitations(ctx, w, session.ref, claim.IDs); err != nil {
 			return err
 		}
-		return settle(ctx, w, session.ref, settled)
+		if claim.Inherited {
+			if err := w.exec(ctx, "UPDATE sessions SET inherits_until = 0 WHERE ref = $1", session.ref); err != nil {
+				return err
+			}
+		}
+		return settle(ctx, w, session.ref, claim.Settled)
 	})
 }
 

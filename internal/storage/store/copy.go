@@ -148,11 +148,13 @@ func (c *copier) session(ctx context.Context, owner string, own sessionRow) erro
 }
 
 func (c *copier) custody(ctx context.Context, from, to int64) error {
-	custody, _, err := first(ctx, c.from, custodyColumns, "SELECT ref, settled, left_behind FROM sessions WHERE ref = $1", from)
+	custody, _, err := first(ctx, c.from, custodyColumns, selectCustody+"WHERE ref = $1", from)
 	if err != nil {
 		return err
 	}
-	return c.to.exec(ctx, "UPDATE sessions SET settled = $2, left_behind = $3 WHERE ref = $1", to, custody.Settled, custody.LeftBehind)
+	// The zero time is before 1970, and is stored as 0.
+	return c.to.exec(ctx, "UPDATE sessions SET settled = $2, left_behind = $3, inherits_until = $4 WHERE ref = $1",
+		to, custody.Settled, custody.LeftBehind, max(custody.InheritsUntil.UnixMilli(), 0))
 }
 
 // lists copies those that the target lacks, each with its editions in use.

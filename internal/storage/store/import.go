@@ -65,7 +65,7 @@ func importEvidence(ctx context.Context, w *writer, owner string, session int64,
 
 // noteArrival records which thoughts have no evidence here. shared counts those that were stored already.
 func noteArrival(ctx context.Context, w *writer, owner string, arrival Arrival, shared int) error {
-	custody, _, err := first(ctx, w, custodyColumns, selectCustody, owner, arrival.Thoughts[0].SessionID)
+	custody, _, err := first(ctx, w, custodyColumns, selectCustody+"WHERE owner = $1 AND id = $2", owner, arrival.Thoughts[0].SessionID)
 	if err != nil {
 		return err
 	}

@@ -225,8 +225,8 @@ func TestASessionOwnsWhatItClaimsAndTakesItAlong(t *testing.T) {
 		}
 		Must(s.AppendThoughts(ctx, "ana", "other", 0, saying("x", "other's")))(t)
 		Must(s.AppendThoughts(ctx, "ana", "id", 0, saying("x")))(t)
-		do(t, s.Claim(ctx, "ana", "id", []string{"whole"}, 1))
-		do(t, s.Claim(ctx, "bia", "id", []string{"loose"}, 5))
+		do(t, s.Claim(ctx, "ana", "id", store.Claim{IDs: []string{"whole"}, Settled: 1}))
+		do(t, s.Claim(ctx, "bia", "id", store.Claim{IDs: []string{"loose"}, Settled: 5}))
 
 		custody := Must(s.Custody(ctx, "ana", "id"))(t)
 		WantEqual(t, custody.Settled, 1)
