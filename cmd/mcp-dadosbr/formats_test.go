@@ -54,14 +54,14 @@ func wantFrozenStore(t *testing.T, w *world) {
 
 func TestFrozenStores(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"store-6.db.zst", "store-7.db.zst"} {
+	for _, name := range []string{"store-6.db.zst", "store-7.db.zst", "store-8.db.zst"} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, "DADOSBR_OFFLINE=true")
 			w.place(frozen(t, name), "store.db")
 			wantFrozenStore(t, w)
 		})
 	}
-	for _, name := range []string{"postgres-1.sql.zst", "postgres-2.sql.zst"} {
+	for _, name := range []string{"postgres-1.sql.zst", "postgres-2.sql.zst", "postgres-3.sql.zst"} {
 		t.Run(name, func(t *testing.T) {
 			db := NewPostgres(t)
 			connection := Must(sql.Open("pgx", db.URL))(t)
@@ -77,6 +77,14 @@ func TestFrozenExport(t *testing.T) {
 	w := newWorld(t)
 	w.json(0, "sessions", "import", filepath.Join(Root(), "cmd", "mcp-dadosbr", "testdata", "formats", "session-1.jsonl"))
 	wantFrozenSession(t, w)
+}
+
+func TestFrozenBundle(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	id := w.json(0, "sessions", "import", WriteFile(t, "case.bundle", string(frozen(t, "case-1.bundle.zst")))).At("data.sessions.0.sessionId")
+	WantText(t, w.sessionReport(id).Find(".summary").Text(), "01/12/2026", "R$ 900.000,00", "MUNICIPIO DE VILA EXEMPLO",
+		"Sanção que restringe contratar", "Grupo 1. EMPRESA 4 LTDA; EMPRESA 5 LTDA", "A primeira está impedida.")
 }
 
 func TestFrozenRegistry(t *testing.T) {
