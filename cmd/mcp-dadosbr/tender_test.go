@@ -198,6 +198,10 @@ func TestAPublicBodyIsTheBuyerHoweverLateThatIsLearnt(t *testing.T) {
 	f.think("O contratante é " + string(numbered(7)))
 	f.follow().last.Want(t, "investigation.buyer", numbered(7), "investigation.subjects.*.cnpj", numbers(6))
 
+	// Its own dossier is in the case once it is cited, open checks and all.
+	cited := f.Data("cnpj_intelligence", Args{"cnpj": numbered(7), "checks": "ceis"}).At("evidence")
+	f.think("Ambos limpos.", final, Args{"evidence": cited}).Want(t, "investigation.subjects.*.cnpj", numbers(6, 7), "investigation.buyer", numbered(7))
+
 	// The town's record cannot be had at first.
 	w = tenderWorld(t)
 	w.Route("api.opencnpj.org/"+string(numbered(7)), OK("rubbish"))
@@ -212,15 +216,20 @@ func TestAPublicBodyIsTheBuyerHoweverLateThatIsLearnt(t *testing.T) {
 func TestATextFileIsAListUnlessItIsPlainlyRunningText(t *testing.T) {
 	t.Parallel()
 	w := tenderWorld(t)
-	one, town := numbered(1).Formatted(), numbered(7).Formatted()
+	one, two, town := numbered(1).Formatted(), numbered(2).Formatted(), numbered(7).Formatted()
 	for content, counts := range map[string][2]int{
-		"nome;cnpj\nUM;CNPJ " + one + "\nDOIS;pendente\nVILA;CNPJ " + town: {2, 1},
-		"UM;CNPJ " + one + "\nVILA;CNPJ " + town:                           {2, 0},
-		one + "\nfalta\nfalta também\nnão sei\n" + town:                    {2, 3},
-		"PREFEITURA\nCNPJ: " + town + "\nLicitantes\nDOIS LTDA\nCNPJ: " + numbered(2).Formatted() + "\nVenceu a " + strings.Replace(one, "-", "-\n", 1): {2, 0},
+		"nome;cnpj\nUM;CNPJ " + one + "\nDOIS;pendente\nVILA;CNPJ " + town:                                                          {2, 1},
+		"UM;CNPJ " + one + "\nVILA;CNPJ " + town:                                                                                    {2, 0},
+		one + "\nfalta\nfalta também\nnão sei\n" + town:                                                                             {2, 3},
+		"PREFEITURA\nCNPJ: " + town + "\nLicitantes\nDOIS LTDA\nCNPJ: " + two + "\nVenceu a " + strings.Replace(one, "-", "-\n", 1): {2, 0},
+		"Veio a DOIS, CNPJ " + two + ", com Ana.\nVeio a VILA, CNPJ " + town + ", e a UM (CNPJ " + one + ") também.":                {2, 0},
+		"Veio a DOIS, CNPJ nº\n" + two + ", e a UM, CNPJ " + one + ", também.":                                                      {2, 0},
+		"Veio a DOIS, CNPJ " + two + ", e a UM, CNPJ " + one + ", também.":                                                          {2, 0},
+		"DOIS - " + two + "\nTRES - CNPJ pendente\nUM - " + one:                                                                     {2, 0},
 	} {
 		w.screen(WriteFile(t, "x.txt", content)).Want(t, "counts.screened", counts[0], "counts.invalid", counts[1], "flagged", 1)
 	}
+	WantText(t, w.screen(WriteFile(t, "x.txt", "cnpj;nota\n"+two+";cliente de "+one)).At("warnings").String(), one+", que não foram verificados")
 	short := brazil.UsualHeadOffice("01222333").Formatted()[1:]
 	prose := w.screen(WriteFile(t, "x.txt", "Venceu a "+one+", e não a "+short+".")).Want(t, "rows.1.status", "invalid")
 	WantText(t, prose.At("warnings").String(), "texto corrido")

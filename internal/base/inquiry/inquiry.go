@@ -70,8 +70,10 @@ func (l *Log) Add(thought casefile.Thought) {
 	for _, cnpj := range numbers.CNPJs() {
 		l.name(cnpj, thought.StoredAt)
 	}
-	for _, written := range numbers.Unreadable() {
+	unreadable := numbers.Unreadable()
+	for _, written := range unreadable[:min(len(unreadable), 2*maxUnreadable)] {
 		known := slices.Contains(l.inquiry.Unreadable, written) || slices.Contains(l.corrected, brazil.Squeeze(written))
+		known = known || slices.ContainsFunc(l.inquiry.Named, func(cnpj brazil.CNPJ) bool { return pasted.IsStartOf(written, cnpj) })
 		if !known && len(l.inquiry.Unreadable) < maxUnreadable {
 			l.inquiry.Unreadable = append(l.inquiry.Unreadable, written)
 			l.mistypedAt = append(l.mistypedAt, thought.StoredAt)
@@ -126,15 +128,21 @@ func (l *Log) name(cnpj brazil.CNPJ, at time.Time) {
 	l.inquiry.Named = append(l.inquiry.Named, cnpj)
 	l.inquiry.NamedAt[cnpj] = at
 
-	corrected := slices.IndexFunc(l.inquiry.Unreadable, func(written string) bool {
-		return levenshtein.ComputeDistance(brazil.Squeeze(written), string(cnpj)) <= maxSlip
-	})
-	if corrected >= 0 {
-		l.corrected = appendBounded(l.corrected, brazil.Squeeze(l.inquiry.Unreadable[corrected]), maxUnreadable)
-		l.inquiry.NamedAt[cnpj] = l.mistypedAt[corrected]
-		l.mistypedAt = slices.Delete(l.mistypedAt, corrected, corrected+1)
-		l.inquiry.Unreadable = slices.Delete(l.inquiry.Unreadable, corrected, corrected+1)
+	// A page break leaves two pieces of one number, so there may be several to drop.
+	for i := len(l.inquiry.Unreadable) - 1; i >= 0; i-- {
+		if written := l.inquiry.Unreadable[i]; corrects(cnpj, written) {
+			l.corrected = appendBounded(l.corrected, brazil.Squeeze(written), maxUnreadable)
+			l.inquiry.NamedAt[cnpj] = l.mistypedAt[i]
+			l.mistypedAt = slices.Delete(l.mistypedAt, i, i+1)
+			l.inquiry.Unreadable = slices.Delete(l.inquiry.Unreadable, i, i+1)
+		}
 	}
+}
+
+// corrects reports whether a CNPJ is what a mistyped or cut number was meant to be.
+func corrects(cnpj brazil.CNPJ, written string) bool {
+	plain := brazil.Squeeze(written)
+	return levenshtein.ComputeDistance(plain, string(cnpj)) <= maxSlip || pasted.IsStartOf(written, cnpj) || strings.HasSuffix(string(cnpj), plain)
 }
 
 // IsEmpty reports whether the thoughts have neither named a company nor cited anything.

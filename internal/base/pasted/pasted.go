@@ -55,6 +55,10 @@ func Read(text string) Numbers {
 	}
 	plain := simplify(text)
 	numbers := takeWhole(plain)
+	whole := map[string][]brazil.CNPJ{}
+	for _, cnpj := range numbers.CNPJs() {
+		whole[cnpj.Root()] = append(whole[cnpj.Root()], cnpj)
+	}
 	numbers = append(numbers, misshapen(plain)...)
 	slices.SortFunc(numbers, func(a, b Number) int { return cmp.Compare(a.start, b.start) })
 
@@ -62,9 +66,18 @@ func Read(text string) Numbers {
 	return slices.DeleteFunc(numbers, func(number Number) bool {
 		key := cmp.Or(string(number.CNPJ), brazil.Squeeze(number.Text))
 		repeated := seen[key]
+		if number.CNPJ == "" && !repeated {
+			repeated = slices.ContainsFunc(whole[brazil.CNPJ(key).Root()], func(cnpj brazil.CNPJ) bool { return IsStartOf(number.Text, cnpj) })
+		}
 		seen[key] = true
 		return repeated
 	})
+}
+
+// IsStartOf reports whether a number that was cut short has a CNPJ's whole root, and nothing that differs from it.
+func IsStartOf(written string, cnpj brazil.CNPJ) bool {
+	start := brazil.Squeeze(written)
+	return len(start) >= len(cnpj.Root()) && len(start) < cnpjLength && strings.HasPrefix(string(cnpj), start)
 }
 
 const (
@@ -108,19 +121,24 @@ var (
 	// unbroken is a run of digits and marks, which only a label or an establishment's number shows to be a CNPJ.
 	unbroken  = regexp.MustCompile(`^\d[\d./-]{8,22}\d`)
 	wholeRoot = regexp.MustCompile(`^\d{2}\.\d{3}\.\d{3}(/|$)`)
+	// tail is the end of a CNPJ whose start is on another page.
+	tail = regexp.MustCompile(`^[\d.]{0,10}/00\d\d-\d\d\b`)
 	// markup is what Markdown, HTML and JSON put inside a number.
 	markup = strings.NewReplacer(`\.`, ".", `\-`, "-", `\/`, "/", `\n`, "\n", `\0`, "/0", "<br>", "\n", "<br/>", "\n", "<br />", "\n", "&nbsp;", " ")
 )
 
 // isLabelled reports whether the word "CNPJ" comes shortly before start.
-func isLabelled(plain []byte, start int) bool { return label.Match(plain[max(0, start-30):start]) }
+func isLabelled(plain []byte, start int) bool { return label.Match(labelSpan(plain, start)) }
+
+func labelSpan(plain []byte, start int) []byte { return plain[max(0, start-30):start] }
 
 // misshapen returns what has the look of a CNPJ without its fourteen characters. Even a missing leading
 // zero is not put back, since one number in a hundred that lost another digit would then be some other company's.
 func misshapen(plain []byte) (numbers Numbers) {
-	const shortest = 10
+	const shortest = len("/0001-00")
 	for start := 0; start+shortest <= len(plain); start++ {
-		if (!mayStart(plain, start) && plain[start] != '*') || continuesNumber(plain, start) {
+		opensTail := plain[start] == '/' && (start == 0 || isBlank(plain[start-1]))
+		if (!mayStart(plain, start) && plain[start] != '*' && !opensTail) || continuesNumber(plain, start) {
 			continue
 		}
 		if written := misshapenAt(plain, start); written != "" {
@@ -135,16 +153,19 @@ func misshapenAt(plain []byte, start int) string {
 	rest := plain[start:min(len(plain), start+40)]
 	isPrice := bytes.HasSuffix(bytes.TrimRight(plain[:start], " "), []byte("R$"))
 	// The root of an address on the web has no digit.
-	if isPrice || !bytes.ContainsAny(rest[:len("00.000.000")], "0123456789") {
+	if isPrice || !bytes.ContainsAny(rest[:min(len(rest), len("00.000.000"))], "0123456789") {
 		return ""
 	}
 	if parts := upToSlash.FindSubmatch(rest); parts != nil {
 		root, establishment, checkDigits := parts[1], bytes.TrimSpace(parts[2]), parts[3]
-		// A rate such as 1.500.000/12 goes on in none of the ways that a CNPJ does, whole or cut off.
-		goesOn := len(checkDigits) > 0 || bytes.HasPrefix(establishment, []byte("0")) || (len(establishment) == 0 && wholeRoot.Match(root))
-		if goesOn || isLabelled(plain, start) {
+		// Rates, dates and budget codes have such marks too, but neither check digits nor an establishment's leading zeros.
+		isCutOff := wholeRoot.Match(root) && bytes.HasPrefix([]byte("00"), establishment[:min(len(establishment), 2)])
+		if (len(establishment) > 2 && len(checkDigits) > 0) || isCutOff || isLabelled(plain, start) {
 			return string(parts[0])
 		}
+	}
+	if written := tail.Find(rest); written != nil {
+		return string(written)
 	}
 	written := string(unbroken.Find(rest))
 	digits := brazil.Digits(written)

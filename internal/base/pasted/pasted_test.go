@@ -61,12 +61,25 @@ func TestAMistypedNumberIsReportedAndNeverCorrected(t *testing.T) {
 	wantRead(t, "CNPJ 000.529.982.247-25 ou 00052998224725", nil, "000.***982247**", "***982247**")
 }
 
+func TestANumberThatAPageBreakCutsIsNeverLostInSilence(t *testing.T) {
+	const written = "11.222.333/0001-81"
+	for place := 1; place < len(written); place++ {
+		text := "Licitante " + written[:place] + "\n\nPágina 2 de 3\n\n" + written[place:]
+		if numbers := pasted.Read(text); len(numbers.Unreadable()) == 0 || len(numbers.CNPJs()) > 0 {
+			t.Errorf("%q gave %v", text, numbers)
+		}
+	}
+	wantRead(t, "CNPJ raiz 11.222.333, matriz "+written, []brazil.CNPJ{Bakery})
+	wantRead(t, "CNPJ 63000030000\n118", []brazil.CNPJ{"63000030000118"})
+}
+
 func TestOtherNumbersAreLeftAlone(t *testing.T) {
 	for _, text := range []string{
 		"Pregão 12/2026, em 01/12/2026 às 10:30, de R$ 1.500.000,00", "Processo 23000.012345/2026-11 e PA 001.234/2026-11", "0001234-56.2026.8.26.0100",
 		"CPF 529.982.247-25, CNPJ/CPF 52998224725", "+55 11 98765-4321, 5511987654321", "arquivo 20261229104937", "ev_0123456789abcdef e 7c9e6679-7425-40de-944b-e07fc1f90ae7",
 		"1122233\n3000181", "11\n222\n333\n0001\n81", "CNPJ " + strings.Repeat("7", 44), "O CNPJ do licitante 12 falta",
 		"CPF/CNPJ 52998224725 150,00", "R$ 15.000,00/30 dias, R$ 12.500.000/ ano, 1.500.000/12 meses", "www.gov.br/2026-12", "Lei 14.133/2021-A",
+		"Dotação 02.05.01/04.122.0002, em 01.12.2026/09h30, item 10.12.13/01", "Processo 2026.01.123/001, 12.500.000/06 meses",
 	} {
 		wantRead(t, text, nil)
 	}

@@ -124,7 +124,7 @@ func (c candidate) isOneNumber(plain []byte, start int) bool {
 		return c.usual == allMarks && !gluedBefore
 	case c.usual >= 3, c.usual >= 2 && c.marks+c.spaced == allMarks:
 		return true
-	case gluedAfter, startsWithCPF(plain[start:c.end]):
+	case gluedAfter, c.startsWithCPF(plain, start):
 		return false
 	}
 	inGroups := c.spaced == allMarks && c.blanks == allMarks && !bytes.Contains(plain[start:c.end], []byte("\n"))
@@ -132,9 +132,13 @@ func (c candidate) isOneNumber(plain []byte, start int) bool {
 }
 
 // startsWithCPF holds for a person's number that is followed by another, as under the heading "CPF/CNPJ".
-func startsWithCPF(written []byte) bool {
-	first := string(bytes.Fields(written)[0])
-	return len(first) == cpfLength && brazil.MaskCPFs(first) != first
+func (c candidate) startsWithCPF(plain []byte, start int) bool {
+	first := string(bytes.Fields(plain[start:c.end])[0])
+	if len(first) != cpfLength || brazil.MaskCPFs(first) == first {
+		return false
+	}
+	// One CNPJ in a hundred starts with digits that pass for a CPF.
+	return !brazil.CNPJ(c.characters[:]).Valid() || bytes.Contains(labelSpan(plain, start), []byte("CPF"))
 }
 
 // isMeantAsCNPJ decides whether fourteen characters with wrong check digits are worth reporting.

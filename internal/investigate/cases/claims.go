@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 	"time"
 
-	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/inquiry"
@@ -149,13 +147,27 @@ func (o *opening) hasRival(ctx context.Context, exhibit store.Exhibit, judgedOn 
 			log.Add(thought)
 			return true
 		})
-		other := log.Inquiry(casefile.Thought{})
-		other.Terms.Date = otherDay(other.Terms.Date, exhibit.StoredAt)
-		if _, names := other.NamedAt[exhibit.Subject]; names && other.Terms == judgedOn {
+		if asksFor(log.Inquiry(casefile.Thought{}), exhibit, judgedOn) {
 			return true, nil
 		}
 	}
 	return false, nil
+}
+
+// asksFor reports whether an answer is exactly what a session's own steps would have asked for.
+func asksFor(asked casefile.Inquiry, exhibit store.Exhibit, judgedOn casefile.Terms) bool {
+	if _, named := asked.NamedAt[exhibit.Subject]; !named {
+		return false
+	}
+	wanted := asked.Terms
+	wanted.Date = otherDay(wanted.Date, exhibit.StoredAt)
+	if exhibit.Kind == casefile.KindLinks {
+		return wanted.Date == judgedOn.Date
+	}
+	if _, named := asked.NamedAt[judgedOn.Buyer]; named {
+		wanted.Buyer = cmp.Or(wanted.Buyer, judgedOn.Buyer)
+	}
+	return wanted == judgedOn
 }
 
 func (c *claims) take(exhibit store.Exhibit, claimable bool) bool {
@@ -163,59 +175,4 @@ func (c *claims) take(exhibit store.Exhibit, claimable bool) bool {
 		c.ids = append(c.ids, exhibit.ID)
 	}
 	return claimable || exhibit.Owned
-}
-
-// contradicts reports whether some term is set in both, and differs.
-func contradicts(a, b casefile.Terms) bool { return a.Or(b) != b.Or(a) }
-
-// termsOf returns what a dossier was judged on. It has no date if it is for the day on which it was made.
-func termsOf(vetted casefile.Dossier) casefile.Terms {
-	return casefile.Terms{Date: otherDay(vetted.Date, vetted.GeneratedAt), ContractValue: vetted.ContractValue, Buyer: vetted.Buyer.CNPJ}
-}
-
-// otherDay returns the day of an answer, unless that is the day on which it was made.
-func otherDay(day brazil.Date, madeAt time.Time) brazil.Date {
-	if day == brazil.DateOf(madeAt) {
-		return ""
-	}
-	return day
-}
-
-// isFor reports whether an answer that was made at some time is for the wanted day, which may be that same day.
-func isFor(wanted, day brazil.Date, madeAt time.Time) bool {
-	return cmp.Or(wanted, brazil.DateOf(madeAt)) == day
-}
-
-// hasTerms reports whether a dossier was judged on exactly these terms.
-func hasTerms(vetted casefile.Dossier, wanted casefile.Terms) bool {
-	return isFor(wanted.Date, vetted.Date, vetted.GeneratedAt) && vetted.ContractValue == wanted.ContractValue && vetted.Buyer.CNPJ == wanted.Buyer
-}
-
-// days are the dates that a case has had, the present one last. They are empty if it has none.
-type days []brazil.Date
-
-func daysOf(asked casefile.Inquiry, present brazil.Date) (all days) {
-	if present == "" {
-		return nil
-	}
-	for _, former := range asked.FormerTerms {
-		all = append(all, former.Date)
-	}
-	return append(all, present)
-}
-
-func (d days) present() brazil.Date {
-	if len(d) == 0 {
-		return ""
-	}
-	return d[len(d)-1]
-}
-
-// questionOf tells apart the answers that cannot replace one another. Those for any date that the case has had go under
-// its present one, those for the day on which each was made under "", and any other under its own day.
-func (d days) questionOf(day brazil.Date, madeAt time.Time) brazil.Date {
-	if slices.Contains(d, day) {
-		return d.present()
-	}
-	return otherDay(day, madeAt)
 }

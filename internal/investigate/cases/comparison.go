@@ -45,7 +45,7 @@ func askedIn(graph *linkgraph.Graph) (asked []brazil.CNPJ) {
 func (o *opening) readComparisons(ctx context.Context, exhibits []store.Exhibit) error {
 	var all []compared
 	day := o.WorkingTerms().Date
-	caseDays := daysOf(o.inquiry, day)
+	caseDays := days{present: day, former: o.inquiry.FormerTerms}
 	for _, exhibit := range exhibits {
 		if exhibit.Kind != casefile.KindLinks || (!exhibit.Owned && o.claims.timingOf(exhibit) == apart) {
 			continue
@@ -66,7 +66,7 @@ func (o *opening) readComparisons(ctx context.Context, exhibits []store.Exhibit)
 		}
 		if owned {
 			o.exhibits = append(o.exhibits, exhibit)
-			all = append(all, compared{Graph: kept.graph, at: exhibit.StoredAt, question: caseDays.questionOf(kept.graph.Date, kept.madeAt)})
+			all = append(all, compared{Graph: kept.graph, at: exhibit.StoredAt, question: caseDays.questionOf(kept.graph.Date, kept.madeAt, exhibit.StoredAt)})
 		}
 	}
 	if len(all) > 0 {

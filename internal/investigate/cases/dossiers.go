@@ -29,7 +29,7 @@ func (r *Reader) KeptDossier(ctx context.Context, id string) (*casefile.Dossier,
 	if err != nil || last < 0 {
 		return nil, err
 	}
-	past := newHistory(days{wanted.filed.Date})
+	past := newHistory(days{present: wanted.filed.Date})
 	for _, exhibit := range all[:last+1] {
 		if all[last].StoredAt.Sub(exhibit.StoredAt) > CurrentFor {
 			continue

@@ -82,7 +82,7 @@ func newHistory(caseDays days) *history {
 }
 
 func (h *history) add(filed dossier.Filed, at time.Time) {
-	question := h.days.questionOf(filed.Date, filed.GeneratedAt)
+	question := h.days.questionOf(filed.Date, filed.GeneratedAt, at)
 	if h.series[question] == nil {
 		h.series[question] = &series{checkedAt: map[string]time.Time{}, covered: map[string]bool{}, failures: map[string]int{}}
 	}
@@ -188,7 +188,7 @@ func (s *series) oldestCheck() time.Time {
 // sumUp gives a subject the dossier for the case's day, or else the latest, with the flags that only other days have.
 func (h *history) sumUp(subject *Subject) {
 	main := h.latest
-	if forCase := h.series[h.days.present()]; forCase != nil && len(h.days) > 0 {
+	if forCase := h.series[h.days.present]; forCase != nil && h.days.present != "" {
 		main = forCase
 	}
 	vetted := main.merged.Dossier

@@ -133,13 +133,16 @@ func (o *opening) read(ctx context.Context, companies []brazil.CNPJ) error {
 			return err
 		}
 	}
-	// A buyer that was vetted all the same is no bidder, but a flag on it is not lost.
+	// A buyer that was vetted all the same is no bidder, but it stays if it has a flag or its dossier is cited.
 	for _, buyer := range buyers {
 		buyer.Bidder = false
 		if err := o.readDossiers(ctx, &buyer, about[buyer.Company.CNPJ]); err != nil {
 			return err
 		}
-		if buyer.WorstFlag() != nil {
+		cited := slices.ContainsFunc(about[buyer.Company.CNPJ], func(exhibit store.Exhibit) bool {
+			return exhibit.Kind == casefile.KindDossier && slices.Contains(o.inquiry.Cited, exhibit.ID)
+		})
+		if cited || buyer.WorstFlag() != nil {
 			o.Subjects = append(o.Subjects, buyer)
 		}
 	}

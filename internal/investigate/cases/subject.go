@@ -127,7 +127,7 @@ func (c *Case) OffTerms(s Subject) bool {
 
 // readDossiers gives a subject all that the session's dossiers of it add up to.
 func (o *opening) readDossiers(ctx context.Context, subject *Subject, exhibits []store.Exhibit) error {
-	past := newHistory(daysOf(o.inquiry, o.Terms.Date))
+	past := newHistory(days{present: o.Terms.Date, former: o.inquiry.FormerTerms})
 	for _, exhibit := range exhibits {
 		if exhibit.Kind != casefile.KindDossier || (!exhibit.Owned && o.claims.timingOf(exhibit) == apart) {
 			continue

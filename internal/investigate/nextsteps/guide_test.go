@@ -406,3 +406,19 @@ func TestAConclusionIsWarnedOfAGroupAndOfNoComparisonAtAll(t *testing.T) {
 	_, id, _ := strings.Cut(s.conclude().warnings, "in a group; account for it in the answer: "+Bakery+", "+string(holding.CNPJ)+" (evidence ")
 	WantNoText(t, s.conclude(strings.TrimSuffix(id, ").")).warnings, "in a group")
 }
+
+func TestACheckOfAFormerDateEndsNothingThatHoldsOnThePresentOne(t *testing.T) {
+	d := newDesk(t)
+	former, present := casefile.Terms{Date: "2020-01-01"}, casefile.Terms{Date: "2025-01-01"}
+	s := d.open(Bakery, former).add(casefile.Thought{Terms: present, NextThoughtNeeded: true})
+	d.vetted(bakery, vetting{Terms: present, flags: debarred})
+	s.conclude(d.vetted(bakery, vetting{Terms: former})).Want(t, "subjects.0.flags", `["debarred"]`, "changes", "")
+}
+
+func TestARunningSessionLeavesAnotherTheDossierForTheBuyerThatItNamed(t *testing.T) {
+	d := newDesk(t)
+	plain := d.open(Bakery, noTerms)
+	d.open(both, million)
+	d.vetted(bakery, vetting{Terms: million.Or(casefile.Terms{Buyer: holding.CNPJ})})
+	plain.conclude().Want(t, "subjects.0.evidence", "")
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/pasted"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/sheet"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/textfile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
@@ -61,8 +62,10 @@ func fileInput(ctx context.Context, request Request) (*input, error) {
 	}
 	in := &input{SHA256: fmt.Sprintf("%x", sha256.Sum256(content))}
 	tables, err := sheet.Parse(ctx, content)
-	if prose := proseIn(request, content, tables); prose != "" {
-		in.prose = prose
+	text := plainText(request, content, tables)
+	numbers := pasted.Read(text)
+	if len(numbers) > 0 && (len(tables) == 0 || !isList(tables[0], len(numbers))) {
+		in.prose = text
 		return in, nil
 	}
 	if err == nil {
@@ -71,6 +74,7 @@ func fileInput(ctx context.Context, request Request) (*input, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", request.File, err)
 	}
+	in.warnOfUnlisted(numbers)
 	return in, nil
 }
 

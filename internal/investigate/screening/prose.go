@@ -3,6 +3,8 @@ package screening
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,20 +18,15 @@ import (
 // maxInProse is the most companies that running text may name. A longer list belongs in a column.
 const maxInProse = 1000
 
-// proseIn returns a file's text if it is running text, such as minutes, and nothing if it is a list.
+// plainText returns the text of a file that may be running text, and nothing for any other.
 // tables are the file as a list, and are empty if it cannot be read as one.
-func proseIn(request Request, content []byte, tables []sheet.Table) string {
+func plainText(request Request, content []byte, tables []sheet.Table) string {
 	mayBeProse := request.File == textfile.Stdin || slices.Contains([]string{".txt", ".md"}, sheet.Extension(request.File))
 	isWorkbook := len(tables) > 0 && tables[0].Name != ""
 	if !mayBeProse || isWorkbook || request.Column != "" || len(content) > bidders.MaxTextBytes {
 		return ""
 	}
-	text := string(textfile.Decode(content))
-	numbers := len(pasted.Read(text))
-	if numbers == 0 || (len(tables) > 0 && isList(tables[0], numbers)) {
-		return ""
-	}
-	return text
+	return string(textfile.Decode(content))
 }
 
 // isList reports whether a table has a heading for its CNPJs, or has them as a list does. numbers counts all those in its text.
@@ -37,35 +34,63 @@ func proseIn(request Request, content []byte, tables []sheet.Table) string {
 func isList(table sheet.Table, numbers int) bool {
 	// These steps rewrite rows, which the reading of a list needs as they came.
 	rows := splitOffNames(oneCNPJPerRow(slices.Clone(table.Rows)))
-	bareCells, plainRows, rowsWithCNPJ := 0, 0, 0
+	bareCells, plainRows, rowsWithOne := 0, 0, 0
 	for _, row := range rows {
-		bare, labelled := 0, 0
-		for _, cell := range row.Cells {
-			isCNPJ := newEntry(0, cell.Text).CNPJ != "" || cnpjShaped(cell.Text)
-			switch {
-			case isCNPJ && len(brazil.Squeeze(cell.Text)) <= len("00000000000000"):
-				bare++
-			case isCNPJ:
-				labelled++
-			case rowsWithCNPJ == 0 && headsCNPJs(cell.Text):
-				return true
-			}
-		}
+		bare, labelled := countCNPJCells(row)
 		bareCells += bare
-		rowsWithCNPJ += min(bare+labelled, 1)
+		if bare+labelled == 1 {
+			rowsWithOne++
+		}
 		// In running text too, commas can set off a labelled CNPJ.
 		if bare > 0 || (labelled > 0 && len(row.Cells) == 1) {
 			plainRows++
 		}
 	}
-	return bareCells >= numbers || 3*plainRows >= 2*len(rows) || rowsWithCNPJ == len(rows)
+	oneInEachRow := rowsWithOne == len(rows) && rowsWithOne >= numbers
+	return hasHeading(rows) || bareCells >= numbers || 3*plainRows >= 2*len(rows) || oneInEachRow
 }
 
-// headsCNPJs holds for a cell such as "CNPJ" or "CPF/CNPJ do fornecedor", and not for a label that ends its line.
-func headsCNPJs(cell string) bool {
-	words := strings.Fields(brazil.Fold(cell))
-	isLabel := strings.HasSuffix(strings.TrimSpace(cell), ":") || slices.Contains(words, "SOB") || slices.Contains(words, "INSCRITA")
-	return len(words) <= 4 && slices.Contains(words, "CNPJ") && brazil.Digits(cell) == "" && !isLabel
+// countCNPJCells counts the cells that have nothing but a CNPJ, and those that have one after a label.
+func countCNPJCells(row sheet.Row) (bare, labelled int) {
+	for _, cell := range row.Cells {
+		switch {
+		case newEntry(0, cell.Text).CNPJ == "" && !cnpjShaped(cell.Text):
+		case len(brazil.Squeeze(cell.Text)) <= len("00000000000000"):
+			bare++
+		default:
+			labelled++
+		}
+	}
+	return bare, labelled
+}
+
+// hasHeading looks above the first number for a cell such as "CNPJ" or "CPF/CNPJ do fornecedor". A label that ends its line is none.
+func hasHeading(rows []sheet.Row) bool {
+	for _, row := range rows {
+		if slices.ContainsFunc(row.Cells, func(cell sheet.Cell) bool { return len(pasted.Read(cell.Text)) > 0 }) {
+			return false
+		}
+		for _, cell := range row.Cells {
+			words := strings.Fields(foldedCell(cell))
+			if len(words) <= 4 && slices.Contains(words, "CNPJ") && !endsAsLabel.MatchString(cell.Text) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var endsAsLabel = regexp.MustCompile(`(?i)(:|\bn\.?[º°o]?\.?|\bsob( o)?|\bno CNPJ(/MF)?)\s*$`)
+
+// warnOfUnlisted warns of the CNPJs that a list's text has outside its column, such as in a sentence.
+func (in *input) warnOfUnlisted(numbers pasted.Numbers) {
+	listed := map[brazil.CNPJ]bool{}
+	for _, e := range in.Entries {
+		listed[e.CNPJ] = true
+	}
+	if unlisted := filter(numbers.CNPJs(), func(cnpj brazil.CNPJ) bool { return !listed[cnpj] }); len(unlisted) > 0 {
+		in.Warn(fmt.Sprintf("O arquivo foi lido como lista, e cita %d CNPJ(s) fora dela, como %s, que não foram verificados.", len(unlisted), unlisted[0].Formatted()))
+	}
 }
 
 // readProse gives a job a row for each company and each mistyped number in its text, and the buyer that the text names.
