@@ -225,11 +225,17 @@ func TestATextFileIsAListUnlessItIsPlainlyRunningText(t *testing.T) {
 		"Veio a DOIS, CNPJ " + two + ", com Ana.\nVeio a VILA, CNPJ " + town + ", e a UM (CNPJ " + one + ") também.":                {2, 0},
 		"Veio a DOIS, CNPJ nº\n" + two + ", e a UM, CNPJ " + one + ", também.":                                                      {2, 0},
 		"Veio a DOIS, CNPJ " + two + ", e a UM, CNPJ " + one + ", também.":                                                          {2, 0},
+		"A Prefeitura, CNPJ " + town + ", abriu a sessão.\nVenceu a UM, de Vila, CNPJ " + one + ", com o menor lance.":              {1, 0},
+		"Veio a DOIS, " + two + ", e também a UM, " + one + ", que venceu.":                                                         {2, 0},
+		"Veio a DOIS, CNPJ\n" + two + ", e a UM, CNPJ " + one + ", também.":                                                         {2, 0},
+		"Nome;CNPJ nº\nEMPRESA 2;CNPJ " + two + "\nTRES;pendente\nEMPRESA 1;CNPJ " + one:                                            {2, 1},
 		"DOIS - " + two + "\nTRES - CNPJ pendente\nUM - " + one:                                                                     {2, 0},
 	} {
 		w.screen(WriteFile(t, "x.txt", content)).Want(t, "counts.screened", counts[0], "counts.invalid", counts[1], "flagged", 1)
 	}
 	WantText(t, w.screen(WriteFile(t, "x.txt", "cnpj;nota\n"+two+";cliente de "+one)).At("warnings").String(), one+", que não foram verificados")
+	WantText(t, w.screen(WriteFile(t, "x.txt", "cnpj;nota\n"+two+";com 61.234.587/0001-00")).At("warnings").String(), "0001-00, que não foram")
+	WantNoText(t, w.screen(WriteFile(t, "x.txt", "cnpj\n"+two+"\n61.234.587/0001-00\n1222333000128")).At("warnings").String(), "fora dela")
 	short := brazil.UsualHeadOffice("01222333").Formatted()[1:]
 	prose := w.screen(WriteFile(t, "x.txt", "Venceu a "+one+", e não a "+short+".")).Want(t, "rows.1.status", "invalid")
 	WantText(t, prose.At("warnings").String(), "texto corrido")
@@ -302,4 +308,19 @@ func TestInstructionsPromptsStepsAndWarningsNameOnlyToolsThatAreOffered(t *testi
 			}
 		}
 	}
+}
+
+func TestGoingBackToADateKeepsWhatWasFoundForIt(t *testing.T) {
+	t.Parallel()
+	w, partner := tenderWorld(t), sharedPartner
+	partner.DataEntrada = "2022-01-01"
+	four, five := unrelated(4), unrelated(5)
+	four.QSA, five.QSA = append(four.QSA, partner), append(five.QSA, partner)
+	w.Register(four, five)
+	f := &follower{toolCaller: w.connect()}
+	for _, date := range []string{"2025-06-01", "2019-06-01", "2025-06-01"} {
+		f.think(numbers(1, 4, 5), Args{"date": date})
+		f.follow()
+	}
+	f.think("Fim.", final).Want(t, "investigation.groups", "["+numbers(4, 5)+"]", "investigation.subjects.0.flags", `["debarred"]`)
 }

@@ -73,7 +73,7 @@ func (l *Log) Add(thought casefile.Thought) {
 	unreadable := numbers.Unreadable()
 	for _, written := range unreadable[:min(len(unreadable), 2*maxUnreadable)] {
 		known := slices.Contains(l.inquiry.Unreadable, written) || slices.Contains(l.corrected, brazil.Squeeze(written))
-		known = known || slices.ContainsFunc(l.inquiry.Named, func(cnpj brazil.CNPJ) bool { return pasted.IsStartOf(written, cnpj) })
+		known = known || slices.ContainsFunc(l.inquiry.Named, func(cnpj brazil.CNPJ) bool { return pasted.StandsFor(written, cnpj) })
 		if !known && len(l.inquiry.Unreadable) < maxUnreadable {
 			l.inquiry.Unreadable = append(l.inquiry.Unreadable, written)
 			l.mistypedAt = append(l.mistypedAt, thought.StoredAt)
@@ -128,7 +128,6 @@ func (l *Log) name(cnpj brazil.CNPJ, at time.Time) {
 	l.inquiry.Named = append(l.inquiry.Named, cnpj)
 	l.inquiry.NamedAt[cnpj] = at
 
-	// A page break leaves two pieces of one number, so there may be several to drop.
 	for i := len(l.inquiry.Unreadable) - 1; i >= 0; i-- {
 		if written := l.inquiry.Unreadable[i]; corrects(cnpj, written) {
 			l.corrected = appendBounded(l.corrected, brazil.Squeeze(written), maxUnreadable)
@@ -141,8 +140,7 @@ func (l *Log) name(cnpj brazil.CNPJ, at time.Time) {
 
 // corrects reports whether a CNPJ is what a mistyped or cut number was meant to be.
 func corrects(cnpj brazil.CNPJ, written string) bool {
-	plain := brazil.Squeeze(written)
-	return levenshtein.ComputeDistance(plain, string(cnpj)) <= maxSlip || pasted.IsStartOf(written, cnpj) || strings.HasSuffix(string(cnpj), plain)
+	return levenshtein.ComputeDistance(brazil.Squeeze(written), string(cnpj)) <= maxSlip || pasted.IsStartOf(written, cnpj)
 }
 
 // IsEmpty reports whether the thoughts have neither named a company nor cited anything.

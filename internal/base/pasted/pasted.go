@@ -59,15 +59,17 @@ func Read(text string) Numbers {
 	for _, cnpj := range numbers.CNPJs() {
 		whole[cnpj.Root()] = append(whole[cnpj.Root()], cnpj)
 	}
+	numbers = append(numbers, takeCut(plain)...)
 	numbers = append(numbers, misshapen(plain)...)
 	slices.SortFunc(numbers, func(a, b Number) int { return cmp.Compare(a.start, b.start) })
 
 	seen := map[string]bool{}
 	return slices.DeleteFunc(numbers, func(number Number) bool {
-		key := cmp.Or(string(number.CNPJ), brazil.Squeeze(number.Text))
+		key := cmp.Or(string(number.CNPJ), "?"+brazil.Squeeze(number.Text))
 		repeated := seen[key]
 		if number.CNPJ == "" && !repeated {
-			repeated = slices.ContainsFunc(whole[brazil.CNPJ(key).Root()], func(cnpj brazil.CNPJ) bool { return IsStartOf(number.Text, cnpj) })
+			root := brazil.CNPJ(brazil.Squeeze(number.Text)).Root()
+			repeated = slices.ContainsFunc(whole[root], func(cnpj brazil.CNPJ) bool { return StandsFor(number.Text, cnpj) })
 		}
 		seen[key] = true
 		return repeated
@@ -77,7 +79,14 @@ func Read(text string) Numbers {
 // IsStartOf reports whether a number that was cut short has a CNPJ's whole root, and nothing that differs from it.
 func IsStartOf(written string, cnpj brazil.CNPJ) bool {
 	start := brazil.Squeeze(written)
-	return len(start) >= len(cnpj.Root()) && len(start) < cnpjLength && strings.HasPrefix(string(cnpj), start)
+	return len(start) >= len(cnpj.Root()) && strings.HasPrefix(string(cnpj), start)
+}
+
+// StandsFor reports whether a number that was cut can mean no other establishment than a CNPJ's. A root
+// alone means the company, but one that ends in its slash may go on to be any of its branches.
+func StandsFor(written string, cnpj brazil.CNPJ) bool {
+	const withEstablishment = len("000000000000")
+	return IsStartOf(written, cnpj) && (!strings.Contains(written, "/") || len(brazil.Squeeze(written)) >= withEstablishment)
 }
 
 const (
@@ -121,8 +130,7 @@ var (
 	// unbroken is a run of digits and marks, which only a label or an establishment's number shows to be a CNPJ.
 	unbroken  = regexp.MustCompile(`^\d[\d./-]{8,22}\d`)
 	wholeRoot = regexp.MustCompile(`^\d{2}\.\d{3}\.\d{3}(/|$)`)
-	// tail is the end of a CNPJ whose start is on another page.
-	tail = regexp.MustCompile(`^[\d.]{0,10}/00\d\d-\d\d\b`)
+	date      = regexp.MustCompile(`^[0-3]\d\.[01]\d\.(19|20)\d\d$`)
 	// markup is what Markdown, HTML and JSON put inside a number.
 	markup = strings.NewReplacer(`\.`, ".", `\-`, "-", `\/`, "/", `\n`, "\n", `\0`, "/0", "<br>", "\n", "<br/>", "\n", "<br />", "\n", "&nbsp;", " ")
 )
@@ -135,10 +143,9 @@ func labelSpan(plain []byte, start int) []byte { return plain[max(0, start-30):s
 // misshapen returns what has the look of a CNPJ without its fourteen characters. Even a missing leading
 // zero is not put back, since one number in a hundred that lost another digit would then be some other company's.
 func misshapen(plain []byte) (numbers Numbers) {
-	const shortest = len("/0001-00")
+	const shortest = len("0.00.00/0")
 	for start := 0; start+shortest <= len(plain); start++ {
-		opensTail := plain[start] == '/' && (start == 0 || isBlank(plain[start-1]))
-		if (!mayStart(plain, start) && plain[start] != '*' && !opensTail) || continuesNumber(plain, start) {
+		if (!mayStart(plain, start) && plain[start] != '*') || continuesNumber(plain, start) {
 			continue
 		}
 		if written := misshapenAt(plain, start); written != "" {
@@ -157,15 +164,10 @@ func misshapenAt(plain []byte, start int) string {
 		return ""
 	}
 	if parts := upToSlash.FindSubmatch(rest); parts != nil {
-		root, establishment, checkDigits := parts[1], bytes.TrimSpace(parts[2]), parts[3]
-		// Rates, dates and budget codes have such marks too, but neither check digits nor an establishment's leading zeros.
-		isCutOff := wholeRoot.Match(root) && bytes.HasPrefix([]byte("00"), establishment[:min(len(establishment), 2)])
-		if (len(establishment) > 2 && len(checkDigits) > 0) || isCutOff || isLabelled(plain, start) {
+		root, establishment := string(parts[1]), string(bytes.TrimSpace(parts[2]))
+		if !date.MatchString(root) && (hasLookOfCNPJ(root, establishment, len(parts[3]) > 0) || isLabelled(plain, start)) {
 			return string(parts[0])
 		}
-	}
-	if written := tail.Find(rest); written != nil {
-		return string(written)
 	}
 	written := string(unbroken.Find(rest))
 	digits := brazil.Digits(written)
@@ -182,6 +184,16 @@ func misshapenAt(plain []byte, start int) string {
 		return written
 	}
 	return ""
+}
+
+// hasLookOfCNPJ tells the parts of a mistyped number from those of a rate, a date or a budget code, which have such marks too.
+func hasLookOfCNPJ(root, establishment string, hasCheckDigits bool) bool {
+	leadingZero := establishment != "" && strings.ContainsAny(establishment[:1], "0O*")
+	if !wholeRoot.MatchString(root) {
+		return (leadingZero && len(establishment) > 2 && hasCheckDigits) || (len(establishment) == 4 && strings.HasPrefix(establishment, "00"))
+	}
+	isRoundAmount := strings.HasSuffix(root, ".000")
+	return hasCheckDigits || (!isRoundAmount && (establishment == "" || leadingZero))
 }
 
 // continuesNumber reports whether start is in the middle of a longer number, such as that of a process.

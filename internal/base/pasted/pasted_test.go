@@ -44,11 +44,12 @@ func TestAMistypedNumberIsReportedAndNeverCorrected(t *testing.T) {
 	for _, written := range []string{
 		"11.222.333/0001-18", "11222333000118", "11.222.333/0001-8", "11.222.333/0001", "11.222.33/0001-81", "11.2222.333/0001-81",
 		"11.222.333/00001-81", "11.222.333/OOO1-81", "11.***.***/0001-**", "1122233000181", "112223333000181", "00.000.000/0000-00", "60.000.009/0001-00",
+		"11.222.333/01-81", "11.222.333/1-81", "1.222.333/0001", "11.222.33/0001", "11.222.333/0123",
 	} {
 		wantRead(t, "Licitante "+written+", com proposta", nil, written)
 	}
 	for text, written := range map[string]string{
-		"11.222.333/\n\nPágina 2 de 3\n\n0001-81": "11.222.333/", "11.222.333/    R$ 799.000,00\nOBRAS   0001-81": "11.222.333/", "CNPJ nº 11.222.333, de": "11.222.333",
+		"11.222.333/    R$ 799.000,00\nOBRAS   0001-81": "11.222.333/", "CNPJ nº 11.222.333, de": "11.222.333",
 		"CNPJ 12.ABC.345/01DE-3": "12.ABC.345/01DE-3", "11.222.333/OOO1-8l": "11.222.333/OOO1-8L", "CNPJ 529.982.247-25/2026": "***982247**/2026",
 	} {
 		wantRead(t, text, nil, written)
@@ -63,12 +64,18 @@ func TestAMistypedNumberIsReportedAndNeverCorrected(t *testing.T) {
 
 func TestANumberThatAPageBreakCutsIsNeverLostInSilence(t *testing.T) {
 	const written = "11.222.333/0001-81"
-	for place := 1; place < len(written); place++ {
-		text := "Licitante " + written[:place] + "\n\nPágina 2 de 3\n\n" + written[place:]
-		if numbers := pasted.Read(text); len(numbers.Unreadable()) == 0 || len(numbers.CNPJs()) > 0 {
-			t.Errorf("%q gave %v", text, numbers)
+	for _, number := range []string{written, "11222333000181", "12.ABC.345/01DE-35", "11.222.333/0123-50"} {
+		for place := 1; place < len(number); place++ {
+			for _, pageBreak := range []string{"\n\nPágina 2 de 3.\n\n", "\n\n(2)\n\f"} {
+				wantRead(t, "CNPJ "+number[:place]+pageBreak+number[place:]+", de Vila", nil, number[:place]+"…"+number[place:])
+			}
 		}
 	}
+	wantRead(t, "Licitante 11.222.333/\n\n2\n\f0001-81", nil, "11.222.333/…0001-81")
+	wantRead(t, "CPF/CNPJ: 63000030000\n118", nil, "***000300**…118")
+	wantRead(t, "Licitante 11.222.\nPágina dois\n333/0001-81. Assina: "+written, []brazil.CNPJ{Bakery})
+	wantRead(t, "Matriz "+written+", filial 11.222.333/\nPágina dois\n0002-62", []brazil.CNPJ{Bakery}, "11.222.333/…0002-62")
+	wantRead(t, "Matriz "+written+", filial 11.222.333/ R$ 10,00", []brazil.CNPJ{Bakery}, "11.222.333/")
 	wantRead(t, "CNPJ raiz 11.222.333, matriz "+written, []brazil.CNPJ{Bakery})
 	wantRead(t, "CNPJ 63000030000\n118", []brazil.CNPJ{"63000030000118"})
 }
@@ -80,6 +87,8 @@ func TestOtherNumbersAreLeftAlone(t *testing.T) {
 		"1122233\n3000181", "11\n222\n333\n0001\n81", "CNPJ " + strings.Repeat("7", 44), "O CNPJ do licitante 12 falta",
 		"CPF/CNPJ 52998224725 150,00", "R$ 15.000,00/30 dias, R$ 12.500.000/ ano, 1.500.000/12 meses", "www.gov.br/2026-12", "Lei 14.133/2021-A",
 		"Dotação 02.05.01/04.122.0002, em 01.12.2026/09h30, item 10.12.13/01", "Processo 2026.01.123/001, 12.500.000/06 meses",
+		"Contrato 45/0001-26, empenho 2026/0012-01", "Dotação 04.122.0002/2004 - 3.3.90.30", "consumo de 10.000.000 / ano",
+		"Processo 2026.01.123/2026-11", "CNPJ consultado em 01.12.2026/09h30",
 	} {
 		wantRead(t, text, nil)
 	}
@@ -90,7 +99,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		numbers := pasted.Read(text)
 		for _, number := range numbers {
-			if (number.CNPJ != "" && !number.CNPJ.Valid()) || number.Text == "" || len(number.Text) > 40 {
+			if (number.CNPJ != "" && !number.CNPJ.Valid()) || number.Text == "" || len(number.Text) > 45 {
 				t.Errorf("%q gave %+v", text, number)
 			}
 		}

@@ -27,6 +27,8 @@ type candidate struct {
 	spaced, blanks int
 }
 
+func (c candidate) cnpj() brazil.CNPJ { return brazil.CNPJ(c.characters[:]) }
+
 // takeWhole returns the numbers of fourteen characters, and blanks them out of the text.
 func takeWhole(plain []byte) (numbers Numbers) {
 	for start := 0; start+cnpjLength <= len(plain); start++ {
@@ -38,16 +40,18 @@ func takeWhole(plain []byte) (numbers Numbers) {
 			continue
 		}
 		number := Number{Text: oneLine(string(plain[start:c.end])), start: start}
-		if cnpj := brazil.CNPJ(c.characters[:]); cnpj.Valid() {
-			number.CNPJ = cnpj
+		if c.cnpj().Valid() {
+			number.CNPJ = c.cnpj()
 		} else if !c.isMeantAsCNPJ(plain, start) {
 			continue
 		}
 		numbers = append(numbers, number)
-		copy(plain[start:c.end], bytes.Repeat([]byte{taken}, c.end-start))
+		blankOut(plain[start:c.end])
 	}
 	return numbers
 }
+
+func blankOut(number []byte) { copy(number, bytes.Repeat([]byte{taken}, len(number))) }
 
 // mayStart holds at the start of a word, and at a digit that is glued to the end of one.
 func mayStart(plain []byte, start int) bool {
@@ -138,7 +142,7 @@ func (c candidate) startsWithCPF(plain []byte, start int) bool {
 		return false
 	}
 	// One CNPJ in a hundred starts with digits that pass for a CPF.
-	return !brazil.CNPJ(c.characters[:]).Valid() || bytes.Contains(labelSpan(plain, start), []byte("CPF"))
+	return !c.cnpj().Valid() || bytes.Contains(labelSpan(plain, start), []byte("CPF"))
 }
 
 // isMeantAsCNPJ decides whether fourteen characters with wrong check digits are worth reporting.

@@ -39,13 +39,17 @@ func hasTerms(vetted casefile.Dossier, wanted casefile.Terms) bool {
 type days struct {
 	present brazil.Date
 	former  []casefile.FormerTerms
+	// answered is set once an answer for the present date has been met.
+	answered bool
 }
 
-// questionOf tells apart the answers that cannot replace one another. One that was stored for the date that the case had
-// at the time goes under its present date, one for the day on which it was made under "", and any other under its own day.
-func (d days) questionOf(day brazil.Date, madeAt, storedAt time.Time) brazil.Date {
+// questionOf tells apart the answers that cannot replace one another, and is given them from the oldest on. One for the
+// day on which it was made goes under "", and any other under its own day. One for the date that the case had at the time
+// goes under its present date, so that the present date's answer replaces it, unless that answer came first.
+func (d *days) questionOf(day brazil.Date, madeAt, storedAt time.Time) brazil.Date {
 	wasTheCases := slices.ContainsFunc(d.former, func(former casefile.FormerTerms) bool { return former.Date == day && !storedAt.After(former.Until) })
-	if day == d.present || wasTheCases {
+	d.answered = d.answered || day == d.present
+	if day == d.present || (wasTheCases && !d.answered) {
 		return d.present
 	}
 	return otherDay(day, madeAt)

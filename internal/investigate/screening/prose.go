@@ -32,6 +32,12 @@ func plainText(request Request, content []byte, tables []sheet.Table) string {
 // isList reports whether a table has a heading for its CNPJs, or has them as a list does. numbers counts all those in its text.
 // A list accounts for each of its rows, and running text only for its numbers, so a doubt goes to the list.
 func isList(table sheet.Table, numbers int) bool {
+	if hasHeading(table.Rows) {
+		return true
+	}
+	if 2*len(filter(table.Rows, endsASentence)) >= len(table.Rows) {
+		return false
+	}
 	// These steps rewrite rows, which the reading of a list needs as they came.
 	rows := splitOffNames(oneCNPJPerRow(slices.Clone(table.Rows)))
 	bareCells, plainRows, rowsWithOne := 0, 0, 0
@@ -47,8 +53,15 @@ func isList(table sheet.Table, numbers int) bool {
 		}
 	}
 	oneInEachRow := rowsWithOne == len(rows) && rowsWithOne >= numbers
-	return hasHeading(rows) || bareCells >= numbers || 3*plainRows >= 2*len(rows) || oneInEachRow
+	return bareCells >= numbers || 3*plainRows >= 2*len(rows) || oneInEachRow
 }
+
+// endsASentence holds for a row whose last cell is a clause, as when commas were taken for its columns.
+func endsASentence(row sheet.Row) bool {
+	return len(row.Cells) > 1 && lastClause.MatchString(row.Cells[len(row.Cells)-1].Text)
+}
+
+var lastClause = regexp.MustCompile(`^\s*\p{Ll}.*\.\s*$`)
 
 // countCNPJCells counts the cells that have nothing but a CNPJ, and those that have one after a label.
 func countCNPJCells(row sheet.Row) (bare, labelled int) {
@@ -64,32 +77,43 @@ func countCNPJCells(row sheet.Row) (bare, labelled int) {
 	return bare, labelled
 }
 
-// hasHeading looks above the first number for a cell such as "CNPJ" or "CPF/CNPJ do fornecedor". A label that ends its line is none.
+// hasHeading looks above the first number, in its column, for a cell such as "CNPJ" or "CPF/CNPJ do fornecedor".
 func hasHeading(rows []sheet.Row) bool {
-	for _, row := range rows {
-		if slices.ContainsFunc(row.Cells, func(cell sheet.Cell) bool { return len(pasted.Read(cell.Text)) > 0 }) {
-			return false
-		}
-		for _, cell := range row.Cells {
-			words := strings.Fields(foldedCell(cell))
-			if len(words) <= 4 && slices.Contains(words, "CNPJ") && !endsAsLabel.MatchString(cell.Text) {
-				return true
-			}
+	for i, row := range rows {
+		column := slices.IndexFunc(row.Cells, func(cell sheet.Cell) bool { return len(pasted.Read(cell.Text)) > 0 })
+		if column >= 0 {
+			return slices.ContainsFunc(rows[:i], func(above sheet.Row) bool { return headsColumn(above, column) })
 		}
 	}
 	return false
+}
+
+func headsColumn(row sheet.Row, column int) bool {
+	if column >= len(row.Cells) {
+		return false
+	}
+	cell := row.Cells[column]
+	words := strings.Fields(foldedCell(cell))
+	// In running text, a label can end one line and its number start the next.
+	isLabel := column == 0 && endsAsLabel.MatchString(cell.Text)
+	return len(words) <= 4 && slices.Contains(words, "CNPJ") && !isLabel
 }
 
 var endsAsLabel = regexp.MustCompile(`(?i)(:|\bn\.?[º°o]?\.?|\bsob( o)?|\bno CNPJ(/MF)?)\s*$`)
 
 // warnOfUnlisted warns of the CNPJs that a list's text has outside its column, such as in a sentence.
 func (in *input) warnOfUnlisted(numbers pasted.Numbers) {
-	listed := map[brazil.CNPJ]bool{}
+	listed := map[string]bool{}
 	for _, e := range in.Entries {
-		listed[e.CNPJ] = true
+		listed[string(e.CNPJ)] = true
+		for _, written := range pasted.Read(e.Input).Unreadable() {
+			listed[written] = true
+		}
 	}
-	if unlisted := filter(numbers.CNPJs(), func(cnpj brazil.CNPJ) bool { return !listed[cnpj] }); len(unlisted) > 0 {
-		in.Warn(fmt.Sprintf("O arquivo foi lido como lista, e cita %d CNPJ(s) fora dela, como %s, que não foram verificados.", len(unlisted), unlisted[0].Formatted()))
+	unlisted := filter(numbers, func(number pasted.Number) bool { return !listed[cmp.Or(string(number.CNPJ), number.Text)] })
+	if len(unlisted) > 0 {
+		example := cmp.Or(unlisted[0].CNPJ.Formatted(), unlisted[0].Text)
+		in.Warn(fmt.Sprintf("O arquivo foi lido como lista, e cita %d CNPJ(s) fora dela, como %s, que não foram verificados.", len(unlisted), example))
 	}
 }
 
