@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/PuerkitoBio/goquery"
+
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
@@ -251,11 +253,29 @@ func TestTheSummaryDoesNotReadAsCleanOnLinks(t *testing.T) {
 		return w.sessionReport(follow(w.connect(), numbers(companies...)).think("São independentes.", final).At("sessionId")).Find(".summary").Text()
 	}
 	WantText(t, summary(6, 8), "Vínculos médios", "EMPRESA 6 LTDA; GEMEA LTDA")
-	WantText(t, summary(4, 5), "Grupo(s) que o raciocínio não citou")
+	WantText(t, summary(4, 5), "Grupo(s) que o raciocínio não citou: 1")
 	w.Route("api.opencnpj.org/"+string(numbered(9)), Reply(http.StatusNotFound, ""))
 	unknown := summary(6, 9)
 	WantText(t, unknown, "A comparação está incompleta", "Sem cadastro, nada se pode concluir")
 	WantNoText(t, unknown, "Nenhum grupo")
+}
+
+func TestTheSummarySaysWhichGroupWasNotCited(t *testing.T) {
+	t.Parallel()
+	w := tenderWorld(t)
+	twin := unrelated(8)
+	twin.QSA = unrelated(6).QSA
+	w.Register(twin)
+	c := w.connect()
+	f := follow(c, numbers(4, 5, 6, 8))
+	first := c.Data("cnpj_links", Args{"text": numbers(4, 5)}).At("evidence").String()
+
+	page := w.sessionReport(f.think("Só duas são ligadas: "+first, final).At("sessionId"))
+	WantText(t, page.Find(".summary").Text(), "Grupo 2. EMPRESA 6 LTDA; EMPRESA 8 LTDA")
+	WantEqual(t, page.Find(".uncited-groups").Map(func(_ int, line *goquery.Selection) string { return line.Text() }), []string{
+		"Grupo(s) que o raciocínio não citou: 2",
+		"Grupo(s) que o raciocínio não citou: 2 (EMPRESA 6 LTDA; EMPRESA 8 LTDA)",
+	})
 }
 
 func TestAScreeningForAnotherDayLeavesTheListsHistoryAlone(t *testing.T) {

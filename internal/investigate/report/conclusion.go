@@ -22,8 +22,8 @@ type Conclusion struct {
 	// Reopened is set if thinking went on after it.
 	Reopened bool
 	Uncited  []UncitedFlag
-	// UncitedGroups name the members of each group whose comparison no thought cited.
-	UncitedGroups []string
+	// UncitedGroups are those whose comparison no thought cited.
+	UncitedGroups []UncitedGroup
 	// Gaps word all that was not checked, or not in full.
 	Gaps []string
 	// More counts what a shortened one leaves out.
@@ -34,6 +34,12 @@ type Conclusion struct {
 type UncitedFlag struct {
 	casefile.Flag
 	Company, Remark string
+}
+
+// UncitedGroup has the number under which the summary shows a group.
+type UncitedGroup struct {
+	Number  int
+	Members string
 }
 
 // Conclusion returns nil unless the page is of a session about companies.
@@ -58,10 +64,15 @@ func (p Page) Conclusion() *Conclusion {
 		}
 	}
 	for _, group := range p.UncitedGroups() {
-		c.UncitedGroups = append(c.UncitedGroups, p.names(group))
+		c.UncitedGroups = append(c.UncitedGroups, UncitedGroup{Number: p.groupOf(group[0]), Members: p.names(group)})
 	}
 	c.Gaps = p.gaps()
 	return c
+}
+
+// groupOf returns the number of a company's group, from 1, or 0 if it is in none.
+func (p Page) groupOf(cnpj brazil.CNPJ) int {
+	return 1 + slices.IndexFunc(p.Groups, func(group []brazil.CNPJ) bool { return slices.Contains(group, cnpj) })
 }
 
 // gaps are judged as of the last thought, so that the report is the same on any later day.

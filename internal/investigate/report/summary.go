@@ -136,7 +136,7 @@ func questionIn(first casefile.Thought) string {
 
 func (p Page) rowOf(s cases.Subject) SummaryRow {
 	row := SummaryRow{Subject: s, Name: brazil.Shorten(s.Company.RazaoSocial, nameLength), Incomplete: len(openChecks(s)) > 0 || p.OffTerms(s)}
-	row.Group = 1 + slices.IndexFunc(p.Groups, func(group []brazil.CNPJ) bool { return slices.Contains(group, s.Company.CNPJ) })
+	row.Group = p.groupOf(s.Company.CNPJ)
 	if ended := endedFindings(s); len(ended) > 0 {
 		row.Ended = texts.Join(" e mais ", dossier.Label(ended[0].Rule), counted(len(ended)-1, "alerta(s)"))
 	}
@@ -221,8 +221,10 @@ func (c Conclusion) shortened(spare int) *Conclusion {
 	short := Conclusion{Text: brazil.Shorten(brazil.CleanText(c.Text), conclusionLength+spare*columnWidth), At: c.At, Reopened: c.Reopened}
 	// Half of the spare lines go to flags, which take two each, and half to the gaps.
 	roomForFlags := summaryUncited + spare/4
+	for _, group := range c.UncitedGroups {
+		short.UncitedGroups = append(short.UncitedGroups, UncitedGroup{Number: group.Number})
+	}
 	if len(c.UncitedGroups) > 0 {
-		short.UncitedGroups = []string{fmt.Sprint(len(c.UncitedGroups))}
 		roomForFlags--
 	}
 	for _, flag := range c.Uncited[:min(len(c.Uncited), roomForFlags)] {
