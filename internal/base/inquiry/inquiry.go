@@ -140,7 +140,7 @@ func (l *Log) name(cnpj brazil.CNPJ, at time.Time) {
 
 // corrects reports whether a CNPJ is what a mistyped or cut number was meant to be.
 func corrects(cnpj brazil.CNPJ, written string) bool {
-	return levenshtein.ComputeDistance(brazil.Squeeze(written), string(cnpj)) <= maxSlip || pasted.IsStartOf(written, cnpj)
+	return levenshtein.ComputeDistance(brazil.Squeeze(written), string(cnpj)) <= maxSlip || pasted.IsPieceOf(written, cnpj)
 }
 
 // IsEmpty reports whether the thoughts have neither named a company nor cited anything.

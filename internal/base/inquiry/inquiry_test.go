@@ -24,7 +24,7 @@ func TestAMistypedNumberStaysUntilALaterThoughtCorrectsIt(t *testing.T) {
 	WantEqual(t, saying(mistyped+" e "+Bakery).Unreadable, []string{mistyped})
 	WantEqual(t, saying(mistyped, string(brazil.UsualHeadOffice("70000001"))).Unreadable, []string{mistyped})
 	WantEqual(t, len(saying(mistyped, mistyped+" era "+Bakery, "De novo, 11222333000118").Unreadable), 0)
-	for _, piece := range []string{"11.222.333/", "11.222.333\nPágina dois\n/0001-81"} {
+	for _, piece := range []string{"11.222.333/", "333/0001-81", "11.222.333\nPágina dois\n/0001-81"} {
 		WantEqual(t, len(saying(piece, "60.000.015/0001-81").Unreadable), 1)
 		WantEqual(t, []int{len(saying(piece).Unreadable), len(saying(piece, Bakery).Unreadable)}, []int{1, 0})
 	}

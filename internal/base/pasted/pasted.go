@@ -55,9 +55,12 @@ func Read(text string) Numbers {
 	}
 	plain := simplify(text)
 	numbers := takeWhole(plain)
+	// whole has each valid number under its root and under its ending, so that a piece of it is found quickly.
 	whole := map[string][]brazil.CNPJ{}
 	for _, cnpj := range numbers.CNPJs() {
-		whole[cnpj.Root()] = append(whole[cnpj.Root()], cnpj)
+		for _, part := range []string{cnpj.Root(), ending(string(cnpj))} {
+			whole[part] = append(whole[part], cnpj)
+		}
 	}
 	numbers = append(numbers, takeCut(plain)...)
 	numbers = append(numbers, misshapen(plain)...)
@@ -68,25 +71,13 @@ func Read(text string) Numbers {
 		key := cmp.Or(string(number.CNPJ), "?"+brazil.Squeeze(number.Text))
 		repeated := seen[key]
 		if number.CNPJ == "" && !repeated {
-			root := brazil.CNPJ(brazil.Squeeze(number.Text)).Root()
-			repeated = slices.ContainsFunc(whole[root], func(cnpj brazil.CNPJ) bool { return StandsFor(number.Text, cnpj) })
+			squeezed := brazil.Squeeze(number.Text)
+			alike := slices.Concat(whole[brazil.CNPJ(squeezed).Root()], whole[ending(squeezed)])
+			repeated = slices.ContainsFunc(alike, func(cnpj brazil.CNPJ) bool { return StandsFor(number.Text, cnpj) })
 		}
 		seen[key] = true
 		return repeated
 	})
-}
-
-// IsStartOf reports whether a number that was cut short has a CNPJ's whole root, and nothing that differs from it.
-func IsStartOf(written string, cnpj brazil.CNPJ) bool {
-	start := brazil.Squeeze(written)
-	return len(start) >= len(cnpj.Root()) && strings.HasPrefix(string(cnpj), start)
-}
-
-// StandsFor reports whether a number that was cut can mean no other establishment than a CNPJ's. A root
-// alone means the company, but one that ends in its slash may go on to be any of its branches.
-func StandsFor(written string, cnpj brazil.CNPJ) bool {
-	const withEstablishment = len("000000000000")
-	return IsStartOf(written, cnpj) && (!strings.Contains(written, "/") || len(brazil.Squeeze(written)) >= withEstablishment)
 }
 
 const (
@@ -130,7 +121,13 @@ var (
 	// unbroken is a run of digits and marks, which only a label or an establishment's number shows to be a CNPJ.
 	unbroken  = regexp.MustCompile(`^\d[\d./-]{8,22}\d`)
 	wholeRoot = regexp.MustCompile(`^\d{2}\.\d{3}\.\d{3}(/|$)`)
-	date      = regexp.MustCompile(`^[0-3]\d\.[01]\d\.(19|20)\d\d$`)
+	// nearRoot is a root with a digit lost, or with one more in front. Budget codes have other groups.
+	nearRoot = regexp.MustCompile(`^(\d{1,3}\.\d{3}\.\d{3}|\d{2}\.\d{2}\.\d{3}|\d{2}\.\d{3}\.\d{2})$`)
+	// tail is the end of a CNPJ whose root is damaged, left out, or somewhere else on the page.
+	tail = regexp.MustCompile(`^[\d.]{0,10}/00\d\d-\d\d\b`)
+	// ofYear starts the number of a document, such as 2026/0012-01.
+	ofYear = regexp.MustCompile(`^20\d\d/`)
+	date   = regexp.MustCompile(`^[0-3]\d\.[01]\d\.(19|20)\d\d$`)
 	// markup is what Markdown, HTML and JSON put inside a number.
 	markup = strings.NewReplacer(`\.`, ".", `\-`, "-", `\/`, "/", `\n`, "\n", `\0`, "/0", "<br>", "\n", "<br/>", "\n", "<br />", "\n", "&nbsp;", " ")
 )
@@ -143,9 +140,10 @@ func labelSpan(plain []byte, start int) []byte { return plain[max(0, start-30):s
 // misshapen returns what has the look of a CNPJ without its fourteen characters. Even a missing leading
 // zero is not put back, since one number in a hundred that lost another digit would then be some other company's.
 func misshapen(plain []byte) (numbers Numbers) {
-	const shortest = len("0.00.00/0")
+	const shortest = len("/0001-00")
 	for start := 0; start+shortest <= len(plain); start++ {
-		if (!mayStart(plain, start) && plain[start] != '*') || continuesNumber(plain, start) {
+		opensTail := plain[start] == '/' && (start == 0 || !isAlphanumeric(plain[start-1]))
+		if (!mayStart(plain, start) && plain[start] != '*' && !opensTail) || continuesNumber(plain, start) {
 			continue
 		}
 		if written := misshapenAt(plain, start); written != "" {
@@ -169,6 +167,9 @@ func misshapenAt(plain []byte, start int) string {
 			return string(parts[0])
 		}
 	}
+	if tail.Match(rest) && !ofYear.Match(rest) {
+		return string(tail.Find(rest))
+	}
 	written := string(unbroken.Find(rest))
 	digits := brazil.Digits(written)
 	if len(digits) == len("00000000") && wholeRoot.MatchString(written) && isLabelled(plain, start) {
@@ -189,11 +190,16 @@ func misshapenAt(plain []byte, start int) string {
 // hasLookOfCNPJ tells the parts of a mistyped number from those of a rate, a date or a budget code, which have such marks too.
 func hasLookOfCNPJ(root, establishment string, hasCheckDigits bool) bool {
 	leadingZero := establishment != "" && strings.ContainsAny(establishment[:1], "0O*")
-	if !wholeRoot.MatchString(root) {
-		return (leadingZero && len(establishment) > 2 && hasCheckDigits) || (len(establishment) == 4 && strings.HasPrefix(establishment, "00"))
+	usualEstablishment := len(establishment) == 4 && strings.HasPrefix(establishment, "00")
+	endsAsCNPJ := len(establishment) > 2 && hasCheckDigits
+	switch {
+	case wholeRoot.MatchString(root):
+		isRoundAmount := strings.HasSuffix(root, ".000")
+		return hasCheckDigits || usualEstablishment || (!isRoundAmount && (establishment == "" || leadingZero))
+	case nearRoot.MatchString(root):
+		return usualEstablishment || endsAsCNPJ
 	}
-	isRoundAmount := strings.HasSuffix(root, ".000")
-	return hasCheckDigits || (!isRoundAmount && (establishment == "" || leadingZero))
+	return leadingZero && endsAsCNPJ
 }
 
 // continuesNumber reports whether start is in the middle of a longer number, such as that of a process.

@@ -45,6 +45,7 @@ func TestAMistypedNumberIsReportedAndNeverCorrected(t *testing.T) {
 		"11.222.333/0001-18", "11222333000118", "11.222.333/0001-8", "11.222.333/0001", "11.222.33/0001-81", "11.2222.333/0001-81",
 		"11.222.333/00001-81", "11.222.333/OOO1-81", "11.***.***/0001-**", "1122233000181", "112223333000181", "00.000.000/0000-00", "60.000.009/0001-00",
 		"11.222.333/01-81", "11.222.333/1-81", "1.222.333/0001", "11.222.33/0001", "11.222.333/0123",
+		"1122233/0002-62", "11.22333/0002-62", "11.222/0001-81", "1.222.333/1001-81", "11.222.000/0001", "00.000.000/0001",
 	} {
 		wantRead(t, "Licitante "+written+", com proposta", nil, written)
 	}
@@ -80,6 +81,23 @@ func TestANumberThatAPageBreakCutsIsNeverLostInSilence(t *testing.T) {
 	wantRead(t, "CNPJ 63000030000\n118", []brazil.CNPJ{"63000030000118"})
 }
 
+func TestANumberWhosePiecesCannotBeJoinedIsStillReported(t *testing.T) {
+	const written = "11.222.333/0001-81"
+	for place := 1; place < len(written); place++ {
+		for _, label := range []string{"ALFA ", "CNPJ n.", "LTDA-", "LTDA,"} {
+			for _, between := range []string{"\nPágina 2 de 3 ", "    R$ 10,00\nOBRAS    ", " Página dois ", strings.Repeat("\nRodapé", 20) + "\n", "\nRodapé\n"} {
+				text := label + written[:place] + between + written[place:] + ", que venceu."
+				if numbers := pasted.Read(text); len(numbers.Unreadable()) == 0 || len(numbers.CNPJs()) > 0 {
+					t.Errorf("%q gave %v", text, numbers)
+				}
+			}
+		}
+	}
+	wantRead(t, "CNPJ "+written+", e suas filiais /0002-62 e (/0003-43)", []brazil.CNPJ{Bakery}, "/0002-62", "/0003-43")
+	wantRead(t, "OBRAS 333/0001-81. Assina: "+written, []brazil.CNPJ{Bakery})
+	wantRead(t, "OBRAS /0001-81. Assina: "+written, []brazil.CNPJ{Bakery}, "/0001-81")
+}
+
 func TestOtherNumbersAreLeftAlone(t *testing.T) {
 	for _, text := range []string{
 		"Pregão 12/2026, em 01/12/2026 às 10:30, de R$ 1.500.000,00", "Processo 23000.012345/2026-11 e PA 001.234/2026-11", "0001234-56.2026.8.26.0100",
@@ -87,8 +105,8 @@ func TestOtherNumbersAreLeftAlone(t *testing.T) {
 		"1122233\n3000181", "11\n222\n333\n0001\n81", "CNPJ " + strings.Repeat("7", 44), "O CNPJ do licitante 12 falta",
 		"CPF/CNPJ 52998224725 150,00", "R$ 15.000,00/30 dias, R$ 12.500.000/ ano, 1.500.000/12 meses", "www.gov.br/2026-12", "Lei 14.133/2021-A",
 		"Dotação 02.05.01/04.122.0002, em 01.12.2026/09h30, item 10.12.13/01", "Processo 2026.01.123/001, 12.500.000/06 meses",
-		"Contrato 45/0001-26, empenho 2026/0012-01", "Dotação 04.122.0002/2004 - 3.3.90.30", "consumo de 10.000.000 / ano",
-		"Processo 2026.01.123/2026-11", "CNPJ consultado em 01.12.2026/09h30",
+		"Contrato 45/2026-01, empenho 2026/0012-01", "Dotação 04.122.0002/2004 - 3.3.90.30", "consumo de 10.000.000 / ano",
+		"Processo 2026.01.123/2026-11", "CNPJ consultado em 01.12.2026/09h30", "dotação 12.361.0012/0001, natureza 33.90.39/0001, ficha 02.05.01/0045",
 	} {
 		wantRead(t, text, nil)
 	}
