@@ -220,18 +220,24 @@ func TestATextFileIsAListUnlessItIsPlainlyRunningText(t *testing.T) {
 	w := tenderWorld(t)
 	one, two, town := numbered(1).Formatted(), numbered(2).Formatted(), numbered(7).Formatted()
 	for content, counts := range map[string][2]int{
-		"nome;cnpj\nUM;CNPJ " + one + "\nDOIS;pendente\nVILA;CNPJ " + town:                                                          {2, 1},
-		"UM;CNPJ " + one + "\nVILA;CNPJ " + town:                                                                                    {2, 0},
-		one + "\nfalta\nfalta também\nnão sei\n" + town:                                                                             {2, 3},
-		"PREFEITURA\nCNPJ: " + town + "\nLicitantes\nDOIS LTDA\nCNPJ: " + two + "\nVenceu a " + strings.Replace(one, "-", "-\n", 1): {2, 0},
-		"Veio a DOIS, CNPJ " + two + ", com Ana.\nVeio a VILA, CNPJ " + town + ", e a UM (CNPJ " + one + ") também.":                {2, 0},
-		"Veio a DOIS, CNPJ nº\n" + two + ", e a UM, CNPJ " + one + ", também.":                                                      {2, 0},
-		"Veio a DOIS, CNPJ " + two + ", e a UM, CNPJ " + one + ", também.":                                                          {2, 0},
-		"A Prefeitura, CNPJ " + town + ", abriu a sessão.\nVenceu a UM, de Vila, CNPJ " + one + ", com o menor lance.":              {1, 0},
-		"Veio a DOIS, " + two + ", e também a UM, " + one + ", que venceu.":                                                         {2, 0},
-		"Veio a DOIS, CNPJ\n" + two + ", e a UM, CNPJ " + one + ", também.":                                                         {2, 0},
-		"Nome;CNPJ nº\nEMPRESA 2;CNPJ " + two + "\nTRES;pendente\nEMPRESA 1;CNPJ " + one:                                            {2, 1},
-		"DOIS - " + two + "\nTRES - CNPJ pendente\nUM - " + one:                                                                     {2, 0},
+		"nome;cnpj\nUM;CNPJ " + one + "\nDOIS;pendente\nVILA;CNPJ " + town:                                                                       {2, 1},
+		"UM;CNPJ " + one + "\nVILA;CNPJ " + town:                                                                                                 {2, 0},
+		one + "\nfalta\nfalta também\nnão sei\n" + town:                                                                                          {2, 3},
+		"PREFEITURA\nCNPJ: " + town + "\nLicitantes\nDOIS LTDA\nCNPJ: " + two + "\nVenceu a " + strings.Replace(one, "-", "-\n", 1):              {2, 0},
+		"Veio a DOIS, CNPJ " + two + ", com Ana.\nVeio a VILA, CNPJ " + town + ", e a UM (CNPJ " + one + ") também.":                             {2, 0},
+		"Veio a DOIS, CNPJ nº\n" + two + ", e a UM, CNPJ " + one + ", também.":                                                                   {2, 0},
+		"Veio a DOIS, CNPJ " + two + ", e a UM, CNPJ " + one + ", também.":                                                                       {2, 0},
+		"A Prefeitura, CNPJ " + town + ", abriu a sessão.\nVenceu a UM, de Vila, CNPJ " + one + ", com o menor lance.":                           {1, 0},
+		"Veio a DOIS, " + two + ", e também a UM, " + one + ", que venceu.":                                                                      {2, 0},
+		"Veio a DOIS, CNPJ\n" + two + ", e a UM, CNPJ " + one + ", também.":                                                                      {2, 0},
+		"Nome;CNPJ nº\nEMPRESA 2;CNPJ " + two + "\nTRES;pendente\nEMPRESA 1;CNPJ " + one:                                                         {2, 1},
+		one + ";EMPRESA 1;em dia.\n" + two + ";EMPRESA 2;em análise.\npendente;TRES;sem cadastro.":                                               {2, 1},
+		one + "; EMPRESA 1; em dia.\n" + two + "; EMPRESA 2; em análise.\npendente; TRES; sem cadastro.":                                         {2, 1},
+		"EMPRESA 1," + one + ",em dia.\nEMPRESA 2," + two + ",em análise.\nTRES,pendente,sem cadastro.":                                          {2, 1},
+		"Nome;CNPJ;Obs\nTRES;pendente;grupo de " + town + "\nEMPRESA 2;" + two + "; ok.\nEMPRESA 1;" + one + "; em dia.\nQUATRO;; nada.":         {2, 2},
+		"Fornecedores de Vila, CNPJ " + town + "\nNome;CNPJ;Obs\nTRES;pendente;falta.\nEMPRESA 2;" + two + ";ok.\nEMPRESA 1;" + one + ";em dia.": {2, 1},
+		"Licitante   CNPJ   Lance\nDOIS LTDA   " + two + "   R$ 12,00\nUM LTDA   " + one + "   R$ 10,00":                                         {2, 0},
+		"DOIS - " + two + "\nTRES - CNPJ pendente\nUM - " + one:                                                                                  {2, 0},
 	} {
 		w.screen(WriteFile(t, "x.txt", content)).Want(t, "counts.screened", counts[0], "counts.invalid", counts[1], "flagged", 1)
 	}

@@ -45,7 +45,7 @@ func parseText(content []byte) (Table, error) {
 		}
 	}
 
-	var table Table
+	table := Table{ByCommas: separator == ','}
 	var limits collector
 	var cells []Cell
 	for r := range records(text, separator) {

@@ -35,6 +35,8 @@ type Table struct {
 	Name   string
 	Hidden bool
 	Rows   []Row
+	// ByCommas is set for a text file whose lines were split at their commas.
+	ByCommas bool
 }
 
 // Row is a line of a sheet, without the blank cells at its end. Number counts from 1, as the spreadsheet shows it.

@@ -64,7 +64,7 @@ func fileInput(ctx context.Context, request Request) (*input, error) {
 	tables, err := sheet.Parse(ctx, content)
 	text := plainText(request, content, tables)
 	numbers := pasted.Read(text)
-	if len(numbers) > 0 && (len(tables) == 0 || !isList(tables[0], len(numbers))) {
+	if len(numbers) > 0 && (len(tables) == 0 || !isList(tables[0], text, len(numbers))) {
 		in.prose = text
 		return in, nil
 	}
@@ -73,6 +73,9 @@ func fileInput(ctx context.Context, request Request) (*input, error) {
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", request.File, err)
+	}
+	if in.missesAll(numbers) {
+		return &input{SHA256: in.SHA256, prose: text}, nil
 	}
 	in.warnOfUnlisted(numbers)
 	return in, nil

@@ -31,12 +31,13 @@ func plainText(request Request, content []byte, tables []sheet.Table) string {
 
 // isList reports whether a table has a heading for its CNPJs, or has them as a list does. numbers counts all those in its text.
 // A list accounts for each of its rows, and running text only for its numbers, so a doubt goes to the list.
-func isList(table sheet.Table, numbers int) bool {
-	if hasHeading(table.Rows) {
-		return true
-	}
-	if 2*len(filter(table.Rows, endsASentence)) >= len(table.Rows) {
+func isList(table sheet.Table, text string, numbers int) bool {
+	const topRows = 20
+	if wrappedLabel.MatchString(text) || isCutIntoClauses(table, text, numbers) {
 		return false
+	}
+	if hasHeading(table.Rows, topRows) {
+		return true
 	}
 	// These steps rewrite rows, which the reading of a list needs as they came.
 	rows := splitOffNames(oneCNPJPerRow(slices.Clone(table.Rows)))
@@ -56,12 +57,23 @@ func isList(table sheet.Table, numbers int) bool {
 	return bareCells >= numbers || 3*plainRows >= 2*len(rows) || oneInEachRow
 }
 
-// endsASentence holds for a row whose last cell is a clause, as when commas were taken for its columns.
-func endsASentence(row sheet.Row) bool {
-	return len(row.Cells) > 1 && lastClause.MatchString(row.Cells[len(row.Cells)-1].Text)
-}
+// wrappedLabel is a clause that ends its line with the word "CNPJ", and whose number starts the next line.
+var wrappedLabel = regexp.MustCompile(`, [^,;\n]*CNPJ[^,;\d\n]{0,15}\n\d\d\.\d`)
 
-var lastClause = regexp.MustCompile(`^\s*\p{Ll}.*\.\s*$`)
+// clause is how a sentence goes on after a comma. A list seldom has both the space and the small letter.
+var clause = regexp.MustCompile(`,\s+\p{Ll}`)
+
+// isCutIntoClauses reports whether a table's commas are those of sentences, and only pass for separators.
+func isCutIntoClauses(table sheet.Table, text string, numbers int) bool {
+	if !table.ByCommas || len(clause.FindAllStringIndex(text, numbers)) < numbers {
+		return false
+	}
+	ledByANumber := filter(table.Rows, func(row sheet.Row) bool {
+		bare, _ := countCNPJCells(sheet.Row{Cells: []sheet.Cell{row.Cell(0)}})
+		return bare > 0
+	})
+	return !hasHeading(table.Rows, 1) && 3*len(ledByANumber) < 2*len(table.Rows)
+}
 
 // countCNPJCells counts the cells that have nothing but a CNPJ, and those that have one after a label.
 func countCNPJCells(row sheet.Row) (bare, labelled int) {
@@ -77,22 +89,20 @@ func countCNPJCells(row sheet.Row) (bare, labelled int) {
 	return bare, labelled
 }
 
-// hasHeading looks above the first number, in its column, for a cell such as "CNPJ" or "CPF/CNPJ do fornecedor".
-func hasHeading(rows []sheet.Row) bool {
-	for i, row := range rows {
-		column := slices.IndexFunc(row.Cells, func(cell sheet.Cell) bool { return len(pasted.Read(cell.Text)) > 0 })
-		if column >= 0 {
-			return slices.ContainsFunc(rows[:i], func(above sheet.Row) bool { return headsColumn(above, column) })
+// hasHeading looks in the top rows for a cell such as "CNPJ" or "CPF/CNPJ do fornecedor", above the first number in its column.
+func hasHeading(rows []sheet.Row, topRows int) bool {
+	rows = rows[:min(len(rows), sampleRows)]
+	for column := range width(rows[:min(len(rows), topRows)]) {
+		first := slices.IndexFunc(rows, func(row sheet.Row) bool { return len(pasted.Read(row.Cell(column).Text)) > 0 })
+		if first > 0 && slices.ContainsFunc(rows[:min(first, topRows)], func(above sheet.Row) bool { return headsColumn(above, column) }) {
+			return true
 		}
 	}
 	return false
 }
 
 func headsColumn(row sheet.Row, column int) bool {
-	if column >= len(row.Cells) {
-		return false
-	}
-	cell := row.Cells[column]
+	cell := row.Cell(column)
 	words := strings.Fields(foldedCell(cell))
 	// In running text, a label can end one line and its number start the next.
 	isLabel := column == 0 && endsAsLabel.MatchString(cell.Text)
@@ -100,6 +110,11 @@ func headsColumn(row sheet.Row, column int) bool {
 }
 
 var endsAsLabel = regexp.MustCompile(`(?i)(:|\bn\.?[º°o]?\.?|\bsob( o)?|\bno CNPJ(/MF)?)\s*$`)
+
+// missesAll reports whether a list has no company although its text names some, as when spaces align a table.
+func (in *input) missesAll(numbers pasted.Numbers) bool {
+	return len(numbers.CNPJs()) > 0 && !slices.ContainsFunc(in.Entries, func(e entry) bool { return e.CNPJ != "" })
+}
 
 // warnOfUnlisted warns of the CNPJs that a list's text has outside its column, such as in a sentence.
 func (in *input) warnOfUnlisted(numbers pasted.Numbers) {
