@@ -124,7 +124,7 @@ var (
 	// nearRoot is a root with a digit lost, or with one more in front. Budget codes have other groups.
 	nearRoot = regexp.MustCompile(`^(\d{1,3}\.\d{3}\.\d{3}|\d{2}\.\d{2}\.\d{3}|\d{2}\.\d{3}\.\d{2})$`)
 	// tail is the end of a CNPJ whose root is damaged, left out, or somewhere else on the page.
-	tail = regexp.MustCompile(`^[\d.]{0,10}/00\d\d-\d\d\b`)
+	tail = regexp.MustCompile(`^[\d.]{0,10}/0\d{3}-\d\d\b`)
 	// ofYear starts the number of a document, such as 2026/0012-01.
 	ofYear = regexp.MustCompile(`^20\d\d/`)
 	date   = regexp.MustCompile(`^[0-3]\d\.[01]\d\.(19|20)\d\d$`)
@@ -165,6 +165,10 @@ func misshapenAt(plain []byte, start int) string {
 		root, establishment := string(parts[1]), string(bytes.TrimSpace(parts[2]))
 		if !date.MatchString(root) && (hasLookOfCNPJ(root, establishment, len(parts[3]) > 0) || isLabelled(plain, start)) {
 			return string(parts[0])
+		}
+		// In a table whose cell wraps at the slash, the next column stands where the establishment would.
+		if bytes.HasPrefix(rest[len(root):], []byte("/ ")) && hasLookOfCNPJ(root, "", false) {
+			return root + "/"
 		}
 	}
 	if tail.Match(rest) && !ofYear.Match(rest) {

@@ -51,6 +51,7 @@ func TestAMistypedNumberIsReportedAndNeverCorrected(t *testing.T) {
 	}
 	for text, written := range map[string]string{
 		"11.222.333/    R$ 799.000,00\nOBRAS   0001-81": "11.222.333/", "CNPJ nº 11.222.333, de": "11.222.333",
+		"11.222.333/   11.000,00\nOBRAS   0001-81": "11.222.333/", "11.222.333/   1º\nOBRAS   0001-81": "11.222.333/", "e sua filial /0105-70": "/0105-70",
 		"CNPJ 12.ABC.345/01DE-3": "12.ABC.345/01DE-3", "11.222.333/OOO1-8l": "11.222.333/OOO1-8L", "CNPJ 529.982.247-25/2026": "***982247**/2026",
 	} {
 		wantRead(t, text, nil, written)

@@ -33,7 +33,7 @@ func plainText(request Request, content []byte, tables []sheet.Table) string {
 // A list accounts for each of its rows, and running text only for its numbers, so a doubt goes to the list.
 func isList(table sheet.Table, text string, numbers int) bool {
 	const topRows = 20
-	if wrappedLabel.MatchString(text) || isCutIntoClauses(table, text, numbers) {
+	if isInSentences(table, text, numbers) {
 		return false
 	}
 	if hasHeading(table.Rows, topRows) {
@@ -43,7 +43,7 @@ func isList(table sheet.Table, text string, numbers int) bool {
 	rows := splitOffNames(oneCNPJPerRow(slices.Clone(table.Rows)))
 	bareCells, plainRows, rowsWithOne := 0, 0, 0
 	for _, row := range rows {
-		bare, labelled := countCNPJCells(row)
+		bare, labelled := countCNPJCells(row.Cells)
 		bareCells += bare
 		if bare+labelled == 1 {
 			rowsWithOne++
@@ -57,27 +57,41 @@ func isList(table sheet.Table, text string, numbers int) bool {
 	return bareCells >= numbers || 3*plainRows >= 2*len(rows) || oneInEachRow
 }
 
-// wrappedLabel is a clause that ends its line with the word "CNPJ", and whose number starts the next line.
-var wrappedLabel = regexp.MustCompile(`, [^,;\n]*CNPJ[^,;\d\n]{0,15}\n\d\d\.\d`)
+var (
+	// wrappedLabel is a clause that ends its line with the word "CNPJ", and whose number starts the next line.
+	wrappedLabel = regexp.MustCompile(`,\s+[^,;\n]*CNPJ[^,;\d\n]{0,15}\n\d\d\.\d`)
+	// clause is how a sentence goes on after a comma.
+	clause = regexp.MustCompile(`,\s+\p{Ll}`)
+)
 
-// clause is how a sentence goes on after a comma. A list seldom has both the space and the small letter.
-var clause = regexp.MustCompile(`,\s+\p{Ll}`)
-
-// isCutIntoClauses reports whether a table's commas are those of sentences, and only pass for separators.
-func isCutIntoClauses(table sheet.Table, text string, numbers int) bool {
-	if !table.ByCommas || len(clause.FindAllStringIndex(text, numbers)) < numbers {
-		return false
+// isInSentences reports whether a table's cells are only the clauses of sentences. A list's notes can
+// look like those too, so a heading in the first row, or one column with all the numbers, outweighs them.
+func isInSentences(table sheet.Table, text string, numbers int) bool {
+	wrapped := len(wrappedLabel.FindAllStringIndex(text, numbers))
+	if wrapped == numbers {
+		return true
 	}
-	ledByANumber := filter(table.Rows, func(row sheet.Row) bool {
-		bare, _ := countCNPJCells(sheet.Row{Cells: []sheet.Cell{row.Cell(0)}})
-		return bare > 0
-	})
-	return !hasHeading(table.Rows, 1) && 3*len(ledByANumber) < 2*len(table.Rows)
+	hasClauses := table.ByCommas && len(clause.FindAllStringIndex(text, numbers)) == numbers
+	isPlainlyAList := hasHeading(table.Rows, 1) || fullestColumn(table.Rows) >= max(numbers, 2)
+	return (wrapped > 0 || hasClauses) && !isPlainlyAList
+}
+
+// fullestColumn returns the most cells with nothing but a CNPJ that any one column has.
+func fullestColumn(rows []sheet.Row) (most int) {
+	counts := map[int]int{}
+	for _, row := range rows {
+		for column, cell := range row.Cells {
+			bare, _ := countCNPJCells([]sheet.Cell{cell})
+			counts[column] += bare
+			most = max(most, counts[column])
+		}
+	}
+	return most
 }
 
 // countCNPJCells counts the cells that have nothing but a CNPJ, and those that have one after a label.
-func countCNPJCells(row sheet.Row) (bare, labelled int) {
-	for _, cell := range row.Cells {
+func countCNPJCells(cells []sheet.Cell) (bare, labelled int) {
+	for _, cell := range cells {
 		switch {
 		case newEntry(0, cell.Text).CNPJ == "" && !cnpjShaped(cell.Text):
 		case len(brazil.Squeeze(cell.Text)) <= len("00000000000000"):

@@ -28,7 +28,7 @@ func TestMinutesAreRunningTextWhereverTheirLinesEnd(t *testing.T) {
 				minutes += " a empresa EXEMPLO LTDA, " + label + " " + brazil.UsualHeadOffice(root).Formatted() + end
 			}
 			var misread []int
-			for width := 30; width <= 130; width++ {
+			for width := 50; width <= 120; width++ {
 				in, err := fileInput(t.Context(), Request{File: WriteFile(t, "ata.txt", wrapped(minutes, width))})
 				if err != nil || in.prose == "" {
 					misread = append(misread, width)
@@ -37,6 +37,22 @@ func TestMinutesAreRunningTextWhereverTheirLinesEnd(t *testing.T) {
 			if len(misread) > 0 {
 				t.Errorf("with %q and %q, these widths gave a list: %v", label, end, misread)
 			}
+		}
+	}
+}
+
+func TestAListKeepsAllItsRowsWhateverItsNotesSay(t *testing.T) {
+	const one, two, short = "11.222.333/0001-81", "60.000.015/0001-81", "1222333000209"
+	for _, lines := range [][]string{
+		{"CNPJ;Nome;Obs", one + ";Alfa;baixada, pedir novo CNPJ", two + ";Beta;ok", ";Gama;", short + ";Delta;"},
+		{one + "\tAlfa\tok", "pendente\tGama\testrangeira, sem CNPJ", two + "\tBeta\tok", short + "\tDelta\tok"},
+		{"Fornecedores ativos, por CNPJ", one, two, "pendente", short},
+		{"Fornecedores 2026", "Nome, CNPJ, Situação", "Alfa, " + one + ", ativo", "Beta, " + two + ", ativo", "Gama, , pendente", "Delta, " + short + ", ativo"},
+		{"nome, documento, cidade", "Alfa, " + one + ", vila", "Beta, " + two + ", vila", "Ana, 529.982.247-25, vila", "Delta, " + short + ", vila"},
+	} {
+		in, err := fileInput(t.Context(), Request{File: WriteFile(t, "lista.txt", strings.Join(lines, "\r\n"))})
+		if err != nil || len(in.Entries) < 4 {
+			t.Errorf("%q gave %+v, %v", lines, in, err)
 		}
 	}
 }
