@@ -1,6 +1,10 @@
 package pasted
 
-import "bytes"
+import (
+	"bytes"
+	"regexp"
+	"slices"
+)
 
 const (
 	// pageBreakLines is how many lines of a footer and a header may stand between the two pieces of a number.
@@ -32,6 +36,34 @@ func takeCut(plain []byte) (numbers Numbers) {
 		}
 		heads = append(heads[max(0, len(heads)-pageBreakLines):], lastWord(line, offset))
 		offset += len(line)
+	}
+	return numbers
+}
+
+var (
+	rootAndSlash = regexp.MustCompile(`\b[0-9A-Z]{2}\.?[0-9A-Z]{3}\.?[0-9A-Z]{3}/\s`)
+	loneEnding   = regexp.MustCompile(`[\s|][0-9A-Z]{4}-\d\d\b`)
+)
+
+// takeWrapped returns the roots that stop at their slash while an ending stands alone within a page of them, and blanks them
+// out of the text. That is how a table's cell wraps: the rest of the row comes between the two pieces.
+func takeWrapped(plain []byte) (numbers Numbers) {
+	const pageLength = 2000
+	if !bytes.Contains(plain, []byte("/ ")) && !bytes.Contains(plain, []byte("/\n")) {
+		return nil
+	}
+	endings := loneEnding.FindAllIndex(plain, -1)
+	for _, place := range rootAndSlash.FindAllIndex(plain, -1) {
+		start, end := place[0], place[1]-1 // The blank after the slash is left out.
+		for len(endings) > 0 && endings[0][0] < end {
+			endings = endings[1:]
+		}
+		root := plain[start:end]
+		isEnded := len(endings) > 0 && endings[0][0] < end+pageLength
+		if isEnded && slices.ContainsFunc(root, isDigit) && !continuesNumber(plain, start) {
+			numbers = append(numbers, Number{Text: string(root), start: start})
+			blankOut(root)
+		}
 	}
 	return numbers
 }

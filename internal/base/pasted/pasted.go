@@ -63,6 +63,7 @@ func Read(text string) Numbers {
 		}
 	}
 	numbers = append(numbers, takeCut(plain)...)
+	numbers = append(numbers, takeWrapped(plain)...)
 	numbers = append(numbers, misshapen(plain)...)
 	slices.SortFunc(numbers, func(a, b Number) int { return cmp.Compare(a.start, b.start) })
 
@@ -116,6 +117,8 @@ func simplify(text string) []byte {
 
 var (
 	label = regexp.MustCompile(`C\.?N\.?P\.?J[^0-9x]{0,20}$`)
+	// cardLabel names a person's identity card, whose number has the groups of a root, and its issuer after a slash.
+	cardLabel = regexp.MustCompile(`\b(R\.?G|IDENTIDADE)\b[^0-9x]{0,6}$`)
 	// upToSlash is a root with a CNPJ's punctuation, give or take a character, and whatever follows its slash.
 	upToSlash = regexp.MustCompile(`^([0-9A-Z*]{1,4}\s?\.\s?[0-9A-Z*]{2,4}\s?\.\s?[0-9A-Z*]{2,4})\s?/([0-9A-Z*]{1,6}|\s[\d*]{1,6})?(\s?-\s?[\d*][0-9A-Z*]{0,3})?`)
 	// unbroken is a run of digits and marks, which only a label or an establishment's number shows to be a CNPJ.
@@ -163,12 +166,10 @@ func misshapenAt(plain []byte, start int) string {
 	}
 	if parts := upToSlash.FindSubmatch(rest); parts != nil {
 		root, establishment := string(parts[1]), string(bytes.TrimSpace(parts[2]))
-		if !date.MatchString(root) && (hasLookOfCNPJ(root, establishment, len(parts[3]) > 0) || isLabelled(plain, start)) {
+		hasCheckDigits := len(parts[3]) > 0
+		isIdentityCard := establishment == "" && !hasCheckDigits && cardLabel.Match(labelSpan(plain, start))
+		if !date.MatchString(root) && !isIdentityCard && (hasLookOfCNPJ(root, establishment, hasCheckDigits) || isLabelled(plain, start)) {
 			return string(parts[0])
-		}
-		// In a table whose cell wraps at the slash, the next column stands where the establishment would.
-		if bytes.HasPrefix(rest[len(root):], []byte("/ ")) && hasLookOfCNPJ(root, "", false) {
-			return root + "/"
 		}
 	}
 	if tail.Match(rest) && !ofYear.Match(rest) {

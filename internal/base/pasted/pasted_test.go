@@ -82,6 +82,23 @@ func TestANumberThatAPageBreakCutsIsNeverLostInSilence(t *testing.T) {
 	wantRead(t, "CNPJ 63000030000\n118", []brazil.CNPJ{"63000030000118"})
 }
 
+func TestACellThatWrapsAtTheSlashIsReportedWhateverItsRoot(t *testing.T) {
+	for _, root := range []string{"11.222.333/", "12.ABC.345/", "68.123.000/", "62345682/"} {
+		for _, nextColumn := range []string{"R$ 12.000,00", "12.000,00", "Habilitada", "1º"} {
+			for _, ending := range []string{"0001-88", "01DE-35"} {
+				wantRead(t, "GAMA COMERCIO   "+root+"   "+nextColumn+"\nLTDA   "+ending+"\n", nil, root)
+			}
+		}
+	}
+}
+
+func TestAnIdentityCardIsNoMistypedCNPJ(t *testing.T) {
+	for _, card := range []string{"RG 12.345.678/ SSP-SP", "R.G. nº 12.345.678 / SSP", "identidade 12.345.678/\nSSP"} {
+		wantRead(t, "CNPJ "+Bakery+", representada por Ana, "+card+", que assina.", []brazil.CNPJ{Bakery})
+	}
+	wantRead(t, "COMERCIAL RG 11.222.333/   R$ 10,00\nLTDA   0001-81", nil, "11.222.333/")
+}
+
 func TestANumberWhosePiecesCannotBeJoinedIsStillReported(t *testing.T) {
 	const written = "11.222.333/0001-81"
 	for place := 1; place < len(written); place++ {

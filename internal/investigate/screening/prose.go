@@ -29,14 +29,20 @@ func plainText(request Request, content []byte, tables []sheet.Table) string {
 	return string(textfile.Decode(content))
 }
 
+const (
+	// headingRows is how far down a list's heading may stand, below its title.
+	headingRows = 20
+	// headingWords is the most that one cell of a heading has.
+	headingWords = 4
+)
+
 // isList reports whether a table has a heading for its CNPJs, or has them as a list does. numbers counts all those in its text.
 // A list accounts for each of its rows, and running text only for its numbers, so a doubt goes to the list.
 func isList(table sheet.Table, text string, numbers int) bool {
-	const topRows = 20
 	if isInSentences(table, text, numbers) {
 		return false
 	}
-	if hasHeading(table.Rows, topRows) {
+	if hasHeading(table.Rows, headingRows) || fullestColumn(table.Rows) >= max(numbers, 2) {
 		return true
 	}
 	// These steps rewrite rows, which the reading of a list needs as they came.
@@ -65,8 +71,11 @@ var (
 )
 
 // isInSentences reports whether a table's cells are only the clauses of sentences. A list's notes can
-// look like those too, so a heading in the first row, or one column with all the numbers, outweighs them.
+// look like those too, so a plain heading, or one column with all the numbers, outweighs them.
 func isInSentences(table sheet.Table, text string, numbers int) bool {
+	if hasPlainHeading(table.Rows) {
+		return false
+	}
 	wrapped := len(wrappedLabel.FindAllStringIndex(text, numbers))
 	if wrapped == numbers {
 		return true
@@ -76,17 +85,41 @@ func isInSentences(table sheet.Table, text string, numbers int) bool {
 	return (wrapped > 0 || hasClauses) && !isPlainlyAList
 }
 
-// fullestColumn returns the most cells with nothing but a CNPJ that any one column has.
+// hasPlainHeading looks for a heading that no sentence could leave: a row of short cells, with "CNPJ" in one that is not its last.
+// Where a line of running text ends with that word, the word is the row's last.
+func hasPlainHeading(rows []sheet.Row) bool {
+	return slices.ContainsFunc(rows[:min(len(rows), headingRows)], func(row sheet.Row) bool {
+		for column := range len(row.Cells) - 1 {
+			if headsColumn(row, column) && !slices.ContainsFunc(row.Cells, isNoHeading) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func isNoHeading(cell sheet.Cell) bool {
+	return len(strings.Fields(cell.Text)) > headingWords || brazil.Digits(cell.Text) != ""
+}
+
+// fullestColumn returns the most cells with nothing but a number that any one column has.
 func fullestColumn(rows []sheet.Row) (most int) {
 	counts := map[int]int{}
 	for _, row := range rows {
 		for column, cell := range row.Cells {
-			bare, _ := countCNPJCells([]sheet.Cell{cell})
-			counts[column] += bare
-			most = max(most, counts[column])
+			if isBareNumber(cell.Text) {
+				counts[column]++
+				most = max(most, counts[column])
+			}
 		}
 	}
 	return most
+}
+
+// isBareNumber reports whether a text is nothing but a CNPJ, which may be mistyped. Amounts and laws have fewer digits.
+func isBareNumber(text string) bool {
+	const fewestDigits = 10
+	return len(strings.Fields(text)) == 1 && (cnpjShaped(text) || len(brazil.Digits(text)) >= fewestDigits)
 }
 
 // countCNPJCells counts the cells that have nothing but a CNPJ, and those that have one after a label.
@@ -120,14 +153,15 @@ func headsColumn(row sheet.Row, column int) bool {
 	words := strings.Fields(foldedCell(cell))
 	// In running text, a label can end one line and its number start the next.
 	isLabel := column == 0 && endsAsLabel.MatchString(cell.Text)
-	return len(words) <= 4 && slices.Contains(words, "CNPJ") && !isLabel
+	return len(words) <= headingWords && slices.Contains(words, "CNPJ") && !isLabel
 }
 
 var endsAsLabel = regexp.MustCompile(`(?i)(:|\bn\.?[º°o]?\.?|\bsob( o)?|\bno CNPJ(/MF)?)\s*$`)
 
-// missesAll reports whether a list has no company although its text names some, as when spaces align a table.
+// missesAll reports whether a list has no number although its text names companies, as when spaces align a table.
 func (in *input) missesAll(numbers pasted.Numbers) bool {
-	return len(numbers.CNPJs()) > 0 && !slices.ContainsFunc(in.Entries, func(e entry) bool { return e.CNPJ != "" })
+	hasNumber := slices.ContainsFunc(in.Entries, func(e entry) bool { return e.CNPJ != "" || isBareNumber(e.Input) })
+	return len(numbers.CNPJs()) > 0 && !hasNumber
 }
 
 // warnOfUnlisted warns of the CNPJs that a list's text has outside its column, such as in a sentence.

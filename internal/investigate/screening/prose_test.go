@@ -42,13 +42,19 @@ func TestMinutesAreRunningTextWhereverTheirLinesEnd(t *testing.T) {
 }
 
 func TestAListKeepsAllItsRowsWhateverItsNotesSay(t *testing.T) {
-	const one, two, short = "11.222.333/0001-81", "60.000.015/0001-81", "1222333000209"
+	const one, two, short, mistyped = "11.222.333/0001-81", "60.000.015/0001-81", "1222333000209", "65.678.95/0001-31"
 	for _, lines := range [][]string{
 		{"CNPJ;Nome;Obs", one + ";Alfa;baixada, pedir novo CNPJ", two + ";Beta;ok", ";Gama;", short + ";Delta;"},
 		{one + "\tAlfa\tok", "pendente\tGama\testrangeira, sem CNPJ", two + "\tBeta\tok", short + "\tDelta\tok"},
 		{"Fornecedores ativos, por CNPJ", one, two, "pendente", short},
 		{"Fornecedores 2026", "Nome, CNPJ, Situação", "Alfa, " + one + ", ativo", "Beta, " + two + ", ativo", "Gama, , pendente", "Delta, " + short + ", ativo"},
 		{"nome, documento, cidade", "Alfa, " + one + ", vila", "Beta, " + two + ", vila", "Ana, 529.982.247-25, vila", "Delta, " + short + ", vila"},
+		{"Fornecedores 2026", "Nome, CNPJ, Situação", "Alfa, " + one + ", ativo", "Gama, , pendente", "Teta, " + mistyped + ", ativo", "Delta, 6456781400, ativo"},
+		{one + ";Alfa;baixada, pedir novo CNPJ", two + ";Beta;ok", ";Gama;pendente", mistyped + ";Teta;ok"},
+		{"CNPJ;Nome;Obs", "pendente;Gama;estrangeira, sem CNPJ", one + ";Alfa;ok", ";Beta;ok", ";Delta;ok"},
+		{"CNPJ,Nome,Obs", "pendente,Gama,estrangeira, sem CNPJ", one + ",Alfa,ok", ",Beta,ok", ",Delta,ok"},
+		{"Fornecedores 2026", "CNPJ;Nome;Obs", one + ";Alfa;baixada, pedir novo CNPJ", mistyped + ";Beta;sucessora de " + two, ";Gama;", short + ";Delta;"},
+		{"Comercial Vila Ltda - CNPJ " + two, "Nome;CNPJ", "Alfa;11.222.333/0001-80", "Beta;pendente", "Gama;pendente", "Delta;pendente"},
 	} {
 		in, err := fileInput(t.Context(), Request{File: WriteFile(t, "lista.txt", strings.Join(lines, "\r\n"))})
 		if err != nil || len(in.Entries) < 4 {
