@@ -41,8 +41,8 @@ func takeCut(plain []byte) (numbers Numbers) {
 }
 
 var (
-	rootAndSlash = regexp.MustCompile(`\b[0-9A-Z]{2}\.?[0-9A-Z]{3}\.?[0-9A-Z]{3}/\s`)
-	loneEnding   = regexp.MustCompile(`[\s|][0-9A-Z]{4}-\d\d\b`)
+	rootAndSlash = regexp.MustCompile(`\b[0-9A-Z]{2}\.?[0-9A-Z]{3}\.?[0-9A-Z]{3} ?/\s`)
+	loneEnding   = regexp.MustCompile(`[\s|]0[0-9A-Z]{3} ?- ?\d\d\b`)
 )
 
 // takeWrapped returns the roots that stop at their slash while an ending stands alone within a page of them, and blanks them
@@ -61,7 +61,7 @@ func takeWrapped(plain []byte) (numbers Numbers) {
 		root := plain[start:end]
 		isEnded := len(endings) > 0 && endings[0][0] < end+pageLength
 		if isEnded && slices.ContainsFunc(root, isDigit) && !continuesNumber(plain, start) {
-			numbers = append(numbers, Number{Text: string(root), start: start})
+			numbers = append(numbers, Number{Text: oneLine(string(root)), start: start})
 			blankOut(root)
 		}
 	}

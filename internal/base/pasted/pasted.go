@@ -118,7 +118,7 @@ func simplify(text string) []byte {
 var (
 	label = regexp.MustCompile(`C\.?N\.?P\.?J[^0-9x]{0,20}$`)
 	// cardLabel names a person's identity card, whose number has the groups of a root, and its issuer after a slash.
-	cardLabel = regexp.MustCompile(`\b(R\.?G|IDENTIDADE)\b[^0-9x]{0,6}$`)
+	cardLabel = regexp.MustCompile(`\b(R\.?G|IDENTIDADE)\b[^0-9x]{0,12}$`)
 	// upToSlash is a root with a CNPJ's punctuation, give or take a character, and whatever follows its slash.
 	upToSlash = regexp.MustCompile(`^([0-9A-Z*]{1,4}\s?\.\s?[0-9A-Z*]{2,4}\s?\.\s?[0-9A-Z*]{2,4})\s?/([0-9A-Z*]{1,6}|\s[\d*]{1,6})?(\s?-\s?[\d*][0-9A-Z*]{0,3})?`)
 	// unbroken is a run of digits and marks, which only a label or an establishment's number shows to be a CNPJ.
@@ -168,8 +168,15 @@ func misshapenAt(plain []byte, start int) string {
 		root, establishment := string(parts[1]), string(bytes.TrimSpace(parts[2]))
 		hasCheckDigits := len(parts[3]) > 0
 		isIdentityCard := establishment == "" && !hasCheckDigits && cardLabel.Match(labelSpan(plain, start))
-		if !date.MatchString(root) && !isIdentityCard && (hasLookOfCNPJ(root, establishment, hasCheckDigits) || isLabelled(plain, start)) {
+		if isIdentityCard {
+			return ""
+		}
+		if !date.MatchString(root) && (hasLookOfCNPJ(root, establishment, hasCheckDigits) || isLabelled(plain, start)) {
 			return string(parts[0])
+		}
+		// In a table whose cell wraps at the slash, the next column stands where the establishment would.
+		if bytes.HasPrefix(rest[len(root):], []byte("/ ")) && hasLookOfCNPJ(root, "", false) {
+			return root + "/"
 		}
 	}
 	if tail.Match(rest) && !ofYear.Match(rest) {

@@ -85,16 +85,20 @@ func TestANumberThatAPageBreakCutsIsNeverLostInSilence(t *testing.T) {
 func TestACellThatWrapsAtTheSlashIsReportedWhateverItsRoot(t *testing.T) {
 	for _, root := range []string{"11.222.333/", "12.ABC.345/", "68.123.000/", "62345682/"} {
 		for _, nextColumn := range []string{"R$ 12.000,00", "12.000,00", "Habilitada", "1º"} {
-			for _, ending := range []string{"0001-88", "01DE-35"} {
+			for _, ending := range []string{"0001-88", "01DE-35", "0001 - 88"} {
 				wantRead(t, "GAMA COMERCIO   "+root+"   "+nextColumn+"\nLTDA   "+ending+"\n", nil, root)
 			}
 		}
 	}
+	wantRead(t, "GAMA   12.ABC.345 /   R$ 10,00\nLTDA   0001-88", nil, "12.ABC.345/")
+	for _, ending := range []string{"", "LTDA0001-81", "000181", "0001-8"} {
+		wantRead(t, "GAMA   11.222.333/   12.000,00\n"+ending, nil, "11.222.333/")
+	}
 }
 
 func TestAnIdentityCardIsNoMistypedCNPJ(t *testing.T) {
-	for _, card := range []string{"RG 12.345.678/ SSP-SP", "R.G. nº 12.345.678 / SSP", "identidade 12.345.678/\nSSP"} {
-		wantRead(t, "CNPJ "+Bakery+", representada por Ana, "+card+", que assina.", []brazil.CNPJ{Bakery})
+	for _, card := range []string{"RG 12.345.678/ SSP-SP", "R.G. nº 12.345.678 / SSP", "RG sob o nº 12.345.678/ SSP", "RG 12345678/ SSP", "identidade 12.345.678/\nSSP"} {
+		wantRead(t, "CNPJ "+Bakery+", representada por Ana, "+card+", que assina o Lote-01 em 2026-03-15.", []brazil.CNPJ{Bakery})
 	}
 	wantRead(t, "COMERCIAL RG 11.222.333/   R$ 10,00\nLTDA   0001-81", nil, "11.222.333/")
 }

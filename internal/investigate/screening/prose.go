@@ -85,21 +85,25 @@ func isInSentences(table sheet.Table, text string, numbers int) bool {
 	return (wrapped > 0 || hasClauses) && !isPlainlyAList
 }
 
-// hasPlainHeading looks for a heading that no sentence could leave: a row of short cells, with "CNPJ" in one that is not its last.
-// Where a line of running text ends with that word, the word is the row's last.
+// hasPlainHeading looks for a heading that a sentence would not leave: a row of short cells, in which "CNPJ" stands over
+// a column with a number. That cell may not be the row's last, as it is where a line of running text ends with the word.
 func hasPlainHeading(rows []sheet.Row) bool {
-	return slices.ContainsFunc(rows[:min(len(rows), headingRows)], func(row sheet.Row) bool {
+	for _, row := range rows[:min(len(rows), headingRows)] {
+		if slices.ContainsFunc(row.Cells, isNoHeading) {
+			continue
+		}
 		for column := range len(row.Cells) - 1 {
-			if headsColumn(row, column) && !slices.ContainsFunc(row.Cells, isNoHeading) {
+			hasNumber := func(other sheet.Row) bool { return isBareNumber(other.Cell(column).Text) }
+			if headsColumn(row, column) && slices.ContainsFunc(rows, hasNumber) {
 				return true
 			}
 		}
-		return false
-	})
+	}
+	return false
 }
 
 func isNoHeading(cell sheet.Cell) bool {
-	return len(strings.Fields(cell.Text)) > headingWords || brazil.Digits(cell.Text) != ""
+	return len(strings.Fields(cell.Text)) > headingWords || len(brazil.Digits(cell.Text)) > len("2026")
 }
 
 // fullestColumn returns the most cells with nothing but a number that any one column has.
@@ -116,10 +120,9 @@ func fullestColumn(rows []sheet.Row) (most int) {
 	return most
 }
 
-// isBareNumber reports whether a text is nothing but a CNPJ, which may be mistyped. Amounts and laws have fewer digits.
+// isBareNumber reports whether a text is nothing but a CNPJ, which may be mistyped.
 func isBareNumber(text string) bool {
-	const fewestDigits = 10
-	return len(strings.Fields(text)) == 1 && (cnpjShaped(text) || len(brazil.Digits(text)) >= fewestDigits)
+	return len(strings.Fields(text)) == 1 && len(pasted.Read(text)) > 0
 }
 
 // countCNPJCells counts the cells that have nothing but a CNPJ, and those that have one after a label.
@@ -158,10 +161,14 @@ func headsColumn(row sheet.Row, column int) bool {
 
 var endsAsLabel = regexp.MustCompile(`(?i)(:|\bn\.?[º°o]?\.?|\bsob( o)?|\bno CNPJ(/MF)?)\s*$`)
 
-// missesAll reports whether a list has no number although its text names companies, as when spaces align a table.
+// missesAll reports whether a list has no company although its text names some, as when spaces align a table.
+// A list whose own numbers are mistyped, and no fewer than those, is still a list.
 func (in *input) missesAll(numbers pasted.Numbers) bool {
-	hasNumber := slices.ContainsFunc(in.Entries, func(e entry) bool { return e.CNPJ != "" || isBareNumber(e.Input) })
-	return len(numbers.CNPJs()) > 0 && !hasNumber
+	if len(numbers) == 0 || slices.ContainsFunc(in.Entries, func(e entry) bool { return e.CNPJ != "" }) {
+		return false
+	}
+	mistyped := filter(in.Entries, func(e entry) bool { return isBareNumber(e.Input) })
+	return len(numbers.CNPJs()) > len(mistyped)
 }
 
 // warnOfUnlisted warns of the CNPJs that a list's text has outside its column, such as in a sentence.
@@ -169,6 +176,7 @@ func (in *input) warnOfUnlisted(numbers pasted.Numbers) {
 	listed := map[string]bool{}
 	for _, e := range in.Entries {
 		listed[string(e.CNPJ)] = true
+		listed[e.Input] = true
 		for _, written := range pasted.Read(e.Input).Unreadable() {
 			listed[written] = true
 		}

@@ -41,6 +41,22 @@ func TestMinutesAreRunningTextWhereverTheirLinesEnd(t *testing.T) {
 	}
 }
 
+func TestLinesThatOnlyLookLikeRowsMakeNoList(t *testing.T) {
+	const one, two = "11.222.333/0001-81", "60.000.015/0001-81"
+	for _, lines := range [][]string{
+		{"DECLARAÇÃO", "A empresa Alfa, inscrita no CNPJ " + one + ", declara.", "Testemunhas:", "Ana", "529.982.247-25", "Rui", "111.444.777-35"},
+		{"Os envelopes traziam", "razão social, CNPJ, endereço.", "Vieram a Alfa, inscrita no CNPJ", one + ", de Vila, e a Beta, inscrita no CNPJ", two + ", de Vila."},
+		{"Prezados", "Seguem Alfa (CNPJ " + one + ") e Beta (CNPJ " + two + ") para análise.", "Ana", "(11)3333-4444", "(11)99999-8888"},
+		{"Processo", "23000.012345/2026-11", "Fornecedor    CNPJ", "Alfa    " + one + "   ativo", "Beta    " + two + "   ativo"},
+		{"Fornecedor    CNPJ", "Alfa    " + one + "   ativo", "Beta    " + two + "   ativo", "65.678.95/0001-31"},
+	} {
+		in, err := fileInput(t.Context(), Request{File: WriteFile(t, "texto.txt", strings.Join(lines, "\n"))})
+		if err != nil || in.prose == "" {
+			t.Errorf("%q gave %+v, %v", lines, in, err)
+		}
+	}
+}
+
 func TestAListKeepsAllItsRowsWhateverItsNotesSay(t *testing.T) {
 	const one, two, short, mistyped = "11.222.333/0001-81", "60.000.015/0001-81", "1222333000209", "65.678.95/0001-31"
 	for _, lines := range [][]string{
@@ -53,7 +69,7 @@ func TestAListKeepsAllItsRowsWhateverItsNotesSay(t *testing.T) {
 		{one + ";Alfa;baixada, pedir novo CNPJ", two + ";Beta;ok", ";Gama;pendente", mistyped + ";Teta;ok"},
 		{"CNPJ;Nome;Obs", "pendente;Gama;estrangeira, sem CNPJ", one + ";Alfa;ok", ";Beta;ok", ";Delta;ok"},
 		{"CNPJ,Nome,Obs", "pendente,Gama,estrangeira, sem CNPJ", one + ",Alfa,ok", ",Beta,ok", ",Delta,ok"},
-		{"Fornecedores 2026", "CNPJ;Nome;Obs", one + ";Alfa;baixada, pedir novo CNPJ", mistyped + ";Beta;sucessora de " + two, ";Gama;", short + ";Delta;"},
+		{"Fornecedores 2026", "CNPJ;Nome;Obs 2026", one + ";Alfa;baixada, pedir novo CNPJ", mistyped + ";Beta;sucessora de " + two, ";Gama;", short + ";Delta;"},
 		{"Comercial Vila Ltda - CNPJ " + two, "Nome;CNPJ", "Alfa;11.222.333/0001-80", "Beta;pendente", "Gama;pendente", "Delta;pendente"},
 	} {
 		in, err := fileInput(t.Context(), Request{File: WriteFile(t, "lista.txt", strings.Join(lines, "\r\n"))})
