@@ -39,17 +39,29 @@ const (
 // isList reports whether a table has a heading for its CNPJs, or has them as a list does. numbers counts all those in its text.
 // A list accounts for each of its rows, and running text only for its numbers, so a doubt goes to the list.
 func isList(table sheet.Table, text string, numbers int) bool {
-	if isInSentences(table, text, numbers) {
+	isHeaded := hasPlainHeading(table.Rows)
+	wrapped := len(wrappedLabel.FindAllStringIndex(text, numbers))
+	if wrapped == numbers && !isHeaded {
 		return false
 	}
-	if hasHeading(table.Rows, headingRows) || fullestColumn(table.Rows) >= max(numbers, 2) {
+	// A list's notes can look like clauses too, so these two signs outweigh those below.
+	if hasHeading(table.Rows, 1) || fullestColumn(table.Rows) >= max(numbers, 2) {
 		return true
 	}
+	hasClauses := table.ByCommas && len(clause.FindAllStringIndex(text, numbers)) == numbers
+	if (wrapped > 0 || hasClauses) && !isHeaded {
+		return false
+	}
+	return hasHeading(table.Rows, headingRows) || hasRowsOfAList(table, numbers)
+}
+
+// hasRowsOfAList reports whether a table with no heading has its CNPJs as a list does.
+func hasRowsOfAList(table sheet.Table, numbers int) bool {
 	// These steps rewrite rows, which the reading of a list needs as they came.
 	rows := splitOffNames(oneCNPJPerRow(slices.Clone(table.Rows)))
 	bareCells, plainRows, rowsWithOne := 0, 0, 0
 	for _, row := range rows {
-		bare, labelled := countCNPJCells(row.Cells)
+		bare, labelled := countCNPJCells(row)
 		bareCells += bare
 		if bare+labelled == 1 {
 			rowsWithOne++
@@ -69,21 +81,6 @@ var (
 	// clause is how a sentence goes on after a comma.
 	clause = regexp.MustCompile(`,\s+\p{Ll}`)
 )
-
-// isInSentences reports whether a table's cells are only the clauses of sentences. A list's notes can
-// look like those too, so a plain heading, or one column with all the numbers, outweighs them.
-func isInSentences(table sheet.Table, text string, numbers int) bool {
-	if hasPlainHeading(table.Rows) {
-		return false
-	}
-	wrapped := len(wrappedLabel.FindAllStringIndex(text, numbers))
-	if wrapped == numbers {
-		return true
-	}
-	hasClauses := table.ByCommas && len(clause.FindAllStringIndex(text, numbers)) == numbers
-	isPlainlyAList := hasHeading(table.Rows, 1) || fullestColumn(table.Rows) >= max(numbers, 2)
-	return (wrapped > 0 || hasClauses) && !isPlainlyAList
-}
 
 // hasPlainHeading looks for a heading that a sentence would not leave: a row of short cells, in which "CNPJ" stands over
 // a column with a number. That cell may not be the row's last, as it is where a line of running text ends with the word.
@@ -126,8 +123,8 @@ func isBareNumber(text string) bool {
 }
 
 // countCNPJCells counts the cells that have nothing but a CNPJ, and those that have one after a label.
-func countCNPJCells(cells []sheet.Cell) (bare, labelled int) {
-	for _, cell := range cells {
+func countCNPJCells(row sheet.Row) (bare, labelled int) {
+	for _, cell := range row.Cells {
 		switch {
 		case newEntry(0, cell.Text).CNPJ == "" && !cnpjShaped(cell.Text):
 		case len(brazil.Squeeze(cell.Text)) <= len("00000000000000"):
