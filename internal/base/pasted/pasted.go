@@ -168,7 +168,7 @@ func misshapenAt(plain []byte, start int) string {
 		root, establishment := string(parts[1]), string(bytes.TrimSpace(parts[2]))
 		hasCheckDigits := len(parts[3]) > 0
 		isIdentityCard := establishment == "" && !hasCheckDigits && cardLabel.Match(labelSpan(plain, start))
-		if isIdentityCard {
+		if isIdentityCard && !isLabelled(plain, start) {
 			return ""
 		}
 		if !date.MatchString(root) && (hasLookOfCNPJ(root, establishment, hasCheckDigits) || isLabelled(plain, start)) {

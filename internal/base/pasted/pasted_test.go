@@ -100,6 +100,7 @@ func TestAnIdentityCardIsNoMistypedCNPJ(t *testing.T) {
 	for _, card := range []string{"RG 12.345.678/ SSP-SP", "R.G. nº 12.345.678 / SSP", "RG sob o nº 12.345.678/ SSP", "RG 12345678/ SSP", "identidade 12.345.678/\nSSP"} {
 		wantRead(t, "CNPJ "+Bakery+", representada por Ana, "+card+", que assina o Lote-01 em 2026-03-15.", []brazil.CNPJ{Bakery})
 	}
+	wantRead(t, "COMERCIAL RG LTDA CNPJ 11.222.333/ R$ 10,00", nil, "11.222.333/")
 	wantRead(t, "COMERCIAL RG 11.222.333/   R$ 10,00\nLTDA   0001-81", nil, "11.222.333/")
 }
 
