@@ -40,16 +40,18 @@ const (
 // A list accounts for each of its rows, and running text only for its numbers, so a doubt goes to the list.
 func isList(table sheet.Table, text string, numbers int) bool {
 	isHeaded := hasPlainHeading(table.Rows)
-	wrapped := len(wrappedLabel.FindAllStringIndex(text, numbers))
-	if wrapped == numbers && !isHeaded {
+	wrapped := wrappedLabel.FindAllStringIndex(text, numbers)
+	if len(wrapped) == numbers && !isHeaded {
 		return false
 	}
+	firstLineWraps := len(wrapped) > 0 && wrapped[0][0] < strings.Index(text, "\n")
+	startsWithHeading := hasHeading(table.Rows, 1) && !firstLineWraps
 	// A list's notes can look like clauses too, so these two signs outweigh those below.
-	if hasHeading(table.Rows, 1) || fullestColumn(table.Rows) >= max(numbers, 2) {
+	if startsWithHeading || fullestColumn(table.Rows) >= max(numbers, 2) {
 		return true
 	}
 	hasClauses := table.ByCommas && len(clause.FindAllStringIndex(text, numbers)) == numbers
-	if (wrapped > 0 || hasClauses) && !isHeaded {
+	if (len(wrapped) > 0 || hasClauses) && !isHeaded {
 		return false
 	}
 	return hasHeading(table.Rows, headingRows) || hasRowsOfAList(table, numbers)
@@ -77,7 +79,7 @@ func hasRowsOfAList(table sheet.Table, numbers int) bool {
 
 var (
 	// wrappedLabel is a clause that ends its line with the word "CNPJ", and whose number starts the next line.
-	wrappedLabel = regexp.MustCompile(`,\s+[^,;\n]*CNPJ[^,;\d\n]{0,15}\n\d\d\.\d`)
+	wrappedLabel = regexp.MustCompile(`(,\s+[^,;\n]*|\bno\s+)CNPJ[^,;\d\n]{0,15}\n\d\d\.\d`)
 	// clause is how a sentence goes on after a comma.
 	clause = regexp.MustCompile(`,\s+\p{Ll}`)
 )

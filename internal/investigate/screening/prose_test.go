@@ -28,7 +28,7 @@ func TestMinutesAreRunningTextWhereverTheirLinesEnd(t *testing.T) {
 				minutes += " a empresa EXEMPLO LTDA, " + label + " " + brazil.UsualHeadOffice(root).Formatted() + end
 			}
 			var misread []int
-			for width := 50; width <= 120; width++ {
+			for width := 30; width <= 130; width++ {
 				in, err := fileInput(t.Context(), Request{File: WriteFile(t, "ata.txt", wrapped(minutes, width))})
 				if err != nil || in.prose == "" {
 					misread = append(misread, width)
@@ -70,6 +70,7 @@ func TestAListKeepsAllItsRowsWhateverItsNotesSay(t *testing.T) {
 		{"CNPJ;Nome;Obs", "pendente;Gama;estrangeira, sem CNPJ", one + ";Alfa;ok", ";Beta;ok", ";Delta;ok"},
 		{"CNPJ,Nome,Obs", "pendente,Gama,estrangeira, sem CNPJ", one + ",Alfa,ok", ",Beta,ok", ",Delta,ok"},
 		{"Fornecedores 2026", "CNPJ;Nome;Obs 2026", one + ";Alfa;baixada, pedir novo CNPJ", mistyped + ";Beta;sucessora de " + two, ";Gama;", short + ";Delta;"},
+		{"Nome completo da empresa fornecedora, Situação, CNPJ", "Alfa, ativo, " + one, "Beta, sucessora de " + two + ", " + mistyped, "Gama, pendente, ", "Delta, ativo, " + short},
 		{"Comercial Vila Ltda - CNPJ " + two, "Nome;CNPJ", "Alfa;11.222.333/0001-80", "Beta;pendente", "Gama;pendente", "Delta;pendente"},
 	} {
 		in, err := fileInput(t.Context(), Request{File: WriteFile(t, "lista.txt", strings.Join(lines, "\r\n"))})
