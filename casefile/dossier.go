@@ -49,6 +49,15 @@ type Owner struct {
 	// Of is the company that has this partner. Level is 1 where that is the dossier's own.
 	Of    brazil.CNPJ `json:"of"`
 	Level int         `json:"level"`
+	// Until is the last of the Receita's releases that had a partner who has left, and LeftBy the first that did not.
+	Until  brazil.Date `json:"until,omitempty"`
+	LeftBy brazil.Date `json:"leftBy,omitempty"`
+	// CameAfter is set when the day of entry is only known to lie between it and Since.
+	CameAfter brazil.Date `json:"cameAfter,omitempty"`
+	// UnknownAfter is the last release that had a partner whom only damaged data has lacked since.
+	UnknownAfter brazil.Date `json:"unknownAfter,omitempty"`
+	// Standing is empty if the whole chain up to this owner held on the dossier's date. Otherwise it is "uncertain", "later" or "ended".
+	Standing string `json:"standing,omitempty"`
 }
 
 // Values of Owner.Kind.

@@ -98,7 +98,7 @@ func showOwners(page *terminal.Page, vetted casefile.Dossier) {
 		page.Heading("Sócios e administradores")
 	}
 	for _, branch := range branches {
-		line := strings.Repeat("  ", branch.Level) + texts.Join(", ", branch.Name, branch.CNPJ.Formatted()+branch.Document, branch.Role)
+		line := strings.Repeat("  ", branch.Level) + texts.Join(", ", branch.Name, branch.CNPJ.Formatted()+branch.Document, branch.Role, branch.When())
 		if branch.Flag == nil {
 			page.Line("%s", line)
 		} else {

@@ -45,7 +45,7 @@ func showPerson(page *terminal.Page, person dossier.Person) {
 
 	var rows [][]string
 	for _, company := range person.Companies {
-		tie := texts.Join(" ", company.DescribeRelation(), texts.Prefixed("desde ", company.Since.Formatted()))
+		tie := texts.Join(" ", company.DescribeRelation(), company.Describe(), company.Standing.Note())
 		rows = append(rows, []string{company.CNPJ.Formatted(), company.RazaoSocial, company.SituacaoCadastral, tie})
 	}
 	if len(rows) > 0 {

@@ -14,16 +14,19 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/receita"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/registry"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/tenure"
 )
 
 type registryStatus struct {
 	registry.Summary
+	// Added has the dates of the releases that `registry history` has just added.
+	Added []brazil.Date `json:"added,omitempty"`
 	casefile.Notes
 }
 
 func (a *app) registryCommand() *cobra.Command {
 	return group("registry", "Keep the Receita Federal's whole release on this machine, for offline lookups and search by name or partner",
-		a.registryDownloadCommand(), a.registryImportCommand(), a.registryStatusCommand())
+		a.registryDownloadCommand(), a.registryImportCommand(), a.registryHistoryCommand(), a.registryStatusCommand())
 }
 
 func (a *app) registryDownloadCommand() *cobra.Command {
@@ -48,7 +51,7 @@ func (a *app) registryStatusCommand() *cobra.Command {
 		Short: "Show the date and size of the registry",
 		Args:  cobra.NoArgs,
 		RunE: answering(a, func(ctx context.Context, _ []string) (registryStatus, error) {
-			return statusOf(a.registry.Summary(ctx))
+			return a.registryStatus(ctx)
 		}, showRegistry),
 	}
 }
@@ -62,20 +65,76 @@ func (a *app) registryImportCommand() *cobra.Command {
 		RunE: answering(a, func(ctx context.Context, args []string) (registryStatus, error) {
 			bar := terminal.NewBar(os.Stderr, "Importing", false)
 			defer bar.Close()
-			return statusOf(a.registry.Import(ctx, args[0], force, bar.Set))
+			if _, err := a.registry.Import(ctx, args[0], force, bar.Set); err != nil {
+				return registryStatus{}, err
+			}
+			return a.registryStatus(ctx)
 		}, showRegistry),
 	}
-	command.Flags().BoolVar(&force, "force", false, "accept a release older than the current registry, or under half its size")
+	command.Flags().BoolVar(&force, "force", false, "accept a release older than the current registry, or under half its size, or one that loses the history")
 	return command
 }
 
-func statusOf(summary registry.Summary, err error) (registryStatus, error) {
+func (a *app) registryHistoryCommand() *cobra.Command {
+	var from string
+	command := &cobra.Command{
+		Use:   "history {--from YYYY-MM | DIR}",
+		Short: "Add earlier months' partners, to know who owned a company on a past day",
+		Long: "Add earlier months' partners, in any order. --from downloads each month that is missing, about 0.6 GB at a time;\n" +
+			"run it again to resume. DIR is a folder with one month's zips, from Socios0.zip to Socios9.zip.",
+		Example: "  mcp-dadosbr registry history --from " + tenure.FirstMonth,
+		Args:    cobra.MaximumNArgs(1),
+		RunE: answering(a, func(ctx context.Context, args []string) (registryStatus, error) {
+			fetched, err := a.addHistory(ctx, from, args)
+			if err != nil {
+				return registryStatus{}, err
+			}
+			status, err := a.registryStatus(ctx)
+			status.Added = fetched.Added
+			status.Warn(fetched.Skipped...)
+			return status, err
+		}, showRegistry),
+	}
+	command.Flags().StringVar(&from, "from", "", "the first `month` to download from the Receita's share")
+	return command
+}
+
+func (a *app) addHistory(ctx context.Context, from string, dirs []string) (registry.Fetched, error) {
+	stage := func(title string, countsBytes bool) (func(done, total int64), func()) {
+		bar := terminal.NewBar(os.Stderr, title, countsBytes)
+		return bar.Set, bar.Close
+	}
+	switch {
+	case (from == "") == (len(dirs) == 0):
+		return registry.Fetched{}, casefile.Errorf(casefile.InvalidInput, "give either --from YYYY-MM or a folder with one month's Socios zips")
+	case from != "":
+		return a.registry.FetchHistory(ctx, receita.NewDownloader(a.client, a.config.ReceitaShare), from, stage)
+	}
+	progress, end := stage("Adding", false)
+	defer end()
+	added, err := a.registry.AddMonth(ctx, dirs[0], progress)
+	return registry.Fetched{Added: []brazil.Date{added}}, err
+}
+
+func (a *app) registryStatus(ctx context.Context) (registryStatus, error) {
+	summary, err := a.registry.Summary(ctx)
+	if err != nil {
+		return registryStatus{}, err
+	}
 	status := registryStatus{Summary: summary}
 	status.Warn(summary.Losses()...)
 	if summary.Origin().Old(brazil.DateOf(time.Now())) {
 		status.Warn(fmt.Sprintf("The release is over %d days old; download and import a newer one.", casefile.OldAfterDays))
 	}
-	return status, err
+	if status.History, err = a.registry.Releases(ctx); err != nil {
+		status.Warn(err.Error())
+	}
+	for _, release := range status.History {
+		if release.Damaged {
+			status.Warn(fmt.Sprintf("The release of %s seems to have lost partners, so nobody's absence from it counts as a departure.", release.Date))
+		}
+	}
+	return status, nil
 }
 
 func showRegistry(page *terminal.Page, status registryStatus) {
@@ -85,5 +144,11 @@ func showRegistry(page *terminal.Page, status registryStatus) {
 	page.Field("Partners", humanize.Comma(int64(status.Partners)))
 	page.Field("On disk", humanize.SIWithDigits(float64(status.Bytes), 1, "B"))
 	page.Field("Imported", localTime(status.ImportedAt))
+	if len(status.History) > 0 {
+		page.Field("History", counted(len(status.History), "release")+", since "+string(status.History[0].Date))
+	}
+	if len(status.Added) > 0 {
+		page.Field("Added now", counted(len(status.Added), "release"))
+	}
 	page.Warnings(status.Warnings)
 }

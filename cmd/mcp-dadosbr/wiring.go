@@ -99,7 +99,6 @@ func (a *app) wireVetting() error {
 	a.lists = datasets.New(datasets.Options{
 		Lists: catalog.Lists(), Skipped: skipped, Client: a.client, Store: a.store, Home: a.config.Home, Logger: a.logger, Now: time.Now,
 	})
-	a.linker = &linkgraph.Service{Lookup: a.companies.LookupWithContacts, Registry: a.registry, Keeper: a.evidence, Now: time.Now}
 	a.finder = &companyfind.Service{Registry: a.registry, Keeper: a.evidence, Now: time.Now}
 	a.vetter = dossier.New(dossier.Services{
 		Services:  source.Services{Client: a.client, Search: a.searchRecords, TransparenciaKey: a.config.TransparenciaKey},
@@ -112,6 +111,7 @@ func (a *app) wireVetting() error {
 		TTL:       a.config.CacheTTL,
 		Now:       time.Now,
 	})
+	a.linker = &linkgraph.Service{Lookup: a.companies.LookupWithContacts, Registry: a.registry, Vetter: a.vetter, Keeper: a.evidence, Now: time.Now}
 	a.cases = cases.NewReader(a.store)
 	a.guide = nextsteps.Guide{Cases: a.cases, Now: time.Now, HasRegistry: a.registry.Exists, Offline: a.config.HTTP.Offline, Defaults: a.vetter.Defaults}
 	return nil

@@ -1,65 +1,120 @@
 package match
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 )
 
-// addressAbbreviations gives each word of an address the one spelling that keys use.
-var addressAbbreviations = map[string]string{
-	"R": "RUA", "AV": "AVENIDA", "AL": "ALAMEDA", "PC": "PRACA", "PCA": "PRACA",
-	"TV": "TRAVESSA", "ROD": "RODOVIA", "EST": "ESTRADA",
-
-	"DR": "DOUTOR", "PROF": "PROFESSOR", "PRES": "PRESIDENTE", "GAL": "GENERAL", "GEN": "GENERAL",
-	"CEL": "CORONEL", "BRIG": "BRIGADEIRO", "ENG": "ENGENHEIRO", "GOV": "GOVERNADOR",
-	"SEN": "SENADOR", "DEP": "DEPUTADO", "STA": "SANTA", "STO": "SANTO",
-
-	"SL": "SALA", "LJ": "LOJA", "AP": "APT", "APTO": "APT", "APARTAMENTO": "APT", "CJ": "CONJ", "CONJUNTO": "CONJ",
-	"BL": "BLOCO", "AND": "ANDAR", "QD": "QUADRA", "LT": "LOTE", "CS": "CASA",
+// place is an address in the form in which it is compared.
+type place struct {
+	// building is empty for an address abroad or without a number, because a CEP or a street alone can be a whole town.
+	building string
+	// unit names the room, shop or flat inside the building, if there is one.
+	unit string
+	// streetType is no part of the building, since people write RUA for an avenue.
+	streetType string
 }
 
-// addressWords folds text, spells its abbreviations one way and drops the leading zeros of its numbers.
-func addressWords(text string) []string {
-	words := strings.Fields(brazil.Fold(text))
-	for i, word := range words {
-		if full, ok := addressAbbreviations[word]; ok {
-			word = full
+func placeOf(address brazil.Address) place {
+	number, rest := houseNumber(address.Numero)
+	if number == "" || address.Municipio == "" || address.UF == "EX" {
+		return place{}
+	}
+	streetType, street := streetName(address.Logradouro, number)
+	if street == "" {
+		return place{}
+	}
+	return place{
+		building:   address.UF + "|" + brazil.Squeeze(address.Municipio) + "|" + street + "|" + number,
+		unit:       unitKey(append(rest, wordsOf(address.Complemento)...)),
+		streetType: streetType,
+	}
+}
+
+// houseNumber also returns the words that follow the number, as in "010 FUNDOS", which belong to the unit.
+func houseNumber(text string) (number string, rest []string) {
+	// The dot of 1.200 would otherwise part it in two.
+	words := withDigits(wordsOf(strings.ReplaceAll(text, ".", "")))
+	if len(words) > 1 && isNumberSign(words[0]) {
+		words = words[1:]
+	}
+	switch {
+	case !slices.ContainsFunc(words, isNumber):
+		return "", nil
+	case !isNumber(words[0]):
+		// This is a place such as KM 12, or QUADRA 4 LOTE 7.
+		return strings.Join(words, ""), nil
+	case len(words) > 1 && isLetter(words[1]):
+		return words[0] + words[1], words[2:]
+	}
+	return words[0], words[1:]
+}
+
+var streetTypes = strings.Fields("RUA AVENIDA ALAMEDA PRACA TRAVESSA RODOVIA ESTRADA LARGO VIELA BECO LADEIRA PASSAGEM SERVIDAO VIA")
+
+// streetName returns a street's type and its name, without the house number that is often repeated at its end.
+func streetName(street, number string) (streetType, name string) {
+	words := slices.DeleteFunc(withDigits(wordsOf(street)), isLinkingWord)
+	// The register has the type in a field of its own, and people write it again in the name.
+	for len(words) > 1 && slices.Contains(streetTypes, words[0]) {
+		streetType, words = words[0], words[1:]
+	}
+	if last := len(words) - 1; last > 0 && words[last] == number {
+		words = words[:last]
+		if last > 1 && isNumberSign(words[last-1]) {
+			words = words[:last-1]
 		}
-		words[i] = strings.TrimLeft(word, "0")
 	}
-	return slices.DeleteFunc(words, func(word string) bool { return word == "" })
-}
-
-// streetWords also drops the linking words, which people often leave out of a street's name.
-func streetWords(street string) []string {
-	return slices.DeleteFunc(addressWords(street), func(word string) bool {
-		return slices.Contains([]string{"DE", "DA", "DO", "DAS", "DOS"}, word)
-	})
-}
-
-// buildingKey is empty for an address abroad or without a number, because a CEP or a street
-// alone can be a whole town.
-func buildingKey(address brazil.Address) string {
-	number := strings.TrimLeft(brazil.Squeeze(address.Numero), "0")
-	numbered := strings.TrimLeft(brazil.Digits(number), "0") != ""
-	street := strings.Join(streetWords(address.Logradouro), " ")
-	if !numbered || street == "" || address.Municipio == "" || address.UF == "EX" {
-		return ""
+	if len(words) == 1 && (isNumber(words[0]) || isLetter(words[0])) {
+		// Where streets are only numbered or lettered, RUA 1 and AVENIDA 1 are two streets.
+		return streetType, cmp.Or(streetType, "RUA") + " " + words[0]
 	}
-	return address.UF + "|" + brazil.Squeeze(address.Municipio) + "|" + street + "|" + number
+	for i, word := range words {
+		words[i] = cmp.Or(romanNumerals[word], word)
+	}
+	return streetType, strings.Join(words, " ")
 }
 
-// unitKey names the room, shop or flat inside a building. It is empty when the address has none.
-func unitKey(address brazil.Address) string {
-	return strings.Join(addressWords(address.Complemento), " ")
+// unitLabels each open one part of a unit.
+var unitLabels = strings.Fields("SALA LOJA APT CONJ BLOCO ANDAR QUADRA LOTE CASA GALPAO BOX TORRE EDIFICIO MODULO ANEXO PAVILHAO KM FUNDOS FRENTE TERREO SOBRELOJA")
+
+// unitKey puts the parts of a unit in one order, so that BLOCO B SALA 4 is SALA 4 BLOCO B.
+func unitKey(words []string) string {
+	words = withDigits(words)
+	// A floor's number may stand before its label, as in 3 ANDAR.
+	if i := slices.Index(words, "ANDAR"); i > 0 && isNumber(words[i-1]) && (i+1 == len(words) || !isNumber(words[i+1])) {
+		words[i-1], words[i] = words[i], words[i-1]
+	}
+	var parts []string
+	for _, word := range words {
+		last := len(parts) - 1
+		switch {
+		case last >= 0 && parts[last] == word:
+			// The register puts the label before what people typed, which often has it too.
+		case last < 0 || slices.Contains(unitLabels, word):
+			parts = append(parts, word)
+		default:
+			parts[last] += " " + word
+		}
+	}
+	slices.Sort(parts)
+	return strings.Join(slices.Compact(parts), " ")
 }
 
 // SameAddress reports whether a and b have one street and number, with the same unit or none on either.
 func SameAddress(a, b brazil.Address) bool {
-	building := buildingKey(a)
-	return building != "" && building == buildingKey(b) && unitKey(a) == unitKey(b)
+	first, second := placeOf(a), placeOf(b)
+	return first.building != "" && first.building == second.building && first.unit == second.unit && !MayBeTwoStreets(a, b)
+}
+
+// MayBeTwoStreets holds when both the street types and the CEPs differ. A town can have a RUA and an AVENIDA of one name.
+func MayBeTwoStreets(a, b brazil.Address) bool {
+	first, second := placeOf(a).streetType, placeOf(b).streetType
+	typesDiffer := first != "" && second != "" && first != second
+	return typesDiffer && a.CEP != "" && b.CEP != "" && a.CEP != b.CEP
 }
 
 // SimilarStreet reports whether a and b may be two spellings of one street: with or without its

@@ -1,6 +1,7 @@
 package match_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
@@ -30,6 +31,56 @@ func TestSameAddress(t *testing.T) {
 		if got := match.SameAddress(test.a, test.b); got != test.want {
 			t.Errorf("%s: got %t", name, got)
 		}
+	}
+}
+
+func TestAddressesMatchAsPeopleWriteThem(t *testing.T) {
+	// Each address is its street, number and unit.
+	for _, test := range []struct{ a, b, want string }{
+		{"AVENIDA DAS NUVENS 37|37|", "AVENIDA DAS NUVENS|37|", "address"},
+		{"AVENIDA DAS NUVENS, Nº 37|37|", "AV NUVENS|N. 37|", "address"},
+		{"RUA SETE DE SETEMBRO|10|", "R 7 DE SETEMBRO|010 FUNDOS|", "building"},
+		{"RUA SETE DE SETEMBRO|DEZ|FUNDOS", "R 07 SETEMBRO|010 FUNDOS|", "address"},
+		{"RUA VINTE E CINCO DE MARÇO|1.200|", "RUA 25 DE MARCO|1200|", "address"},
+		{"RUA XV DE NOVEMBRO|5|", "RUA QUINZE DE NOVEMBRO|5|", "address"},
+		{"RUA 1º DE MAIO|5|", "RUA PRIMEIRO DE MAIO|5|", "address"},
+		{"RUA DAS NUVENS|37|", "AVENIDA DAS NUVENS|37|", "address"},
+		{"RUA AV. DAS NUVENS|37|", "NUVENS|37|", "address"},
+		{"RUA NUVENS|1|GALPAO20", "RUA NUVENS|1|GALPAO 20", "address"},
+		{"RUA NUVENS|1|BLOCO B SALA 4", "RUA NUVENS|1|SL04; BL. B", "address"},
+		{"RUA NUVENS|1|3º ANDAR, SALA 31", "RUA NUVENS|1|SALA SALA 31 ANDAR 3", "address"},
+		{"RUA NUVENS|10-A|", "RUA NUVENS|10A|", "address"},
+		{"RODOVIA BR 101|KM 12|", "ROD BR-101|KM12|", "address"},
+		{"RUA NUVENS|1|BLOCO 2 SALA 4", "RUA NUVENS|1|BLOCO 4 SALA 2", "building"},
+		{"RUA NUVENS|1|SALA 3A", "RUA NUVENS|1|SALA 3", "building"},
+		{"RUA NUVENS|1|SALA 3 E 4", "RUA NUVENS|1|SALA 7", "building"},
+		{"RUA NUVENS|10A|", "RUA NUVENS|10|", ""},
+		{"RUA 1|10|", "AVENIDA 1|10|", ""},
+		{"RUA X|10|", "RUA DEZ|10|", ""},
+		{"RUA 37|37|", "RUA 38|37|", ""},
+		{"RUA PROJETADA 5|37|", "RUA PROJETADA|37|", ""},
+		{"RODOVIA BR 101|KM 12|", "RODOVIA BR 101|KM 13|", ""},
+	} {
+		parts, others := strings.Split(test.a, "|"), strings.Split(test.b, "|")
+		a, b := streetAddress(parts[0], parts[1], parts[2]), streetAddress(others[0], others[1], others[2])
+		got := ""
+		if match.ContactsOf(nil, "", a)[0] == match.ContactsOf(nil, "", b)[0] {
+			got = match.Building
+		}
+		if match.SameAddress(a, b) {
+			got = match.Address
+		}
+		if got != test.want {
+			t.Errorf("%s and %s: got %q, want %q", test.a, test.b, got, test.want)
+		}
+	}
+}
+
+func TestAnotherStreetTypeWithAnotherCEPMayBeAnotherStreet(t *testing.T) {
+	street, avenue := streetAddress("Rua Brasil", "10", ""), streetAddress("Avenida Brasil", "10", "")
+	street.CEP, avenue.CEP = "99999001", "99999002"
+	if match.SameAddress(street, avenue) || !match.MayBeTwoStreets(street, avenue) {
+		t.Error("they were taken for one street")
 	}
 }
 

@@ -46,11 +46,10 @@ func ContactsOf(phones []string, email string, address brazil.Address) []Contact
 		add(Email, mailbox)
 		add(Domain, brazil.OwnDomain(mailbox))
 	}
-	if building := buildingKey(address); building != "" {
-		add(Building, building)
-		if unit := unitKey(address); unit != "" {
-			add(Address, building+"|"+unit)
-		}
+	at := placeOf(address)
+	add(Building, at.building)
+	if at.unit != "" {
+		add(Address, at.building+"|"+at.unit)
 	}
 	return contacts
 }

@@ -27,8 +27,8 @@ func TestContactsComeOnceAndInOrder(t *testing.T) {
 		"phone:11987654321",
 		"email:ana@padariaexemplo.com.br",
 		"domain:padariaexemplo.com.br",
-		"building:SP|SAOPAULO|AVENIDA DOUTOR JOAO COUVES|120",
-		"address:SP|SAOPAULO|AVENIDA DOUTOR JOAO COUVES|120|SALA 4",
+		"building:SP|SAOPAULO|DOUTOR JOAO COUVES|120",
+		"address:SP|SAOPAULO|DOUTOR JOAO COUVES|120|SALA 4",
 	})
 }
 
@@ -57,7 +57,7 @@ func TestEmailKeys(t *testing.T) {
 }
 
 func TestAddressKeys(t *testing.T) {
-	const building = "SP|SAOPAULO|RUA FLORES|10"
+	const building = "SP|SAOPAULO|FLORES|10"
 	for name, test := range map[string]struct {
 		address brazil.Address
 		want    []string
@@ -87,8 +87,21 @@ func TestEveryAbbreviationKeepsItsSpelling(t *testing.T) {
 		"SL LJ AP APTO APARTAMENTO CJ CONJUNTO BL AND QD LT": "SALA LOJA APT APT APT CONJ CONJ BLOCO ANDAR QUADRA LOTE",
 		"CS": "CASA",
 	} {
-		WantEqual(t, contactKeys(nil, "", streetAddress(short, "1", "")), []string{"building:SP|SAOPAULO|" + full + "|1"})
+		WantEqual(t, format1Keys(streetAddress(short, "1", "")), []string{"SP|SAOPAULO|" + full + "|1"})
+		WantEqual(t, contactKeys(nil, "", streetAddress("Nova "+short, "1", "")), []string{"building:SP|SAOPAULO|NOVA " + full + "|1"})
 	}
+}
+
+func format1Keys(address brazil.Address) (keys []string) {
+	for _, contact := range match.ContactsOf(nil, "", address) {
+		keys = append(keys, match.AsInFormat1(contact, address).Key)
+	}
+	return keys
+}
+
+func TestFormat1KeepsItsKeys(t *testing.T) {
+	const building = "SP|SAOPAULO|AVENIDA SETE SETEMBRO|10A"
+	WantEqual(t, format1Keys(streetAddress("Av. Sete de Setembro", "010-a", "Sl. 04 bl 2 galpao20")), []string{building, building + "|SALA 4 BLOCO 2 GALPAO20"})
 }
 
 func TestDomainsAndBuildingsAreNotExact(t *testing.T) {

@@ -91,15 +91,43 @@ func (d Downloader) Download(ctx context.Context, dir string, progress func(done
 	if err != nil {
 		return Downloaded{}, downloadError(ctx, serverName, err)
 	}
+	return d.fetchAll(ctx, Downloaded{Month: month, Dir: dir}, FileNames(), lengths, progress)
+}
+
+// Months returns the months that the share has a folder for, as YYYY-MM and the oldest first.
+func (d Downloader) Months(ctx context.Context) ([]string, error) {
+	months, err := d.months(ctx, d.send)
+	if err != nil {
+		return nil, downloadError(ctx, serverName, err)
+	}
+	return months, nil
+}
+
+// DownloadPartners is Download for the partners of one month. Its error is NotFound if the share lacks some of their zips.
+func (d Downloader) DownloadPartners(ctx context.Context, month, dir string, progress func(done, total int64)) (Downloaded, error) {
+	lengths, err := d.list(ctx, d.send, month)
+	if err != nil {
+		return Downloaded{}, downloadError(ctx, serverName, err)
+	}
+	names := partsOf(Partners)
+	if !listsAll(lengths, names) {
+		return Downloaded{}, casefile.Errorf(casefile.NotFound, "the Receita's share lacks some of its zips of partners")
+	}
+	return d.fetchAll(ctx, Downloaded{Month: month, Dir: dir}, names, lengths, progress)
+}
+
+// fetchAll gets some zips of result's month into its folder, and completes it.
+func (d Downloader) fetchAll(ctx context.Context, result Downloaded, names []string, lengths map[string]int64, progress func(done, total int64)) (Downloaded, error) {
+	month, dir := result.Month, result.Dir
 	if err := os.MkdirAll(dir, 0o750); err != nil {
 		return Downloaded{}, casefile.Errorf(casefile.InvalidInput, "%v", err)
 	}
-	result := Downloaded{Month: month, Dir: dir, Files: len(FileNames())}
-	for _, name := range FileNames() {
+	result.Files = len(names)
+	for _, name := range names {
 		result.Bytes += lengths[name]
 	}
 	var done int64
-	for _, name := range FileNames() {
+	for _, name := range names {
 		file := remoteFile{url: d.address(month, name), path: filepath.Join(dir, name), month: month, length: lengths[name]}
 		if file.check(file.path) != nil {
 			report := func(have int64) { progress(done+have, result.Bytes) }

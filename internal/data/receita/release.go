@@ -53,15 +53,18 @@ func FileNames() []string {
 	for _, table := range []string{Activities, Reasons, Municipalities, Natures, Countries, Roles, Simples} {
 		names = append(names, table+".zip")
 	}
-	for _, table := range []string{Companies, Establishments, Partners} {
-		for part := range 10 {
-			names = append(names, fmt.Sprintf("%s%d.zip", table, part))
-		}
+	return slices.Concat(names, partsOf(Companies), partsOf(Establishments), partsOf(Partners))
+}
+
+// partsOf returns the ten zips of a large table.
+func partsOf(table string) (names []string) {
+	for part := range 10 {
+		names = append(names, fmt.Sprintf("%s%d.zip", table, part))
 	}
 	return names
 }
 
-// Release is a complete release of one month, open for reading.
+// Release is one month's complete release, or all of its partners, open for reading.
 type Release struct {
 	// Date is the day on which the data was extracted.
 	Date  brazil.Date
@@ -78,11 +81,34 @@ type Part struct {
 
 // Open checks that dir holds every zip, readable and of one month.
 func Open(dir string, now time.Time) (*Release, error) {
+	return open(dir, now, contents{
+		names:   FileNames(),
+		absent:  fmt.Sprintf("%s holds no release; get one with `mcp-dadosbr registry download %[1]s`", dir),
+		unsound: "the release is not whole, and `registry download` would mend it",
+	})
+}
+
+// OpenPartners is Open for the zips of partners alone.
+func OpenPartners(dir string, now time.Time) (*Release, error) {
+	return open(dir, now, contents{
+		names:   partsOf(Partners),
+		absent:  dir + " holds no month of partners, which is the ten zips from Socios0.zip to Socios9.zip",
+		unsound: "the month's partners are not whole",
+	})
+}
+
+// contents names the zips that a folder must have, and words the lack of all or of some.
+type contents struct {
+	names           []string
+	absent, unsound string
+}
+
+func open(dir string, now time.Time, wanted contents) (*Release, error) {
 	release := &Release{}
 	var missing, broken []string
 	byDate := map[brazil.Date][]string{}
 	var modified time.Time
-	for _, name := range FileNames() {
+	for _, name := range wanted.names {
 		archive, err := zip.OpenReader(filepath.Join(dir, name))
 		if errors.Is(err, fs.ErrNotExist) {
 			missing = append(missing, name)
@@ -107,7 +133,7 @@ func Open(dir string, now time.Time) (*Release, error) {
 			}
 		}
 	}
-	if err := checkWhole(dir, missing, broken, byDate); err != nil {
+	if err := wanted.checkWhole(dir, missing, broken, byDate); err != nil {
 		release.Close()
 		return nil, err
 	}
@@ -120,9 +146,9 @@ func Open(dir string, now time.Time) (*Release, error) {
 }
 
 // checkWhole names the zips that are missing, broken, or of another date than most.
-func checkWhole(dir string, missing, broken []string, byDate map[brazil.Date][]string) error {
-	if _, err := os.Stat(dir); err != nil || len(missing) == len(FileNames()) {
-		return casefile.Errorf(casefile.InvalidInput, "%s holds no release; get one with `mcp-dadosbr registry download %[1]s`", dir)
+func (c contents) checkWhole(dir string, missing, broken []string, byDate map[brazil.Date][]string) error {
+	if _, err := os.Stat(dir); err != nil || len(missing) == len(c.names) {
+		return casefile.Errorf(casefile.InvalidInput, "%s", c.absent)
 	}
 	var problems []string
 	if len(missing) > 0 {
@@ -139,8 +165,7 @@ func checkWhole(dir string, missing, broken []string, byDate map[brazil.Date][]s
 	if len(problems) == 0 {
 		return nil
 	}
-	return casefile.Errorf(casefile.InvalidInput,
-		"the release is not whole, and `registry download` would mend it. Files that are %s", strings.Join(problems, "; "))
+	return casefile.Errorf(casefile.InvalidInput, "%s. Files that are %s", c.unsound, strings.Join(problems, "; "))
 }
 
 // stamp is the extraction date in a member's name: the year's last digit, the month and the day.

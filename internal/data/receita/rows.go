@@ -45,7 +45,7 @@ func (p Part) members(read func(io.Reader) error) error {
 }
 
 func (p Part) damaged(cause error) error {
-	return casefile.Errorf(casefile.InvalidInput, "%s is damaged (%v); `registry download` fetches it again", p.Name, cause)
+	return casefile.Errorf(casefile.InvalidInput, "%s is damaged (%v); download it again, as `registry download` does for the newest month", p.Name, cause)
 }
 
 func (p Part) split(reader io.Reader, visit func([]byte) error) error {

@@ -73,6 +73,10 @@ func (d Downloader) months(ctx context.Context, send sendFunc) ([]string, error)
 	return months, nil
 }
 
+func listsAll(lengths map[string]int64, names []string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool { return lengths[name] <= 0 })
+}
+
 // newestMonth returns the newest month that has every zip, with the lengths of its files.
 func (d Downloader) newestMonth(ctx context.Context) (string, map[string]int64, error) {
 	months, err := d.months(ctx, d.send)
@@ -85,8 +89,7 @@ func (d Downloader) newestMonth(ctx context.Context) (string, map[string]int64, 
 		if err != nil {
 			return "", nil, err
 		}
-		missing := func(name string) bool { return lengths[name] <= 0 }
-		if !slices.ContainsFunc(FileNames(), missing) {
+		if listsAll(lengths, FileNames()) {
 			return month, lengths, nil
 		}
 	}

@@ -24,10 +24,11 @@ const (
 	scatterWeight, gatherWeight, termsWeight = 0.25, 0.68, 0.07
 )
 
-// build is one import, in three stages. scatter deals the rows into partitions that fit in memory,
-// gatherRows packs and indexes each partition, and gatherTerms merges the partitions' indexes.
+// build is the making of one file, a registry or its history, in three stages. The rows are dealt into
+// partitions that fit in memory, each partition is packed and indexed, and gatherTerms merges the indexes.
 type build struct {
-	release     *receita.Release
+	// textBytes is about how much text the rows take.
+	textBytes   int64
 	workers     int
 	rows, terms *spillFile
 	// establishments counts those of each partition, which fixes where its docs start.
@@ -43,29 +44,43 @@ type build struct {
 	progress func(done, total int64)
 }
 
-// advance reports progress, in bytes of the release. The caller holds mu.
+// advance reports progress, in bytes of text. The caller holds mu.
 func (b *build) advance(work float64) {
 	b.done += work
-	b.progress(min(int64(b.done), b.release.TextBytes), b.release.TextBytes)
+	b.progress(min(int64(b.done), b.textBytes), b.textBytes)
 }
 
-func buildFile(ctx context.Context, release *receita.Release, path string, progress func(done, total int64)) (Summary, error) {
-	b := &build{
-		release:  release,
-		workers:  min(runtime.GOMAXPROCS(0), maxWorkers),
-		codes:    codes{},
-		rowsRead: map[string]int{},
-		progress: progress,
+// newBuild takes the format and the date from summary.
+func newBuild(summary Summary, textBytes int64, progress func(done, total int64)) *build {
+	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
+	partitionBytes := int64(partitionBudget / max(workers, 2))
+	summary.Partitions = int(textBytes/partitionBytes) + 1
+	summary.Unreadable = map[string]int{}
+	return &build{
+		textBytes:      textBytes,
+		workers:        workers,
+		establishments: make([]atomic.Int64, summary.Partitions),
+		summary:        summary,
+		codes:          codes{},
+		rowsRead:       map[string]int{},
+		progress:       progress,
 	}
-	err := b.run(ctx, path)
+}
+
+func buildRegistry(ctx context.Context, release *receita.Release, path string, progress func(done, total int64)) (Summary, error) {
+	b := newBuild(Summary{Format: formatVersion, DataDate: release.Date}, release.TextBytes, progress)
+	err := b.run(ctx, path, func() error {
+		if err := b.scatter(ctx, release.Parts); err != nil {
+			return err
+		}
+		return b.gatherRows(ctx)
+	})
 	return b.summary, err
 }
 
-func (b *build) run(ctx context.Context, path string) (err error) {
-	partitionBytes := int64(partitionBudget / max(b.workers, 2))
-	partitions := int(b.release.TextBytes/partitionBytes) + 1
-	b.summary = Summary{Format: formatVersion, DataDate: b.release.Date, Unreadable: map[string]int{}, Partitions: partitions}
-	b.establishments = make([]atomic.Int64, partitions)
+// run makes the file at path. writeRows inserts its blocks of rows, and spills their terms.
+func (b *build) run(ctx context.Context, path string, writeRows func() error) (err error) {
+	partitions := b.summary.Partitions
 	if b.rows, err = newSpill(path+".rows", partitions); err != nil {
 		return err
 	}
@@ -85,10 +100,7 @@ func (b *build) run(ctx context.Context, path string) (err error) {
 	if _, err := b.db.ExecContext(ctx, schema); err != nil {
 		return err
 	}
-	if err := b.scatter(ctx); err != nil {
-		return err
-	}
-	if err := b.gatherRows(ctx); err != nil {
+	if err := writeRows(); err != nil {
 		return err
 	}
 	b.rows.remove()

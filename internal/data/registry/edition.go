@@ -7,14 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
 
-// edition is one open registry file.
+// edition is one open file: a registry or its history.
 type edition struct {
-	name    string
+	path    string
 	db      *sql.DB
 	summary Summary
 	codes   codes
@@ -22,11 +21,21 @@ type edition struct {
 	blockByKey, blockByDoc, termBlock *sql.Stmt
 	roots                             knownRoots
 	longLists                         longLists
+
+	// history is that of a registry, and is nil if it has none. historyErr says why one that it has cannot be read.
+	history    *edition
+	historyErr error
 }
 
-func openEdition(ctx context.Context, dir, name string) (_ *edition, err error) {
-	path := filepath.Join(dir, name)
-	e := &edition{name: name, codes: codes{}}
+func (e *edition) close() {
+	_ = e.db.Close() // It was only read.
+	if e.history != nil {
+		e.history.close()
+	}
+}
+
+func openEdition(ctx context.Context, path string, newestFormat int) (_ *edition, err error) {
+	e := &edition{path: path, codes: codes{}}
 	if e.db, err = sql.Open("sqlite", store.Address(path, "mode=ro&immutable=1")); err != nil {
 		return nil, err
 	}
@@ -43,8 +52,8 @@ func openEdition(ctx context.Context, dir, name string) (_ *edition, err error) 
 		return nil, err
 	}
 	err = json.Unmarshal(summary, &e.summary)
-	if err != nil || e.summary.Format != formatVersion || e.summary.Partitions < 1 {
-		return nil, fmt.Errorf("it has format %d, and this release reads format %d", e.summary.Format, formatVersion)
+	if err != nil || e.summary.Format < 1 || e.summary.Format > newestFormat || e.summary.Partitions < 1 {
+		return nil, fmt.Errorf("it has format %d, and this release reads up to format %d", e.summary.Format, newestFormat)
 	}
 	if info, err := os.Stat(path); err == nil {
 		e.summary.Bytes = info.Size()

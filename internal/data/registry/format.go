@@ -4,6 +4,7 @@
 // A registry is one read-only SQLite file with two tables of blocks. Rows are grouped by
 // CNPJ root and packed with zstd. The index maps the hash of a term, such as a word of a name
 // or a phone, to a sorted list of establishments. docs/registry.md says why it is not FTS5.
+// A second file of the same layout, the history, has the partners of earlier releases.
 package registry
 
 import (
@@ -12,15 +13,17 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/tenure"
 )
 
 // formatVersion must change with the layout that this file defines, and with how terms are made,
-// which includes the keys of package match.
-const formatVersion = 1
+// which includes the keys of package match. Format 1 differs only in its keys of addresses, and is still read.
+const formatVersion = 2
 
 const schema = `
 CREATE TABLE summary (json TEXT NOT NULL);
@@ -66,6 +69,8 @@ type Summary struct {
 	// Partitions is the number of shares that roots are hashed into.
 	Partitions int   `json:"partitions"`
 	Bytes      int64 `json:"bytes,omitempty"`
+	// History has the releases whose partners are known. Only a history file stores it.
+	History tenure.Releases `json:"history,omitempty"`
 }
 
 // Origin returns the provenance that every answer from the registry carries.
@@ -114,6 +119,11 @@ func partitionOf(root int64, partitions int) int {
 // rootKey orders roots as the row blocks do: by partition, then by root.
 func rootKey(root int64, partitions int) int64 {
 	return int64(partitionOf(root, partitions))<<42 | root
+}
+
+// rootOfKey undoes rootKey.
+func rootOfKey(key int64) string {
+	return fmt.Sprintf("%0*s", rootLength, strings.ToUpper(strconv.FormatInt(key&(1<<42-1), 36)))
 }
 
 // A term is the hash of a field and a value. The few that collide cost nothing but time,

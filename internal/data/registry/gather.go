@@ -9,6 +9,8 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 )
 
 // shareRows returns the table rows that one share of a spill gives.
@@ -34,7 +36,7 @@ func (b *build) inOrder(ctx context.Context, shares int, weight float64, stateme
 			}
 			b.mu.Lock()
 			defer b.mu.Unlock()
-			b.advance(float64(b.release.TextBytes) * weight / float64(shares))
+			b.advance(float64(b.textBytes) * weight / float64(shares))
 			return b.insert(ctx, statement, rows)
 		})
 	}
@@ -43,9 +45,15 @@ func (b *build) inOrder(ctx context.Context, shares int, weight float64, stateme
 	return cmp.Or(group.Wait(), stopped)
 }
 
+const insertRows = "INSERT INTO row_blocks VALUES (?, ?, ?)"
+
+func (b *build) newPacker() (*zstd.Encoder, error) {
+	return zstd.NewWriter(nil, zstd.WithEncoderConcurrency(b.workers), zstd.WithWindowSize(1<<17))
+}
+
 // gatherRows sorts each partition, packs it into blocks and indexes it.
 func (b *build) gatherRows(ctx context.Context) error {
-	packer, err := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(b.workers), zstd.WithWindowSize(1<<17))
+	packer, err := b.newPacker()
 	if err != nil {
 		return err
 	}
@@ -53,8 +61,10 @@ func (b *build) gatherRows(ctx context.Context) error {
 	for i := range b.establishments {
 		firstDocs[i+1] = firstDocs[i] + b.establishments[i].Load()
 	}
-	const statement = "INSERT INTO row_blocks VALUES (?, ?, ?)"
-	return b.inOrder(ctx, b.summary.Partitions, gatherWeight, statement, func(partition int) ([][]any, error) {
+	if firstDocs[b.summary.Partitions] == 0 {
+		return casefile.Errorf(casefile.InvalidInput, "the release has no establishments that can be read")
+	}
+	return b.inOrder(ctx, b.summary.Partitions, gatherWeight, insertRows, func(partition int) ([][]any, error) {
 		text, err := b.rows.Take(partition)
 		if err != nil {
 			return nil, err

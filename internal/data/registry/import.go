@@ -4,9 +4,9 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
@@ -15,47 +15,38 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
 
-// diskFactor is how many times the size of the zips the work files and the new registry take at their peak.
-const diskFactor = 4
+const (
+	// diskFactor is how many times the size of the zips the work files and the new registry take at their peak.
+	diskFactor = 4
+	// registryShare is the part of an import's progress, in hundredths, that comes before its history.
+	registryShare = 92
+)
 
 // Import builds a registry from the zips in dir, beside the current one, and makes it current
-// only when it is whole. Unless force is set, it must be neither older nor far smaller.
-// progress is told the work done and its total.
+// only when it is whole. Unless force is set, it must be neither older nor far smaller, and must
+// not lose the history. progress is told the work done and its total.
 func (r *Registry) Import(ctx context.Context, dir string, force bool, progress func(done, total int64)) (Summary, error) {
 	release, err := receita.Open(dir, time.Now())
 	if err != nil {
 		return Summary{}, err
 	}
 	defer release.Close()
+	work, finish, err := r.startWork(ctx, diskFactor*release.ZipBytes)
+	if err != nil {
+		return Summary{}, err
+	}
+	defer finish()
 	var current Summary
 	if !force {
 		// A registry that is absent or unreadable has an empty summary, which any release may replace.
 		current, _ = r.Summary(ctx)
 	}
 	if release.Date < current.DataDate {
-		return Summary{}, needsForce("is of %s, and the current registry is of %s", release.Date, current.DataDate)
-	}
-
-	work := filepath.Join(r.dir, "work")
-	if err := os.MkdirAll(r.dir, 0o700); err != nil {
-		return Summary{}, casefile.Errorf(casefile.Unavailable, "the data folder cannot be used: %v", err)
-	}
-	unlock, err := lock(ctx, filepath.Join(r.dir, "import.lock"))
-	if err != nil {
-		return Summary{}, err
-	}
-	defer unlock()
-	defer os.RemoveAll(work)
-	// An import that was killed leaves its work files behind.
-	if err := errors.Join(os.RemoveAll(work), os.Mkdir(work, 0o700)); err != nil {
-		return Summary{}, err
-	}
-	if err := disk.Require(r.dir, diskFactor*release.ZipBytes); err != nil {
-		return Summary{}, err
+		return Summary{}, needsForce("is of %s, and the current registry is of %s (`registry history` adds an earlier month's partners)", release.Date, current.DataDate)
 	}
 
 	draft := filepath.Join(work, "registry.db")
-	built, err := buildFile(ctx, release, draft, progress)
+	built, err := buildRegistry(ctx, release, draft, within(progress, 0, registryShare))
 	if err != nil {
 		return Summary{}, err
 	}
@@ -63,15 +54,105 @@ func (r *Registry) Import(ctx context.Context, dir string, force bool, progress 
 		return Summary{}, needsForce("has %d named establishments and %d partners, where the current registry has %d and %d",
 			built.named(), built.Partners, current.named(), current.Partners)
 	}
-	if err := r.install(draft); err != nil {
+	before := r.files()
+	kept, err := r.carryHistory(ctx, draft, before, force, within(progress, registryShare, 100))
+	if err != nil {
 		return Summary{}, err
 	}
+	if err := r.install(draft, registryStem, before.registries); err != nil {
+		return Summary{}, err
+	}
+	r.remove(slices.DeleteFunc(slices.Concat(before.registries, before.histories), func(name string) bool { return name == kept }))
+	progress(1, 1)
 	return r.Summary(ctx)
+}
+
+// within reports one stage's progress as a part of the whole, from and to given in hundredths.
+func within(progress func(done, total int64), from, to int64) func(done, total int64) {
+	const steps = 100
+	return func(done, total int64) { progress(steps*from+steps*(to-from)*done/max(total, 1), steps*100) }
+}
+
+// carryHistory installs the history of the draft registry: the current one's, with the draft's release added.
+// If that cannot be made, it returns the name of an existing history that fits the draft, if there is one.
+func (r *Registry) carryHistory(ctx context.Context, draft string, files folder, force bool, progress func(done, total int64)) (kept string, err error) {
+	next, err := openEdition(ctx, draft, formatVersion)
+	if err != nil {
+		return "", err
+	}
+	defer next.close()
+	date := next.summary.DataDate
+	fitting := newest(files.histories, historyStem(date))
+
+	old, err := r.openCurrent(ctx, files)
+	if err == nil {
+		defer old.close()
+		switch {
+		case old.history == nil && len(files.histories) > 0 && fitting == "" && !force:
+			err = errors.New("it belongs to a registry of another date")
+		case old.history == nil && old.summary.DataDate == date:
+			return "", nil
+		default:
+			err = r.addRelease(ctx, old, next.asAddition(ctx), date, progress)
+			if !errors.Is(err, errUnreadableRows) {
+				return "", err
+			}
+		}
+	}
+	if len(files.histories) == 0 || fitting != "" || force {
+		return fitting, ctx.Err()
+	}
+	return "", needsForce("would lose the history of partners in %s (%v). Import the release of that file's date first",
+		files.histories[len(files.histories)-1], err)
+}
+
+// openCurrent opens the current registry and its history apart from those that readers share, for work that takes long.
+func (r *Registry) openCurrent(ctx context.Context, files folder) (*edition, error) {
+	if len(files.registries) == 0 {
+		return nil, errors.New("its registry is gone")
+	}
+	current, err := openEdition(ctx, filepath.Join(r.dir, files.newestRegistry()), formatVersion)
+	if err != nil {
+		return nil, err
+	}
+	if current.history, err = r.openHistory(ctx, files, current.summary.DataDate); err != nil {
+		current.close()
+		return nil, err
+	}
+	return current, nil
 }
 
 func needsForce(format string, args ...any) error {
 	return casefile.Errorf(casefile.InvalidInput, "the release "+format+", so nothing was changed; --force imports it all the same", args...)
 }
+
+// startWork keeps other imports out, and returns an empty folder with that much room. finish undoes both.
+func (r *Registry) startWork(ctx context.Context, room int64) (work string, finish func(), err error) {
+	if err := os.MkdirAll(r.dir, 0o700); err != nil {
+		return "", nil, casefile.Errorf(casefile.Unavailable, "the data folder cannot be used: %v", err)
+	}
+	unlock, err := lock(ctx, filepath.Join(r.dir, "import.lock"))
+	if err != nil {
+		return "", nil, err
+	}
+	folder := r.workFolder()
+	finish = func() {
+		_ = os.RemoveAll(folder) // What is left is removed by the next import.
+		unlock()
+	}
+	// An import that was killed leaves its work files behind.
+	err = errors.Join(os.RemoveAll(folder), os.Mkdir(folder, 0o700))
+	if err == nil {
+		err = disk.Require(r.dir, room)
+	}
+	if err != nil {
+		finish()
+		return "", nil, err
+	}
+	return folder, finish, nil
+}
+
+func (r *Registry) workFolder() string { return filepath.Join(r.dir, "work") }
 
 // lock borrows SQLite's file lock, which works on every system and ends with the process.
 func lock(ctx context.Context, path string) (unlock func(), err error) {
@@ -95,28 +176,3 @@ func lock(ctx context.Context, path string) (unlock func(), err error) {
 }
 
 var errImportRunning = casefile.Errorf(casefile.Unavailable, "another import is running in this data folder, or the folder cannot be written")
-
-// install gives the draft the next name. Readers take the last name, so nothing that is open
-// has to be replaced, which Windows would refuse.
-func (r *Registry) install(draft string) error {
-	file, err := os.OpenFile(draft, os.O_RDWR, 0) //nolint:gosec // A name of ours in the data folder.
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(file.Sync(), file.Close(), os.Chmod(draft, 0o600)); err != nil {
-		return err
-	}
-	older := r.files()
-	generation := 0
-	if len(older) > 0 {
-		_, _ = fmt.Sscanf(older[len(older)-1], fileName, &generation) // files returns only names of this form.
-	}
-	if err := os.Rename(draft, filepath.Join(r.dir, fmt.Sprintf(fileName, generation+1))); err != nil {
-		return err
-	}
-	for _, name := range older {
-		// Windows cannot remove a file that is still open. The next import tries again.
-		_ = os.Remove(filepath.Join(r.dir, name))
-	}
-	return nil
-}

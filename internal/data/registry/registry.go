@@ -5,21 +5,13 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 )
-
-const fileName = "registry-%06d.db"
-
-var fileNamePattern = regexp.MustCompile(`^registry-\d{6}\.db$`)
 
 var errNoRegistry = casefile.Errorf(casefile.NotConfigured, "this needs the local registry of all companies, a download of about 8 GB: "+
 	"run `mcp-dadosbr registry download DIR` and then `mcp-dadosbr registry import DIR`")
@@ -31,58 +23,27 @@ type Registry struct {
 
 	mu      sync.RWMutex
 	current *edition
-	listed  atomic.Pointer[listing]
+	// openedFrom are the folder's files when current was opened.
+	openedFrom folder
+	listed     atomic.Pointer[listing]
 }
-
-// listing remembers the folder's files, and holds while the folder's time of change stays the same.
-type listing struct {
-	changed time.Time
-	names   []string
-}
-
-// settleTime is how old the folder's last change must be for a listing to be remembered. It is longer
-// than the tick of any file system's clock, within which a second change would go unseen.
-const settleTime = 3 * time.Second
 
 // New returns the Registry of a data folder, without touching the disk.
 func New(home string) *Registry { return &Registry{dir: filepath.Join(home, "registry")} }
 
-// files returns the finished registries, the current one last.
-func (r *Registry) files() (names []string) {
-	folder, err := os.Stat(r.dir)
-	if err != nil {
-		return nil
-	}
-	if last := r.listed.Load(); last != nil && last.changed.Equal(folder.ModTime()) {
-		return last.names
-	}
-	settled := time.Since(folder.ModTime()) > settleTime
-	entries, err := os.ReadDir(r.dir)
-	for _, entry := range entries {
-		if fileNamePattern.MatchString(entry.Name()) {
-			names = append(names, entry.Name())
-		}
-	}
-	if err == nil && settled {
-		r.listed.Store(&listing{folder.ModTime(), slices.Clip(names)})
-	}
-	return names
-}
-
 // Exists reports whether a registry has been imported.
-func (r *Registry) Exists() bool { return len(r.files()) > 0 }
+func (r *Registry) Exists() bool { return len(r.files().registries) > 0 }
 
 // use runs work on the current edition. Its error is NotConfigured when there is none.
 func use[T any](ctx context.Context, r *Registry, work func(*edition) (T, error)) (none T, err error) {
-	names := r.files()
-	if len(names) == 0 {
+	files := r.files()
+	if len(files.registries) == 0 {
 		return none, errNoRegistry
 	}
-	name := names[len(names)-1]
 	r.mu.RLock()
-	if r.current == nil || r.current.name != name {
+	if !r.openedFrom.equal(files) {
 		r.mu.RUnlock()
-		err = r.switchTo(ctx, name)
+		err = r.switchTo(context.WithoutCancel(ctx), files)
 		r.mu.RLock()
 	}
 	defer r.mu.RUnlock()
@@ -97,20 +58,22 @@ func use[T any](ctx context.Context, r *Registry, work func(*edition) (T, error)
 	return none, casefile.Errorf(casefile.Unavailable, "the local registry cannot be read (%v); import it again", err)
 }
 
-func (r *Registry) switchTo(ctx context.Context, name string) error {
+func (r *Registry) switchTo(ctx context.Context, files folder) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.current != nil && r.current.name == name {
+	if r.openedFrom.equal(files) {
 		return nil
 	}
-	opened, err := openEdition(context.WithoutCancel(ctx), r.dir, name)
+	opened, err := openEdition(ctx, filepath.Join(r.dir, files.newestRegistry()), formatVersion)
 	if err != nil {
 		return err
 	}
+	// A history that cannot be read spoils only the answers that need it.
+	opened.history, opened.historyErr = r.openHistory(ctx, files, opened.summary.DataDate)
 	if r.current != nil {
-		_ = r.current.db.Close() // It was only read.
+		r.current.close()
 	}
-	r.current = opened
+	r.current, r.openedFrom = opened, files
 	return nil
 }
 
@@ -119,13 +82,19 @@ func (r *Registry) Close() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.current != nil {
-		_ = r.current.db.Close() // It was only read.
+		r.current.close()
 	}
 }
 
-// Summary describes the current registry.
+// Summary describes the current registry. Its size includes that of the history.
 func (r *Registry) Summary(ctx context.Context) (Summary, error) {
-	return use(ctx, r, func(e *edition) (Summary, error) { return e.summary, nil })
+	return use(ctx, r, func(e *edition) (Summary, error) {
+		summary := e.summary
+		if e.history != nil {
+			summary.Bytes += e.history.summary.Bytes
+		}
+		return summary, nil
+	})
 }
 
 // Lookup returns an establishment's record and its origin, with the SHA-256 of its rows. The

@@ -25,28 +25,26 @@ type relatedQuery struct {
 	confirm func(brazil.Company) bool
 }
 
-func (r *Registry) related(ctx context.Context, q relatedQuery) (Related, error) {
-	return use(ctx, r, func(e *edition) (Related, error) {
-		found, err := e.matching(ctx, q.terms...)
-		found = slices.CompactFunc(found, func(a, b posting) bool { return a.doc() == b.doc() })
-		related := Related{Total: len(found)}
-		for _, p := range found[:min(len(found), q.limit)] {
-			root, place, err := e.wantedEstablishment(ctx, p.doc(), q.wanted)
-			if err != nil {
-				return Related{}, err
-			}
-			if len(root.establishments) == 0 {
-				continue
-			}
-			company := root.record(root.establishments[place], e.codes)
-			if q.confirm(company) {
-				related.Companies = append(related.Companies, company)
-			} else {
-				related.Total--
-			}
+func (e *edition) related(ctx context.Context, q relatedQuery) (Related, error) {
+	found, err := e.matching(ctx, q.terms...)
+	found = slices.CompactFunc(found, func(a, b posting) bool { return a.doc() == b.doc() })
+	related := Related{Total: len(found)}
+	for _, p := range found[:min(len(found), q.limit)] {
+		root, place, err := e.wantedEstablishment(ctx, p.doc(), q.wanted)
+		if err != nil {
+			return Related{}, err
 		}
-		return related, err
-	})
+		if len(root.establishments) == 0 {
+			continue
+		}
+		company := root.record(root.establishments[place], e.codes)
+		if q.confirm(company) {
+			related.Companies = append(related.Companies, company)
+		} else {
+			related.Total--
+		}
+	}
+	return related, err
 }
 
 // wantedEstablishment is establishment, but empty for a root that is not wanted.
@@ -64,18 +62,8 @@ func (e *edition) wantedEstablishment(ctx context.Context, doc int64, wanted fun
 	return found, place, nil
 }
 
-// Holdings returns the head offices of the companies that have this partner: the same root,
-// or the same name and CPF digits. A partner without a document has none.
-func (r *Registry) Holdings(ctx context.Context, partner brazil.Partner, limit int) (Related, error) {
-	return r.HoldingsAmong(ctx, partner, limit, nil)
-}
-
-// HoldingsAmong is Holdings for a caller that wants only some roots. It is much faster, because it
-// builds no record of the others.
-func (r *Registry) HoldingsAmong(ctx context.Context, partner brazil.Partner, limit int, wanted func(root string) bool) (Related, error) {
-	if partner.Key() == "" {
-		return Related{}, nil
-	}
+// holdings returns the head offices of the companies that have a partner, who must have a key.
+func (e *edition) holdings(ctx context.Context, partner brazil.Partner, limit int, wanted func(root string) bool) (Related, error) {
 	terms := []term{termOf(partnerID, documentKey(partner.Documento))}
 	if _, isCompany := partner.Company(); !isCompany {
 		_, words := wordsOf(partner.Nome)
@@ -84,15 +72,22 @@ func (r *Registry) HoldingsAmong(ctx context.Context, partner brazil.Partner, li
 	hasPartner := func(company brazil.Company) bool {
 		return slices.ContainsFunc(company.People(), func(other brazil.Partner) bool { return other.Key() == partner.Key() })
 	}
-	return r.related(ctx, relatedQuery{terms: terms, limit: limit, wanted: wanted, confirm: hasPartner})
+	return e.related(ctx, relatedQuery{terms: terms, limit: limit, wanted: wanted, confirm: hasPartner})
 }
 
-// Sharing returns an active establishment of each company that has this contact.
-func (r *Registry) Sharing(ctx context.Context, contact match.Contact, limit int) (Related, error) {
+// Sharing returns an active establishment of each company that has this contact. If that is a
+// building or an address, it must be one of the contacts of address.
+func (r *Registry) Sharing(ctx context.Context, contact match.Contact, address brazil.Address, limit int) (Related, error) {
 	hasContact := func(company brazil.Company) bool {
 		return slices.Contains(match.ContactsOf(company.Telefones, company.Email, company.Endereco), contact)
 	}
-	return r.related(ctx, relatedQuery{terms: []term{contactTerm(contact)}, limit: limit, confirm: hasContact})
+	return use(ctx, r, func(e *edition) (Related, error) {
+		indexed := contact
+		if e.summary.Format == 1 {
+			indexed = match.AsInFormat1(contact, address)
+		}
+		return e.related(ctx, relatedQuery{terms: []term{contactTerm(indexed)}, limit: limit, confirm: hasContact})
+	})
 }
 
 // Establishments returns a root's establishments, the head office first.

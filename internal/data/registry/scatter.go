@@ -19,14 +19,14 @@ type chunk struct {
 }
 
 // scatter reads the zips and sends each row to the partition of its root.
-func (b *build) scatter(ctx context.Context) error {
+func (b *build) scatter(ctx context.Context, parts []receita.Part) error {
 	group, ctx := errgroup.WithContext(ctx)
 	chunks := make(chan chunk, b.workers)
 	group.Go(func() error {
 		defer close(chunks)
 		readers, ctx := errgroup.WithContext(ctx)
 		readers.SetLimit(b.workers)
-		for _, part := range b.release.Parts {
+		for _, part := range parts {
 			readers.Go(func() error {
 				return part.Chunks(func(text []byte) error {
 					select {
@@ -53,7 +53,7 @@ func (b *build) scatter(ctx context.Context) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	return b.checkReadable()
+	return b.checkReadable(parts)
 }
 
 // rowKinds gives the kind of stored row that each table becomes. The code tables become none.
@@ -163,18 +163,13 @@ func countDigits(text string) (count int) {
 }
 
 // checkReadable tolerates a few bad rows. Many mean that the release's layout has changed.
-func (b *build) checkReadable() error {
-	for _, part := range b.release.Parts {
+func (b *build) checkReadable(parts []receita.Part) error {
+	for _, part := range parts {
 		bad, good := b.summary.Unreadable[part.Name], b.rowsRead[part.Name]
 		if bad > 10 && bad > good/100 {
 			return casefile.Errorf(casefile.InvalidInput,
 				"%d of the %d rows of %s cannot be read, so its layout is not the one known", bad, bad+good, part.Name)
 		}
 	}
-	for i := range b.establishments {
-		if b.establishments[i].Load() > 0 {
-			return nil
-		}
-	}
-	return casefile.Errorf(casefile.InvalidInput, "the release has no establishments that can be read")
+	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"os"
 	"path/filepath"
@@ -50,6 +51,9 @@ func NewRelease(dir string, extracted brazil.Date) (*Release, error) {
 		r.err = errors.Join(r.err, err)
 		r.parts[name] = &part{file: file, archive: archive, text: bufio.NewWriter(member)}
 	}
+	for _, role := range []string{"Sócio", "Sócio-Administrador", "Administrador", "Diretor"} {
+		r.roleCode(role)
+	}
 	return r, nil
 }
 
@@ -90,6 +94,15 @@ func (r *Release) code(table string, entry brazil.Coded) string {
 		r.Row(table, r.labels[table][key], entry.Descricao)
 	}
 	return r.labels[table][key]
+}
+
+// roleCode gives a role the same code in every release, as the Receita does.
+func (r *Release) roleCode(role string) string {
+	if role == "" {
+		return ""
+	}
+	code := 100 + crc32.ChecksumIEEE([]byte(role))%900
+	return r.code(receita.Roles, brazil.Coded{Codigo: fmt.Sprint(code), Descricao: role})
 }
 
 func compact(date brazil.Date) string { return cmp.Or(brazil.Digits(string(date)), "00000000") }
@@ -187,7 +200,7 @@ func (r *Release) addPartner(root string, p brazil.Partner) {
 		codeIn(partnerKinds, p.Tipo),
 		p.Nome,
 		p.Documento,
-		r.code(receita.Roles, brazil.Coded{Descricao: p.Qualificacao}),
+		r.roleCode(p.Qualificacao),
 		compact(p.DataEntrada),
 		"", // The country.
 		cmp.Or(p.Representante.Documento, "***000000**"),

@@ -4,6 +4,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/tenure"
 )
 
 // Outcome is what one source gave about one company.
@@ -41,8 +42,8 @@ type PartnerEntry struct {
 	Through []string      `json:"-"`
 	// Party is the partner, with the CNPJ of its head office if it is a company.
 	Party casefile.Party `json:"-"`
-	// Since is the latest entry date on the way up.
-	Since brazil.Date `json:"-"`
+	// Chain is the time in which every step of the way up held.
+	Chain tenure.Period `json:"-"`
 }
 
 // Unchecked returns the outcome of a check that has nothing but a gap.

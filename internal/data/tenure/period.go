@@ -48,6 +48,11 @@ func (s Standing) Compare(other Standing) int {
 // MayHaveHeld holds unless the tie is known to be of another time.
 func (s Standing) MayHaveHeld() bool { return s == Held || s == Uncertain }
 
+// Note words the standing for analysts, in brackets. It is empty for Held.
+func (s Standing) Note() string {
+	return map[Standing]string{Uncertain: "(incerto na data)", Later: "(depois da data)", Ended: "(antes da data)"}[s]
+}
+
 // On returns the period's standing on a day.
 func (p Period) On(day brazil.Date) Standing {
 	switch {

@@ -97,7 +97,7 @@ func (g compared) wouldShow(link Link) bool {
 	if !ok {
 		needs = []string{"qsa", "ownership"}
 	}
-	needs = slices.Concat(needs, []string{"record", "downward", "registry"})
+	needs = slices.Concat(needs, []string{"record", "downward", "registry", "history"})
 	return !slices.ContainsFunc(g.NotCompared, func(gap linkgraph.Gap) bool {
 		return slices.Contains(needs, gap.Field) && (slices.Contains(gap.CNPJs, link.A) || slices.Contains(gap.CNPJs, link.B))
 	})

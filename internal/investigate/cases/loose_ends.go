@@ -98,7 +98,7 @@ func (c *Case) ComparisonGaps() (gaps []linkgraph.Gap) {
 		return nil
 	}
 	for _, gap := range c.Graph.NotCompared {
-		if slices.Contains([]string{"record", "qsa", "ownership", "registry"}, gap.Field) {
+		if slices.Contains([]string{"record", "qsa", "ownership", "registry", "history"}, gap.Field) {
 			gaps = append(gaps, gap)
 		}
 	}

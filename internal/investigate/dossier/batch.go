@@ -13,6 +13,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/datasets"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/registry"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/tenure"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/ownership"
 )
 
@@ -30,6 +31,7 @@ type Batch struct {
 	// lists wait for each list to be open, by the id of its source.
 	lists           map[string]func() *datasets.List
 	registrySummary func() (registry.Summary, error)
+	releases        func() tenure.Releases
 	// terms are the same for every company. buyerRecord is set if they name a buyer.
 	terms       casefile.Terms
 	buyerRecord func() (casefile.CompanyRecord, error)
@@ -39,6 +41,10 @@ type Batch struct {
 func (v *Vetter) newBatch(ctx context.Context, sources []*source.Source, listWait time.Duration) *Batch {
 	b := &Batch{Services: v.services, sources: sources, askers: v.askers, lists: map[string]func() *datasets.List{}}
 	b.registrySummary = sync.OnceValues(func() (registry.Summary, error) { return b.Registry.Summary(context.WithoutCancel(ctx)) })
+	b.releases = sync.OnceValue(func() tenure.Releases {
+		releases, _ := b.Registry.Releases(context.WithoutCancel(ctx)) // Each tree gets a gap for a failure.
+		return releases
+	})
 	for _, s := range sources {
 		if s.Bulk == nil {
 			continue
@@ -109,11 +115,13 @@ func (b *Batch) Vet(ctx context.Context, record casefile.CompanyRecord, lookupEr
 	s.record = func() (casefile.CompanyRecord, error) { return record, lookupErr }
 	result := b.vet(ctx, s)
 	// A row is read apart from the report's limits, and must not be green without one of the main lists.
-	if slices.ContainsFunc(b.skipped(), func(s *source.Source) bool { return AlwaysScreened(s) && !s.Supplementary }) {
+	if slices.ContainsFunc(b.skipped(), isMainList) {
 		result.Warnings = append(result.Warnings, b.skippedLimit()+".")
 	}
 	return result
 }
+
+func isMainList(s *source.Source) bool { return AlwaysScreened(s) && !s.Supplementary }
 
 // subject is the company being vetted. What it looks up, it looks up once and only when asked.
 type subject struct {
@@ -125,6 +133,8 @@ type subject struct {
 	// headOffice is the company's own record unless it is a branch, and is empty when unknown.
 	headOffice func() casefile.CompanyRecord
 	tree       func() *ownership.Tree
+	// pastUnknown is set, once the tree is had, if the history of partners could not be read.
+	pastUnknown bool
 	// onCheck, when set, is told of each check as it finishes, one at a time.
 	onCheck func(casefile.Check)
 }

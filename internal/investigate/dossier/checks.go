@@ -74,7 +74,7 @@ func neverCovered() []string {
 		"Processos judiciais por CNPJ e antecedentes criminais",
 		"Certidão do TCU dos sócios e das outras filiais",
 		"Sanções estrangeiras além das da OFAC e da ONU; pessoas físicas na lista da ONU; parentes e associados de pessoas expostas",
-		"Percentuais de participação, acionistas de sociedades anônimas, ex-sócios, representantes legais de sócios e parentesco",
+		"Percentuais de participação, acionistas de sociedades anônimas, quem saiu da sociedade antes da data de referência, representantes legais de sócios e parentesco",
 		"Faturamento, patrimônio e número de empregados",
 		"Notícias negativas e monitoramento contínuo",
 	}

@@ -8,7 +8,9 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/registry"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/tenure"
 )
 
 // maxPersonsCompanies is how many of a person's companies are listed, direct and indirect together.
@@ -21,10 +23,11 @@ const checkCompanies = "companies"
 const (
 	relationPartner    = "partner"
 	relationIndirect   = "indirect"
+	relationFormer     = "former"
 	relationSoleTrader = "sole_trader"
 )
 
-// Holding is a company that a person stands behind.
+// Holding is a company that a person stands behind, or once did.
 type Holding struct {
 	CNPJ              brazil.CNPJ `json:"cnpj"`
 	RazaoSocial       string      `json:"razao_social,omitempty"`
@@ -33,39 +36,48 @@ type Holding struct {
 	// Role is that of the person or, for an indirect holding, of the company Through which it is held.
 	Role    string      `json:"role,omitempty"`
 	Through brazil.CNPJ `json:"through,omitempty"`
-	// Since is the latest entry date on the way down.
-	Since brazil.Date `json:"since,omitempty"`
+	// Period is the time in which every step of the way down held, and Standing is that of the day asked about.
+	tenure.Period
+	Standing tenure.Standing `json:"standing,omitempty"`
 }
 
 // DescribeRelation words the person's tie to the company, for analysts.
 func (h Holding) DescribeRelation() string {
-	switch h.Relation {
-	case relationIndirect:
-		return "Por meio de " + h.Through.Formatted()
-	case relationSoleTrader:
-		return "Empresário individual"
+	tie := cmp.Or(h.Role, "Sócio")
+	switch {
+	case h.Through != "":
+		tie = "Por meio de " + h.Through.Formatted()
+	case h.Relation == relationSoleTrader:
+		tie = "Empresário individual"
 	}
-	return cmp.Or(h.Role, "Sócio")
+	if h.Relation == relationFormer {
+		return "Vínculo antigo: " + tie
+	}
+	return tie
 }
 
 // holdings is the search of the registry for one person. Its Limit says what it never sees.
 type holdings struct {
 	source.Outcome
 	searched  bool
+	day       brazil.Date
 	companies []Holding
-	seen      map[string]bool
+	// places has, by root, where each is in companies.
+	places      map[string]int
+	pastUnknown bool
 }
 
 // holdingsOf goes down from a person, as many levels as a tree of owners goes up.
-func (b *Batch) holdingsOf(ctx context.Context, person brazil.Partner, today brazil.Date) *holdings {
-	h := &holdings{seen: map[string]bool{}}
+func (b *Batch) holdingsOf(ctx context.Context, person brazil.Partner, day, today brazil.Date) *holdings {
+	h := &holdings{day: day, places: map[string]int{}}
 	summary, err := b.registrySummary()
 	if casefile.CodeOf(err) == casefile.NotConfigured {
 		h.Limit = "As empresas da pessoa não foram procuradas: é preciso o cadastro local; veja `mcp-dadosbr registry`"
 		return h
 	}
 	h.searched, h.Origin = true, summary.Origin()
-	h.Limit = "Empresas de que a pessoa já saiu, ações de sociedades anônimas e empresários individuais cujo nome não traz o CPF"
+	h.Limit = "Empresas de que a pessoa saiu antes de " + cmp.Or(b.releases().Reach(), summary.DataDate).Formatted() +
+		", quando começa o histórico de sócios; ações de sociedades anônimas e empresários individuais cujo nome não traz o CPF"
 	if err == nil {
 		// The search is local and bounded, so it finishes even when the lists have used up the time.
 		err = h.descend(context.WithoutCancel(ctx), b, person)
@@ -74,6 +86,8 @@ func (b *Batch) holdingsOf(ctx context.Context, person brazil.Partner, today bra
 	case err != nil:
 		h.companies = nil
 		h.AddGap(casefile.GapUnavailable, "O cadastro local não pôde ser lido; importe-o de novo, com `mcp-dadosbr registry import`.")
+	case h.pastUnknown:
+		h.AddGap(casefile.GapUnavailable, unreadableHistory)
 	case source.TooOld(h.Origin, today):
 		h.AddGap(casefile.GapOldData, "O cadastro local é de "+summary.DataDate.Formatted()+", e é antigo demais; importe um novo.")
 	case summary.Lacking() != nil:
@@ -84,49 +98,64 @@ func (b *Batch) holdingsOf(ctx context.Context, person brazil.Partner, today bra
 
 func (h *holdings) descend(ctx context.Context, b *Batch, person brazil.Partner) error {
 	h.companies = []Holding{}
-	if err := h.addCompaniesOf(ctx, b, person, Holding{}); err != nil {
-		return err
-	}
-	start := 0
+	level, err := h.addCompaniesOf(ctx, b, person, Holding{})
 	for range maxOwnerLevels - 1 {
-		level := h.companies[start:]
-		start = len(h.companies)
+		var next []Holding
 		for _, above := range level {
 			company := brazil.Partner{Nome: above.RazaoSocial, Documento: above.CNPJ.Root(), Tipo: brazil.PessoaJuridica}
-			if err := h.addCompaniesOf(ctx, b, company, above); err != nil {
+			added, err := h.addCompaniesOf(ctx, b, company, above)
+			if err != nil {
 				return err
 			}
+			next = append(next, added...)
 		}
+		level = next
 	}
-	return nil
+	slices.SortStableFunc(h.companies, func(a, b Holding) int { return a.Standing.Compare(b.Standing) })
+	return err
 }
 
-// addCompaniesOf adds those that have a partner. above is that partner's own holding, unless it is the person.
-func (h *holdings) addCompaniesOf(ctx context.Context, b *Batch, partner brazil.Partner, above Holding) error {
+// addCompaniesOf adds, and returns, those that have or had a partner. above is that partner's own holding, unless it is the person.
+func (h *holdings) addCompaniesOf(ctx context.Context, b *Batch, partner brazil.Partner, above Holding) (added []Holding, err error) {
 	room := maxPersonsCompanies - len(h.companies)
-	found, err := b.Registry.Holdings(ctx, partner, room)
-	if found.Total > room && len(h.Gaps) == 0 {
+	stakes, err := b.Registry.Stakes(ctx, partner, room, nil)
+	h.pastUnknown = h.pastUnknown || stakes.PastUnknown
+	if stakes.Present+stakes.Former > room && len(h.Gaps) == 0 {
 		h.AddGap(casefile.GapOverLimit, fmt.Sprintf("A pessoa tem mais de %d empresas, e só as mais próximas aparecem.", maxPersonsCompanies))
 	}
-	for _, company := range found.Companies {
-		if h.seen[company.CNPJ.Root()] {
+	for _, stake := range stakes.Found[:min(len(stakes.Found), room)] {
+		holding := h.holdingOf(stake, above)
+		place, known := h.places[holding.CNPJ.Root()]
+		switch {
+		case holding.Never(), known && holding.Standing.Compare(h.companies[place].Standing) >= 0:
 			continue
+		case known:
+			h.companies[place] = holding
+		default:
+			h.places[holding.CNPJ.Root()] = len(h.companies)
+			h.companies = append(h.companies, holding)
 		}
-		h.seen[company.CNPJ.Root()] = true
-		people := company.People()
-		entry := people[slices.IndexFunc(people, func(p brazil.Partner) bool { return p.Key() == partner.Key() })]
-		holding := Holding{
-			CNPJ: company.CNPJ, RazaoSocial: company.RazaoSocial, SituacaoCadastral: company.SituacaoCadastral,
-			Relation: relationPartner, Role: entry.Qualificacao, Through: above.CNPJ, Since: max(entry.DataEntrada, above.Since),
-		}
-		if above.CNPJ != "" {
-			holding.Relation = relationIndirect
-		} else if company.SoleTrader() {
-			holding.Relation, holding.Since = relationSoleTrader, company.DataInicioAtividade
-		}
-		h.companies = append(h.companies, holding)
+		added = append(added, holding)
 	}
-	return err
+	return added, err
+}
+
+func (h *holdings) holdingOf(stake registry.Stake, above Holding) Holding {
+	company, stay := stake.Company, tenure.On(stake.Stays, h.day)[0]
+	holding := Holding{
+		CNPJ: company.CNPJ, RazaoSocial: company.RazaoSocial, SituacaoCadastral: company.SituacaoCadastral,
+		Relation: relationPartner, Role: stay.Qualificacao, Through: above.CNPJ, Period: above.Overlap(stay.Period),
+	}
+	if above.CNPJ != "" {
+		holding.Relation = relationIndirect
+	} else if company.SoleTrader() && stay.Listed {
+		holding.Relation, holding.Since = relationSoleTrader, company.DataInicioAtividade
+	}
+	holding.Standing = holding.On(h.day)
+	if holding.Standing == tenure.Ended {
+		holding.Relation = relationFormer
+	}
+	return holding
 }
 
 // check shows the search beside the lists, with the registry's date. Its records are the companies.

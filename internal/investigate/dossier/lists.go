@@ -151,7 +151,7 @@ func (l *listSearch) company(ctx context.Context, s *subject) []casefile.Record 
 	return append([]casefile.Record{}, l.records(ctx, key)...)
 }
 
-// owners returns the records on each party in the tree, by its shortest path.
+// owners returns the records on each party in the tree, by its best path.
 func (l *listSearch) owners(ctx context.Context, tree *ownership.Tree) (entries []source.PartnerEntry) {
 	for i := range tree.Holders {
 		holder := &tree.Holders[i]
@@ -160,7 +160,7 @@ func (l *listSearch) owners(ctx context.Context, tree *ownership.Tree) (entries 
 		}
 		if records := l.records(ctx, l.keyOf(holder)); len(records) > 0 {
 			entries = append(entries, source.PartnerEntry{
-				Partner: holder.Partner, Records: records, Party: holder.Party(), Path: holder.Path, Through: holder.Through, Since: holder.Since,
+				Partner: holder.Partner, Records: records, Party: holder.Party(), Path: holder.Path, Through: holder.Through, Chain: holder.Chain,
 			})
 		}
 	}

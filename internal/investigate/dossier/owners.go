@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/tenure"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/ownership"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 )
@@ -31,8 +33,8 @@ func (b *Batch) climb(ctx context.Context, s *subject) ownership.Tree {
 		return ownership.Tree{}
 	}
 	deadline := time.Now().Add(ownerTimeout)
-	limits := ownership.Limits{Levels: maxOwnerLevels, Companies: maxOwnerCompanies}
-	return ownership.Climb(record.Company, limits, func(companies []ownership.Holder) []ownership.Fetched {
+	limits := ownership.Limits{Levels: maxOwnerLevels, Companies: maxOwnerCompanies, Day: s.day}
+	return ownership.Climb(record.CNPJ, b.partnersOn(ctx, s, record), limits, func(companies []ownership.Holder) []ownership.Fetched {
 		ctx, cancel := context.WithDeadline(ctx, deadline)
 		defer cancel()
 		fetched := make([]ownership.Fetched, len(companies))
@@ -49,8 +51,30 @@ func (b *Batch) climb(ctx context.Context, s *subject) ownership.Tree {
 			})
 		}
 		_ = lookups.Wait() // Each failure is in its own place.
+		for i := range fetched {
+			fetched[i].Partners = b.partnersOn(ctx, s, fetched[i].Record)
+		}
 		return fetched
 	})
+}
+
+// partnersOn returns those that a record has, and those that may have been partners on the subject's day and have left.
+func (b *Batch) partnersOn(ctx context.Context, s *subject, record casefile.CompanyRecord) []tenure.Tenure {
+	// The history is local, so it is read even when the sources have used up the time.
+	tenures, err := b.Registry.Tenures(context.WithoutCancel(ctx), record)
+	s.pastUnknown = s.pastUnknown || err != nil
+	return slices.DeleteFunc(tenure.On(tenures, s.day), func(stay tenure.Tenure) bool { return !stay.Listed && !stay.On(s.day).MayHaveHeld() })
+}
+
+const unreadableHistory = "O histórico de sócios não pôde ser lido, então ex-sócios não foram considerados; veja `mcp-dadosbr registry status`."
+
+// treeGaps name what is missing from the subject's tree.
+func treeGaps(s *subject, f *rules.Facts) []casefile.Gap {
+	gaps := ownerGaps(s.tree(), f)
+	if s.pastUnknown && s.day < s.today {
+		gaps = append(gaps, casefile.Gap{Code: casefile.GapUnavailable, Check: rules.FactOwners, Text: unreadableHistory})
+	}
+	return gaps
 }
 
 // ownerGaps name each company whose own owners are unknown, or may have changed.

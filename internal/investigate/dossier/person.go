@@ -73,14 +73,14 @@ func (v *Vetter) LookUpPerson(ctx context.Context, request PersonRequest) (Perso
 		check.ManualURL = list.ManualURL
 		r.addCheck(check, &outcome)
 	}
-	holdings := b.holdingsOf(ctx, partner, today)
+	holdings := b.holdingsOf(ctx, partner, r.facts.Day, today)
 	if holdings.searched {
 		r.addCheck(holdings.check(), &holdings.Outcome)
 	}
 	if len(r.Checks) == 0 {
 		return Person{}, casefile.Errorf(casefile.InvalidInput, "there is nothing to search: DADOSBR_SKIP_CHECKS turns off every list, and no registry is imported")
 	}
-	r.warn(lists)
+	r.warn(lists, b.releases())
 
 	person := Person{
 		Person: r.facts.Person, Date: r.facts.Day, Companies: holdings.companies, Complete: len(r.Gaps) == 0,

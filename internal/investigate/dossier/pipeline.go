@@ -54,9 +54,9 @@ func (b *Batch) vet(ctx context.Context, s *subject) *Result {
 	for i, from := range b.sources {
 		r.addCheck(checks[i], r.facts.Outcomes[from.ID])
 	}
-	r.addFactGaps(slices.Concat(ownerGaps(r.tree, &r.facts), successorGaps, buyerGaps))
+	r.addFactGaps(slices.Concat(treeGaps(s, &r.facts), successorGaps, buyerGaps))
 	r.Flags = rules.Flags(&r.facts)
-	r.warn(b.sources)
+	r.warn(b.sources, b.releases())
 	return r
 }
 

@@ -87,18 +87,20 @@ func (v *Vetter) owners(ctx context.Context, request RecordsRequest) (RecordsPag
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
-	s := v.forOneCompany(ctx, nil).subject(ctx, asked.cnpj)
+	batch := v.forOneCompany(ctx, nil)
+	batch.setTerms(ctx, asked.terms)
+	s := batch.subject(ctx, asked.cnpj)
 	record, err := s.record()
 	if err != nil {
 		return RecordsPage{}, err
 	}
 	owners := s.tree().Owners()
-	gaps := append(gapsOf(rules.FactPartners, partnerGaps(&record.Company)), ownerGaps(s.tree(), &rules.Facts{Company: record, Today: s.today})...)
+	gaps := append(gapsOf(rules.FactPartners, partnerGaps(&record.Company)), treeGaps(s, &rules.Facts{Company: record, Today: s.today})...)
 	outcome := source.Outcome{Records: make([]casefile.Record, len(owners)), Gaps: gaps, Origin: record.Provenance}
 
 	page := RecordsPage{Check: outcome.Check(rules.FactOwners), Gaps: gaps}
 	page.Records = nil
-	page.Warn(asked.warning)
+	page.Warn(asked.warning, batch.releases().Warning(s.day, s.today))
 	page.Owners, page.NextCursor, err = toolkit.Page(owners, request.Cursor, toolkit.PageBytes-toolkit.Size(page))
 	return page, err
 }

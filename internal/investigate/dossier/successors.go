@@ -12,7 +12,10 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/datasets"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/registry"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/tenure"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/ownership"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 )
 
@@ -32,7 +35,7 @@ func (b *Batch) findSuccessors(ctx context.Context, r *Result) []casefile.Gap {
 		return nil
 	}
 	search := successorSearch{Batch: b, facts: &r.facts, ceis: ceis, registryDate: summary.DataDate}
-	partners := search.partners()
+	partners := search.partners(r.tree)
 	if err == nil {
 		// The search is local and bounded, so it finishes even when the sources have used up the time.
 		err = search.run(context.WithoutCancel(ctx), partners)
@@ -44,6 +47,8 @@ func (b *Batch) findSuccessors(ctx context.Context, r *Result) []casefile.Gap {
 	case err != nil:
 		outcome.AddGap(casefile.GapUnavailable, "O cadastro local ou a lista não pôde ser lido, então as outras empresas dos sócios não foram procuradas no CEIS. "+
 			"Importe o cadastro de novo, com `mcp-dadosbr registry import`, ou use `mcp-dadosbr lists update`.")
+	case search.pastUnknown:
+		outcome.AddGap(casefile.GapUnavailable, unreadableHistory)
 	case search.holdings > maxHoldings:
 		outcome.AddGap(casefile.GapOverLimit, fmt.Sprintf("Os sócios têm mais de %d outras empresas, e nem todas foram procuradas no CEIS.", maxHoldings))
 	case source.TooOld(summary.Origin(), r.facts.Today):
@@ -75,21 +80,24 @@ type successorSearch struct {
 	ceis         *datasets.List
 	registryDate brazil.Date
 	// holdings counts the companies that the partners have, and seen has the roots of the listed ones.
-	holdings int
-	seen     []string
+	holdings    int
+	seen        []string
+	pastUnknown bool
 }
 
-// partners returns those who can be searched for and had joined by the day. The last to join
+// partners returns those who can be searched for and may have been partners on the day. The last to join
 // comes first, because a sibling is reported with the partner whose arrival says the most.
-func (s *successorSearch) partners() []brazil.Partner {
-	partners := slices.DeleteFunc(slices.Clone(s.facts.Company.People()), func(partner brazil.Partner) bool {
-		return partner.Key() == "" || partner.DataEntrada > s.facts.Day
-	})
-	slices.SortStableFunc(partners, func(a, b brazil.Partner) int { return cmp.Compare(b.DataEntrada, a.DataEntrada) })
+func (s *successorSearch) partners(tree *ownership.Tree) (partners []*ownership.Holder) {
+	for i := range tree.Holders {
+		if holder := &tree.Holders[i]; holder.Level() == 1 && holder.Key != "" && holder.Standing.MayHaveHeld() {
+			partners = append(partners, holder)
+		}
+	}
+	slices.SortStableFunc(partners, func(a, b *ownership.Holder) int { return cmp.Compare(b.DataEntrada, a.DataEntrada) })
 	return partners
 }
 
-func (s *successorSearch) run(ctx context.Context, partners []brazil.Partner) error {
+func (s *successorSearch) run(ctx context.Context, partners []*ownership.Holder) error {
 	var listErr error
 	// The list's index spares reading the record of every company that is not debarred.
 	listed := func(root string) bool {
@@ -98,13 +106,14 @@ func (s *successorSearch) run(ctx context.Context, partners []brazil.Partner) er
 		return named && root != s.facts.Company.CNPJ.Root() && !slices.Contains(s.seen, root)
 	}
 	for _, partner := range partners {
-		holdings, err := s.Registry.HoldingsAmong(ctx, partner, max(maxHoldings-s.holdings, 0), listed)
+		stakes, err := s.Registry.Stakes(ctx, partner.Partner, max(maxHoldings-s.holdings, 0), listed)
 		if err != nil {
 			return err
 		}
-		s.holdings += holdings.Total
-		for _, other := range holdings.Companies {
-			if err := s.consider(ctx, partner, other); err != nil {
+		s.holdings += stakes.Present + stakes.Former
+		s.pastUnknown = s.pastUnknown || stakes.PastUnknown
+		for _, stake := range stakes.Found {
+			if err := s.consider(ctx, partner, stake); err != nil {
 				return err
 			}
 		}
@@ -113,20 +122,20 @@ func (s *successorSearch) run(ctx context.Context, partners []brazil.Partner) er
 }
 
 // consider adds another company of a partner to the facts, if it is debarred and is like the subject.
-func (s *successorSearch) consider(ctx context.Context, partner brazil.Partner, other brazil.Company) error {
-	sharedOnTheDay := slices.ContainsFunc(other.People(), func(p brazil.Partner) bool {
-		return p.Key() == partner.Key() && p.DataEntrada <= s.facts.Day
-	})
-	if !sharedOnTheDay {
+func (s *successorSearch) consider(ctx context.Context, partner *ownership.Holder, stake registry.Stake) error {
+	// Leaving the debarred company is the usual first step, so a stay that has ended counts too.
+	begun := slices.DeleteFunc(stake.Stays, func(stay tenure.Tenure) bool { return stay.On(s.facts.Day) == tenure.Later })
+	if len(begun) == 0 {
 		return nil
 	}
+	other := stake.Company
 	s.seen = append(s.seen, other.CNPJ.Root())
 	sameAddress, err := s.sameOwnAddress(ctx, other.Endereco)
 	if err != nil {
 		return err
 	}
 	sibling := rules.Sibling{
-		Company: other.WithoutContacts(), Partner: partner, SameAddress: sameAddress,
+		Company: other.WithoutContacts(), Partner: partner.Partner, Tie: partner.Period, Stay: begun[len(begun)-1].Period, SameAddress: sameAddress,
 		SameActivity: sameActivityClass(s.facts.Company.CNAEPrincipal.Codigo, other.CNAEPrincipal.Codigo),
 	}
 	if !sibling.SameActivity && !sibling.SameAddress {
@@ -157,6 +166,6 @@ func (s *successorSearch) sameOwnAddress(ctx context.Context, other brazil.Addre
 	}
 	contacts := match.ContactsOf(nil, "", own)
 	mostExact := contacts[len(contacts)-1]
-	sharing, err := s.Registry.Sharing(ctx, mostExact, 0)
+	sharing, err := s.Registry.Sharing(ctx, mostExact, own, 0)
 	return sharing.Total <= match.HubCompanies, err
 }

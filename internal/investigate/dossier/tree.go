@@ -5,6 +5,9 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/tenure"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/ownership"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 )
 
@@ -17,20 +20,27 @@ type Branch struct {
 	Open bool
 }
 
+// When words the owner's stay, and says so if it does not cover the dossier's date for certain.
+func (b Branch) When() string {
+	return texts.Join(" ", ownership.PeriodOf(b.Owner).Describe(), tenure.Standing(b.Standing).Note())
+}
+
 // Outline returns at most that many of a dossier's owners, each company followed by its own.
 func Outline(dossier casefile.Dossier, most int) (branches []Branch) {
-	partnersOf := map[brazil.CNPJ][]casefile.Owner{}
+	// A company that stands in the tree twice has its partners under the place from which it was followed.
+	type place struct {
+		company brazil.CNPJ
+		level   int
+	}
+	partnersOf := map[place][]casefile.Owner{}
 	for _, owner := range FlaggedFirst(dossier, most) {
-		partnersOf[owner.Of] = append(partnersOf[owner.Of], owner)
+		at := place{owner.Of, owner.Level}
+		partnersOf[at] = append(partnersOf[at], owner)
 	}
 	var draw func(of brazil.CNPJ, level int)
 	draw = func(of brazil.CNPJ, level int) {
-		partners := partnersOf[of]
-		// A company that stands in the tree twice has its partners under its nearest place.
-		if len(partners) == 0 || partners[0].Level != level {
-			return
-		}
-		delete(partnersOf, of)
+		partners := partnersOf[place{of, level}]
+		delete(partnersOf, place{of, level})
 		for _, owner := range partners {
 			open := slices.ContainsFunc(dossier.Gaps, func(gap casefile.Gap) bool { return gap.Check == rules.FactOwners && gap.Party == owner.Party })
 			branches = append(branches, Branch{Owner: owner, Flag: worstFlagOf(dossier, owner.Party), Open: open})

@@ -7,77 +7,78 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/registry"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/tenure"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/links"
 )
 
 const (
-	// maxNodes is about as many as a picture can show.
-	maxNodes = 60
+	// maxNodes is about as many as a page can show, and maxExpandedNodes as many as a reply has room for.
+	maxNodes, maxExpandedNodes = 60, 80
 	// A partner of more companies than this is a hub, such as a professional director or a fund.
 	hubHoldings = 25
-	// branchesKept is how many of the first company's establishments become nodes.
-	branchesKept = 5
 )
 
-// exploration walks outward from one company.
+// exploration walks outward, a step at a time.
 type exploration struct {
 	*mapping
+	// most is how many nodes there may be.
+	most int
 	// followed has the keys of the partners whose companies were already looked for.
 	followed map[string]bool
 	// depth is that of the nodes being added, and next are those to go on from.
 	depth int
 	next  []brazil.CNPJ
+	// formerToo is set for a step that also takes the ties which ended before the graph's date.
+	formerToo bool
 }
 
 func (m *mapping) explore(ctx context.Context, start brazil.CNPJ, depth int) {
-	e := &exploration{mapping: m, followed: map[string]bool{}, next: []brazil.CNPJ{start}}
-	if m.local == nil {
-		const reason = "Sem o cadastro local (mcp-dadosbr registry), só se veem as sócias acima da empresa: " +
-			"as empresas de que ela ou seus sócios participam não foram procuradas."
-		m.gap("downward", reason, start)
-		m.Warn(reason)
-	}
+	e := &exploration{mapping: m, most: maxNodes, followed: map[string]bool{}, next: []brazil.CNPJ{start}}
+	m.noteNoRegistry(start)
 	for e.depth = 1; e.depth <= depth; e.depth++ {
 		level := e.next
 		e.next = nil
-		for _, cnpj := range level {
-			e.upward(ctx, m.records[cnpj].Company)
-		}
-		if m.local == nil {
-			continue
-		}
-		for _, cnpj := range level {
-			e.downward(ctx, m.records[cnpj].Company)
-		}
+		e.step(ctx, level...)
 	}
-	// Contacts come last and lead no further, because they are too weak to build a network on.
-	if m.local != nil {
-		e.depth = 1
-		e.sideways(ctx, m.records[start].Company)
+	// Former ties and contacts come last and lead no further, because they are too weak to build a network on.
+	e.depth, e.formerToo = 1, true
+	clear(e.followed)
+	e.step(ctx, start)
+	e.sideways(ctx, m.records[start].Company)
+}
+
+// step adds the neighbours of some nodes.
+func (e *exploration) step(ctx context.Context, level ...brazil.CNPJ) {
+	for _, cnpj := range level {
+		e.upward(ctx, cnpj)
+	}
+	for _, cnpj := range level {
+		e.downward(ctx, cnpj)
 	}
 }
 
+// takes reports whether the present step goes along a tie.
+func (e *exploration) takes(stay tenure.Tenure) bool { return e.formerToo || e.matters(stay) }
+
 // admit reports whether there is room for another node, and warns when there is not.
 func (e *exploration) admit() bool {
-	if len(e.Nodes) < maxNodes {
+	if len(e.Nodes) < e.most {
 		return true
 	}
 	e.Warn(fmt.Sprintf("A rede tem mais de %d empresas, e só as mais próximas aparecem; "+
-		"use uma profundidade menor, ou parta de outra empresa.", maxNodes))
+		"use uma profundidade menor, ou parta de outra empresa.", e.most))
 	return false
 }
 
 // upward adds the company's corporate partners.
-func (e *exploration) upward(ctx context.Context, company brazil.Company) {
+func (e *exploration) upward(ctx context.Context, company brazil.CNPJ) {
 	var owners []brazil.CNPJ
-	for _, partner := range company.QSA {
-		if cnpj, ok := partner.Company(); ok && !e.hasRoot(cnpj.Root()) {
+	for _, partner := range e.partnersOf(ctx, company.Root()) {
+		if cnpj, ok := partner.Company(); ok && e.takes(partner) && !e.hasRoot(cnpj.Root()) {
 			owners = append(owners, e.Registry.HeadOffice(ctx, cnpj))
 		}
 	}
-	_ = e.lookUp(ctx, owners[:min(len(owners), maxNodes)]) // An owner whose lookup fails becomes a missing node.
+	_ = e.lookUp(ctx, owners[:min(len(owners), e.most)]) // An owner whose lookup fails becomes a missing node.
 	for _, cnpj := range owners {
 		if !e.hasRoot(cnpj.Root()) && e.admit() {
 			e.addNode(cnpj, e.depth)
@@ -86,38 +87,57 @@ func (e *exploration) upward(ctx context.Context, company brazil.Company) {
 	}
 }
 
-// add makes nodes of the records that the registry returned, or a gap of its err. Unless branches
-// is set, a root gets one node.
-func (e *exploration) add(from brazil.CNPJ, related registry.Related, err error, branches bool) {
-	if err != nil {
-		e.gap("downward", "O cadastro local não pôde ser lido.", from)
-	}
-	for _, company := range related.Companies {
-		known := e.hasRoot(company.CNPJ.Root())
-		if branches {
-			known = slices.ContainsFunc(e.Nodes, func(n Node) bool { return n.CNPJ == company.CNPJ })
-		}
-		if !known && e.admit() {
-			e.records[company.CNPJ] = casefile.CompanyRecord{Company: company, Provenance: e.local.Origin()}
-			e.addNode(company.CNPJ, e.depth)
-			e.next = append(e.next, company.CNPJ)
-		}
+// add makes a node of a record from the registry, unless its root has one.
+func (e *exploration) add(company brazil.Company) {
+	if !e.hasRoot(company.CNPJ.Root()) {
+		e.addEstablishment(company)
 	}
 }
 
-// downward adds the companies that the company, or one of its people, is a partner of.
-func (e *exploration) downward(ctx context.Context, company brazil.Company) {
-	limit := hubHoldings
-	// The first company's subsidiaries are what was asked for, so it never counts as a hub.
-	if e.depth == 1 {
-		limit = maxNodes
+func (e *exploration) addEstablishment(company brazil.Company) {
+	if slices.ContainsFunc(e.Nodes, func(n Node) bool { return n.CNPJ == company.CNPJ }) || !e.admit() {
+		return
 	}
-	itself := brazil.Partner{Nome: company.RazaoSocial, Documento: company.CNPJ.Root(), Tipo: brazil.PessoaJuridica}
-	e.follow(ctx, company.CNPJ, itself, links.Ownership, limit)
-	for _, partner := range company.People() {
+	// A record that was looked up as an owner's has its evidence, and stays.
+	if e.records[company.CNPJ].CNPJ == "" {
+		e.remember(company.CNPJ, casefile.CompanyRecord{Company: company, Provenance: e.local.Origin()})
+	}
+	e.addNode(company.CNPJ, e.depth)
+	e.next = append(e.next, company.CNPJ)
+}
+
+// searched reports whether a search of the registry from a company worked, and adds a gap if not.
+func (e *exploration) searched(from brazil.CNPJ, err error) bool {
+	if err != nil {
+		e.gap("downward", "O cadastro local não pôde ser lido.", from)
+	}
+	return err == nil
+}
+
+// noteNoRegistry adds a gap if nothing below a company can be searched for.
+func (m *mapping) noteNoRegistry(from brazil.CNPJ) {
+	if m.local != nil {
+		return
+	}
+	const reason = "Sem o cadastro local (mcp-dadosbr registry), só se veem as sócias acima da empresa: " +
+		"as empresas de que ela ou seus sócios participam não foram procuradas."
+	m.gap("downward", reason, from)
+	m.Warn(reason)
+}
+
+// downward adds the companies that the company, or one of its people, is a partner of.
+func (e *exploration) downward(ctx context.Context, company brazil.CNPJ) {
+	limit := hubHoldings
+	// The subsidiaries of a company that was asked about or expanded are what is wanted, so it never counts as a hub.
+	if e.depth == 1 || e.formerToo {
+		limit = e.most
+	}
+	itself := brazil.Partner{Nome: e.records[company].RazaoSocial, Documento: company.Root(), Tipo: brazil.PessoaJuridica}
+	e.follow(ctx, company, itself, links.Ownership, limit)
+	for _, partner := range e.partnersOf(ctx, company.Root()) {
 		// A corporate partner is a node, and is followed from there.
-		if _, isCompany := partner.Company(); !isCompany {
-			e.follow(ctx, company.CNPJ, partner, links.CommonPerson, hubHoldings)
+		if _, isCompany := partner.Company(); !isCompany && e.takes(partner) {
+			e.follow(ctx, company, partner.Partner, links.CommonPerson, hubHoldings)
 		}
 	}
 }
@@ -126,32 +146,27 @@ func (e *exploration) downward(ctx context.Context, company brazil.Company) {
 // with more becomes a hub of that kind instead.
 func (e *exploration) follow(ctx context.Context, from brazil.CNPJ, partner brazil.Partner, kind string, limit int) {
 	key := partner.Key()
-	if key == "" || e.followed[key] {
+	if e.local == nil || key == "" || e.followed[key] {
 		return
 	}
 	e.followed[key] = true
-	holdings, err := e.Registry.Holdings(ctx, partner, limit)
-	if limit == hubHoldings && holdings.Total > limit {
-		e.Hubs = append(e.Hubs, Hub{Kind: kind, Via: partner.Nome, Count: holdings.Total, Companies: []brazil.CNPJ{from}})
+	stakes, err := e.Registry.Stakes(ctx, partner, limit, nil)
+	if !e.searched(from, err) {
 		return
 	}
-	e.add(from, holdings, err, false)
-}
-
-// sideways adds the company's branches, and the companies that share a whole phone, e-mail or address with it.
-func (e *exploration) sideways(ctx context.Context, company brazil.Company) {
-	establishments, err := e.Registry.Establishments(ctx, company.CNPJ.Root(), branchesKept)
-	e.add(company.CNPJ, establishments, err, true)
-	if establishments.Total > branchesKept {
-		e.Warn(fmt.Sprintf("A empresa tem %d estabelecimentos, e só os primeiros aparecem.", establishments.Total))
-	}
-	for _, contact := range match.ContactsOf(company.Telefones, company.Email, company.Endereco) {
-		if !contact.Exact() {
-			continue
+	e.pastUnknown = e.pastUnknown || stakes.PastUnknown
+	if limit == hubHoldings && max(stakes.Present, stakes.Former) > limit {
+		hub := Hub{Kind: kind, Via: partner.Nome, Count: stakes.Present + stakes.Former, Companies: []brazil.CNPJ{from}}
+		if !slices.ContainsFunc(e.Hubs, func(h Hub) bool { return h.Via == hub.Via && h.Count == hub.Count }) {
+			e.Hubs = append(e.Hubs, hub)
 		}
-		sharing, err := e.Registry.Sharing(ctx, contact, match.HubCompanies)
-		if sharing.Total <= match.HubCompanies {
-			e.add(company.CNPJ, sharing, err, false)
+		if stakes.Present > limit {
+			return
+		}
+	}
+	for _, stake := range stakes.Found {
+		if slices.ContainsFunc(stake.Stays, e.takes) {
+			e.add(stake.Company)
 		}
 	}
 }

@@ -12,13 +12,19 @@ import (
 type Graph struct {
 	Nodes []Node       `json:"nodes"`
 	Links []links.Link `json:"links"`
+	// People and Owners are the persons and the organisations that are, or were, partners of the nodes
+	// or of the holdings above them. Both are nil in a graph that an earlier release kept.
+	People []Holder `json:"people"`
+	Owners []Holder `json:"owners"`
 	// Groups are joined by certain and strong links only.
 	Groups [][]brazil.CNPJ `json:"groups"`
 	Hubs   []Hub           `json:"hubs"`
 	// NotCompared are the fields that could not be compared, so a link through them may have been missed.
 	NotCompared []Gap       `json:"notCompared"`
 	Date        brazil.Date `json:"date"`
-	// Buyer is the public body that pasted text named, and Unreadable what looked like a CNPJ there and is none.
+	// HistoryFrom is the first day for which former partners are known, if there is one.
+	HistoryFrom brazil.Date `json:"historyFrom,omitempty"`
+	// Buyer is the public body that pasted text named, and Unreadable what was given as a CNPJ and is none.
 	Buyer      casefile.Party `json:"buyer,omitzero"`
 	Unreadable []string       `json:"unreadable,omitempty"`
 	NextCursor string         `json:"nextCursor,omitempty"`
@@ -35,6 +41,19 @@ type Node struct {
 	// Missing marks a company whose record could not be had.
 	Missing bool `json:"missing,omitempty"`
 	casefile.Provenance
+	// Flags come from the record and the lists. Partial marks a company of which some checks, named in Unchecked, are missing.
+	Flags     []Flag   `json:"flags,omitzero"`
+	Partial   bool     `json:"partial,omitempty"`
+	Unchecked []string `json:"unchecked,omitempty"`
+	Details
+}
+
+// Details are the rest of a node's record that a drawing shows.
+type Details struct {
+	Opened   brazil.Date  `json:"opened,omitempty"`
+	Activity string       `json:"activity,omitempty"`
+	Capital  brazil.Money `json:"capital,omitempty"`
+	Town     string       `json:"town,omitempty"`
 }
 
 // Hub is a contact or a partner that so many companies share that it is not followed.
@@ -70,6 +89,18 @@ func (g Graph) Asked(cnpj brazil.CNPJ) bool {
 func (g Graph) Lacks(cnpj brazil.CNPJ) bool {
 	return slices.ContainsFunc(g.Nodes, func(n Node) bool { return n.CNPJ == cnpj && n.Missing })
 }
+
+// nodeOfRoot returns the first node with that root, or "".
+func (g *Graph) nodeOfRoot(root string) brazil.CNPJ {
+	for i := range g.Nodes {
+		if g.Nodes[i].CNPJ.Root() == root {
+			return g.Nodes[i].CNPJ
+		}
+	}
+	return ""
+}
+
+func (g *Graph) hasRoot(root string) bool { return g.nodeOfRoot(root) != "" }
 
 func (g *Graph) gap(field, reason string, cnpj brazil.CNPJ) {
 	i := slices.IndexFunc(g.NotCompared, func(gap Gap) bool { return gap.Field == field })

@@ -11,6 +11,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/registry"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/links"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
@@ -18,6 +19,12 @@ import (
 type fixedKeeper struct{}
 
 func (fixedKeeper) Keep(context.Context, casefile.Evidence, any) string { return "kept" }
+
+type cleanVetter struct{}
+
+func (cleanVetter) Survey(_ context.Context, records []casefile.CompanyRecord, _ brazil.Date) []dossier.Glance {
+	return make([]dossier.Glance, len(records))
+}
 
 func cnpj(number int) brazil.CNPJ { return brazil.UsualHeadOffice(fmt.Sprintf("9900%04d", number)) }
 
@@ -39,6 +46,7 @@ func serviceOf(t *testing.T, companies ...brazil.Company) *Service {
 	return &Service{
 		Registry: registry.New(t.TempDir()),
 		Keeper:   fixedKeeper{},
+		Vetter:   cleanVetter{},
 		Now:      func() time.Time { return time.Date(2026, 6, 15, 15, 0, 0, 0, time.UTC) },
 		Lookup: func(_ context.Context, wanted string) (casefile.CompanyRecord, error) {
 			i := slices.IndexFunc(companies, func(c brazil.Company) bool { return string(c.CNPJ) == wanted })

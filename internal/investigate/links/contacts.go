@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
 )
 
@@ -45,7 +46,7 @@ func Describe(contact match.Contact, holder brazil.Company, personal bool) strin
 
 // sharedContacts gives at most one link of each kind. It prefers a whole address to a building,
 // and a whole e-mail to a domain.
-func sharedContacts(a, b Party) []Link {
+func sharedContacts(a, b *Party) []Link {
 	var found []Link
 	for _, kind := range []string{match.Address, match.Building, match.Phone, match.Email, match.Domain} {
 		i := slices.IndexFunc(a.Contacts, func(contact match.Contact) bool {
@@ -62,10 +63,13 @@ func sharedContacts(a, b Party) []Link {
 	return found
 }
 
-func contactLink(contact match.Contact, a, b Party) Link {
+func contactLink(contact match.Contact, a, b *Party) Link {
 	personal := a.SoleTrader() || b.SoleTrader()
-	link := Link{Kind: KindOf(contact), Strength: Weak, Via: Describe(contact, a.Company, personal)}
+	link := Link{Kind: KindOf(contact), Strength: Weak, Certainty: casefile.Certain, Via: Describe(contact, a.Company, personal)}
 	switch {
+	case link.Kind == Address && match.MayBeTwoStreets(a.Endereco, b.Endereco):
+		link.Certainty = casefile.Probable
+		link.Via += " (o tipo de logradouro e o CEP diferem, e podem ser duas vias)"
 	case contact.Kind == match.Address:
 		link.Strength = Medium
 	case contact.Kind == match.Building:

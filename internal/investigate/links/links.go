@@ -8,8 +8,9 @@ import (
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/unionfind"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/tenure"
 )
 
 // Kinds of Link.
@@ -22,6 +23,7 @@ const (
 	Phone                = "phone"
 	Email                = "email"
 	Convergence          = "convergence"
+	Namesake             = "namesake"
 )
 
 // Strengths of a Link.
@@ -31,9 +33,6 @@ const (
 	Medium  = "medium"
 	Weak    = "weak"
 )
-
-// MaxOwnerSteps is how far up ownership is followed.
-const MaxOwnerSteps = 3
 
 // Link is one relation between two companies. Via says, in Portuguese, what they share.
 type Link struct {
@@ -46,22 +45,21 @@ type Link struct {
 	Through brazil.CNPJ `json:"through,omitempty"`
 	// Indirect marks a person who is behind one of the two only through its owners.
 	Indirect bool `json:"indirect,omitempty"`
-}
-
-// Party is a company to compare. Without a record it has only its CNPJ.
-type Party struct {
-	brazil.Company
-	// Owners are the companies above it, by root.
-	Owners map[string]Owner
-	// Contacts are those to compare. The caller leaves out the hubs, which would link everyone.
-	Contacts []match.Contact
+	// Certainty is probable when the link rests on a person's name, on a guess at a street, or on a day between two releases.
+	Certainty string `json:"certainty,omitempty"`
+	// Path has the CNPJs from A to B, when there are holdings in between.
+	Path []brazil.CNPJ `json:"path,omitempty"`
+	// Period is the time in which a link of partners held, and Standing is that of the comparison's day.
+	tenure.Period
+	Standing tenure.Standing `json:"standing,omitempty"`
 }
 
 // Among returns the links between all pairs as of day, the strongest first.
 func Among(parties []Party, day brazil.Date) []Link {
 	all := []Link{}
-	for i, a := range parties {
-		for _, b := range parties[i+1:] {
+	for i := range parties {
+		for j := i + 1; j < len(parties); j++ {
+			a, b := &parties[i], &parties[j]
 			for _, link := range between(a, b, day) {
 				link.A, link.B = a.CNPJ, b.CNPJ
 				all = append(all, link)
@@ -75,65 +73,22 @@ func Among(parties []Party, day brazil.Date) []Link {
 // rank is 0 for the strongest links.
 func (l Link) rank() int { return slices.Index([]string{Certain, Strong, Medium, Weak}, l.Strength) }
 
-func between(a, b Party, day brazil.Date) []Link {
+func between(a, b *Party, day brazil.Date) []Link {
 	if a.CNPJ.Root() == b.CNPJ.Root() {
-		return []Link{{Kind: SameEntity, Strength: Certain, Via: "raiz " + a.CNPJ.Formatted()[:10]}}
+		return []Link{{Kind: SameEntity, Strength: Certain, Certainty: casefile.Certain, Via: "raiz " + a.CNPJ.Formatted()[:10]}}
 	}
 	signs := slices.Concat(commonRepresentative(a, b), sharedContacts(a, b))
-	control := slices.Concat(ownershipLinks(a, b, day), commonPerson(a, b, day))
-	if len(control) == 0 {
-		control = personAbove(a, b)
-	}
-	return slices.Concat(control, signs, convergence(signs))
+	return slices.Concat(control(a, b, day), signs, convergence(signs), namesake(a, b, day), namesake(b, a, day))
 }
 
-// commonPerson is strong unless everyone that a and b share entered one of them after day.
-func commonPerson(a, b Party, day brazil.Date) []Link {
-	inB := map[string]brazil.Partner{}
-	for _, person := range b.People() {
-		inB[brazil.PersonKey(person.Documento, person.Nome)] = person
-	}
-	var byThen, later []string
-	for _, person := range a.People() {
-		key := brazil.PersonKey(person.Documento, person.Nome)
-		other, shared := inB[key]
-		if key == "" || !shared {
-			continue
-		}
-		name := withDocument(person.Nome, person.Documento)
-		entered := max(person.DataEntrada, other.DataEntrada)
-		switch {
-		case entered > day:
-			later = append(later, name+", que só entrou em "+entered.Formatted()+", depois da data de referência")
-		case person.DataEntrada == "" || other.DataEntrada == "":
-			byThen = append(byThen, name+", sem data de entrada conhecida")
-		default:
-			byThen = append(byThen, name)
-		}
-	}
-	switch {
-	case len(byThen) > 0:
-		return []Link{{Kind: CommonPerson, Strength: Strong, Via: listed(byThen)}}
-	case len(later) > 0:
-		return []Link{{Kind: CommonPerson, Strength: Medium, Via: listed(later)}}
-	}
-	return nil
-}
-
-func commonRepresentative(a, b Party) []Link {
-	for _, partner := range a.QSA {
-		key := representativeKey(partner)
-		sameRepresentative := func(other brazil.Partner) bool { return representativeKey(other) == key }
-		if key != "" && slices.ContainsFunc(b.QSA, sameRepresentative) {
-			via := withDocument(partner.Representante.Nome, partner.Representante.Documento)
-			return []Link{{Kind: CommonRepresentative, Strength: Medium, Via: via}}
+func commonRepresentative(a, b *Party) []Link {
+	for _, representative := range a.representatives {
+		if b.represented[representativeKey(representative)] {
+			via := withDocument(representative.Nome, representative.Documento)
+			return []Link{{Kind: CommonRepresentative, Strength: Medium, Certainty: casefile.Probable, Via: via}}
 		}
 	}
 	return nil
-}
-
-func representativeKey(partner brazil.Partner) string {
-	return brazil.PersonKey(partner.Representante.Documento, partner.Representante.Nome)
 }
 
 var signNames = map[string]string{CommonRepresentative: "representante", Address: "endereço", Phone: "contato", Email: "contato"}
@@ -142,7 +97,11 @@ var signNames = map[string]string{CommonRepresentative: "representante", Address
 // sign, because an accountant lends both.
 func convergence(signs []Link) []Link {
 	var names []string
+	certainty := casefile.Certain
 	for _, sign := range signs {
+		if sign.Certainty == casefile.Probable {
+			certainty = casefile.Probable
+		}
 		name := signNames[sign.Kind]
 		if !slices.Contains(names, name) {
 			names = append(names, name)
@@ -151,7 +110,7 @@ func convergence(signs []Link) []Link {
 	if len(names) < 2 {
 		return nil
 	}
-	return []Link{{Kind: Convergence, Strength: Medium, Via: strings.Join(names, " + ")}}
+	return []Link{{Kind: Convergence, Strength: Medium, Certainty: certainty, Via: strings.Join(names, " + ")}}
 }
 
 // Groups returns the sets of two or more companies that certain and strong links join. Both the

@@ -5,8 +5,10 @@ import (
 	"testing"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/tenure"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/links"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/ownership"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 
@@ -29,20 +31,20 @@ func person(name, document string, since brazil.Date) brazil.Partner {
 
 func ana(since brazil.Date) brazil.Partner { return person("ANA INVENTADA", "***123456**", since) }
 
-func recordsOf(companies ...brazil.Company) func(root string) brazil.Company {
-	byRoot := map[string]brazil.Company{}
-	for _, c := range companies {
-		byRoot[c.CNPJ.Root()] = c
-	}
-	return func(root string) brazil.Company { return byRoot[root] }
-}
-
+// party climbs from c through the known companies.
 func party(c brazil.Company, known ...brazil.Company) links.Party {
-	return links.Party{
-		Company:  c,
-		Owners:   links.OwnersOf(c, recordsOf(known...), links.MaxOwnerSteps),
-		Contacts: match.ContactsOf(c.Telefones, c.Email, c.Endereco),
-	}
+	limits := ownership.Limits{Levels: links.Levels, Companies: 100, Day: day}
+	return links.NewParty(c, ownership.Climb(c.CNPJ, tenure.OfRecord(c), limits, func(owners []ownership.Holder) []ownership.Fetched {
+		fetched := make([]ownership.Fetched, len(owners))
+		for i, owner := range owners {
+			for _, record := range known {
+				if record.CNPJ.Root() == owner.Key {
+					fetched[i] = ownership.Fetched{Record: casefile.CompanyRecord{Company: record}, Partners: tenure.OfRecord(record)}
+				}
+			}
+		}
+		return fetched
+	}))
 }
 
 // between compares a and b as of day. The others are known as records only.
@@ -114,6 +116,28 @@ func TestASoleTraderIsAPerson(t *testing.T) {
 		"strong common_person: ANA INVENTADA (***123456**), sem data de entrada conhecida")
 }
 
+func TestASoleTraderNamedAsAPartnerInTheSameTownIsAWeakLink(t *testing.T) {
+	bidder := company(1, ana(longAgo))
+	bidder.Endereco = brazil.Address{Municipio: "VILA EXEMPLO", UF: "SP"}
+	for trader, want := range map[[2]string]string{
+		{"ANA INVENTADA", "VILA EXEMPLO"}:             "weak probable namesake",
+		{"99.000.002 ANA INVENTADA", "Vila Exemplo"}:  "weak probable namesake",
+		{"ANA INVENTADA - ME", "VILA EXEMPLO"}:        "weak probable namesake",
+		{"ANA INVENTADA", "OUTRA VILA"}:               "",
+		{"ANA INVENTADA FILHA", "VILA EXEMPLO"}:       "",
+		{"ANA INVENTADA ***654321**", "VILA EXEMPLO"}: "",
+	} {
+		other := brazil.Company{CNPJ: cnpj(2), RazaoSocial: trader[0], NaturezaJuridica: brazil.Coded{Codigo: "2135"}, Endereco: brazil.Address{Municipio: trader[1], UF: "SP"}}
+		for _, found := range [][]links.Link{between(bidder, other), between(other, bidder)} {
+			got := ""
+			for _, link := range found {
+				got += link.Strength + " " + link.Certainty + " " + link.Kind
+			}
+			WantEqual(t, trader[0]+": "+got, trader[0]+": "+want)
+		}
+	}
+}
+
 func represented(partnerName, document string) brazil.Partner {
 	return brazil.Partner{
 		Nome: partnerName, Tipo: brazil.Estrangeiro,
@@ -166,8 +190,8 @@ func TestAmongPutsTheStrongestFirst(t *testing.T) {
 	first, second, third := company(1), company(2, ana(longAgo)), company(3, ana(longAgo))
 	first.Telefones, second.Telefones = []string{"1130004321"}, []string{"1130004321"}
 	WantEqual(t, links.Among([]links.Party{party(first), party(second), party(third)}, day), []links.Link{
-		{A: cnpj(2), B: cnpj(3), Kind: links.CommonPerson, Strength: links.Strong, Via: "ANA INVENTADA (***123456**)"},
-		{A: cnpj(1), B: cnpj(2), Kind: links.Phone, Strength: links.Weak, Via: "(11) ****-**21"},
+		{A: cnpj(2), B: cnpj(3), Kind: links.CommonPerson, Strength: links.Strong, Certainty: "probable", Via: "ANA INVENTADA (***123456**)", Period: tenure.Period{Since: longAgo}},
+		{A: cnpj(1), B: cnpj(2), Kind: links.Phone, Strength: links.Weak, Certainty: "certain", Via: "(11) ****-**21"},
 	})
 }
 
@@ -201,7 +225,7 @@ func TestGroups(t *testing.T) {
 func TestEveryKindAndStrengthHasItsWording(t *testing.T) {
 	for _, kind := range []string{
 		links.SameEntity, links.Ownership, links.CommonPerson, links.CommonRepresentative,
-		links.Address, links.Phone, links.Email, links.Convergence,
+		links.Address, links.Phone, links.Email, links.Convergence, links.Namesake,
 	} {
 		if name, cause := links.Explain(kind); name == "" || cause == "" {
 			t.Errorf("%s is explained as %q, %q", kind, name, cause)

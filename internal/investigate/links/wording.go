@@ -1,6 +1,6 @@
 package links
 
-import "strings"
+import "github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 
 var explanations = map[string]struct{ name, innocentCause string }{
 	SameEntity: {"Mesma empresa", "São estabelecimentos da mesma pessoa jurídica, como matriz e filial."},
@@ -14,6 +14,7 @@ var explanations = map[string]struct{ name, innocentCause string }{
 	Phone:                {"Telefone", "O número do contador, ou uma central telefônica."},
 	Email:                {"E-mail", "O e-mail do contador."},
 	Convergence:          {"Sinais convergentes", "Um contador que também empresta o endereço."},
+	Namesake:             {"Mesmo nome", "Homônimos são comuns, mesmo dentro de uma cidade."},
 }
 
 // Explain returns a kind of link as analysts read it, and its usual innocent cause.
@@ -29,12 +30,12 @@ func StrengthName(strength string) string {
 	return strengthNames[strength]
 }
 
-func withDocument(name, document string) string { return name + " (" + document + ")" }
-
-// listed joins up to three names, and says so when there are more.
-func listed(names []string) string {
-	if len(names) > 3 {
-		return strings.Join(names[:3], "; ") + "; e outros"
+// Weight returns a link's strength as analysts read it, and says so if the link is only probable.
+func (l Link) Weight() string {
+	if l.Certainty == casefile.Probable {
+		return StrengthName(l.Strength) + ", provável"
 	}
-	return strings.Join(names, "; ")
+	return StrengthName(l.Strength)
 }
+
+func withDocument(name, document string) string { return name + " (" + document + ")" }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/tenure"
 )
 
 // Limits bound a climb. Every partner of a company that was reached is listed, however many.
@@ -17,6 +18,8 @@ type Limits struct {
 	Levels int
 	// Companies is how many records may be fetched.
 	Companies int
+	// Day decides between two ways to one party: the one that is nearer to having held on it counts.
+	Day brazil.Date
 }
 
 // Fetch gets the records of one level of corporate partners, in their order.
@@ -25,7 +28,9 @@ type Fetch func(companies []Holder) []Fetched
 // Fetched is a record, or why it could not be had. With neither, the company is just not followed.
 type Fetched struct {
 	Record casefile.CompanyRecord
-	Err    error
+	// Partners are those to climb through, each with one stay.
+	Partners []tenure.Tenure
+	Err      error
 }
 
 // Why a company was not followed, besides the error of its Fetch.
@@ -45,7 +50,7 @@ type Tree struct {
 
 // Holder is one partner, or officer, of one company in a tree.
 type Holder struct {
-	brazil.Partner
+	tenure.Tenure
 	// CNPJ is set for a company, and is that of its record if that was had. Key is "" without a document.
 	CNPJ brazil.CNPJ
 	Key  string
@@ -53,9 +58,10 @@ type Holder struct {
 	// the names of those above the first.
 	Path    []brazil.CNPJ
 	Through []string
-	// Since is the latest entry date on the way up, from which the whole chain has held.
-	Since brazil.Date
-	// Repeated marks a party that the tree has already met nearer the bottom, as in a cycle.
+	// Chain is the time in which every step of the way up held, and Standing is that of the climb's day.
+	Chain    tenure.Period
+	Standing tenure.Standing
+	// Repeated marks a party that the tree also reaches by a better way, as in a cycle.
 	Repeated bool
 }
 
@@ -80,11 +86,11 @@ func (h *Holder) Party() casefile.Party {
 }
 
 // Climb lists a company's partners, fetches those that are companies, lists theirs, and so on.
-// A company is followed once, by its shortest path, so cycles end.
-func Climb(company brazil.Company, limits Limits, fetch Fetch) Tree {
-	c := climb{limits: limits, seen: map[string]bool{company.CNPJ.Root(): true}}
+// A company is followed again only by a way that is nearer to having held on the day, so cycles end.
+func Climb(company brazil.CNPJ, partners []tenure.Tenure, limits Limits, fetch Fetch) Tree {
+	c := climb{limits: limits, bottom: company.Root(), best: make(map[string]int, len(partners))}
 	c.Records = map[string]casefile.CompanyRecord{}
-	c.addPartners(company, Holder{Path: []brazil.CNPJ{company.CNPJ}})
+	c.addPartners(partners, Holder{Path: []brazil.CNPJ{company}})
 	for start := 0; start < len(c.Holders); {
 		end := len(c.Holders)
 		c.follow(c.toFollow(start, end), fetch)
@@ -95,23 +101,45 @@ func Climb(company brazil.Company, limits Limits, fetch Fetch) Tree {
 
 type climb struct {
 	Tree
-	limits  Limits
-	seen    map[string]bool
+	limits Limits
+	bottom string
+	// best has, by key, the place of the holder that is not Repeated.
+	best    map[string]int
 	fetched int
 }
 
-// addPartners adds those of a company. way has the path, the names and the date that lead up to them.
-func (c *climb) addPartners(company brazil.Company, way Holder) {
-	for _, partner := range company.People() {
-		holder := Holder{Partner: partner, Path: way.Path, Through: way.Through, Since: max(way.Since, partner.DataEntrada)}
+// addPartners adds those of a company. way has the path, the names and the chain that lead up to them.
+func (c *climb) addPartners(partners []tenure.Tenure, way Holder) {
+	c.Holders = slices.Grow(c.Holders, len(partners))
+	for _, partner := range partners {
+		holder := Holder{Tenure: partner, Path: way.Path, Through: way.Through, Chain: way.Chain.Overlap(partner.Period)}
+		// Who joined a holding after it had sold a company was never above that company.
+		if holder.Chain.Never() {
+			continue
+		}
+		holder.Standing = holder.Chain.On(c.limits.Day)
 		if cnpj, isCompany := partner.Company(); isCompany {
 			holder.CNPJ = cnpj
 		}
-		holder.Key = holder.Party().Key()
-		holder.Repeated = holder.Key != "" && c.seen[holder.Key]
-		c.seen[holder.Key] = true
+		if len(partner.Keys) > 0 {
+			holder.Key = partner.Keys[0]
+			holder.Repeated = !c.takesOver(&holder)
+		}
 		c.Holders = append(c.Holders, holder)
 	}
+}
+
+// takesOver reports whether the holder about to be added is the best way to its party, and notes it if so.
+func (c *climb) takesOver(holder *Holder) bool {
+	place, met := c.best[holder.Key]
+	if holder.Key == c.bottom || (met && holder.Standing.Compare(c.Holders[place].Standing) >= 0) {
+		return false
+	}
+	if met {
+		c.Holders[place].Repeated = true
+	}
+	c.best[holder.Key] = len(c.Holders)
+	return true
 }
 
 // toFollow returns the places of one level's new companies, and notes those that are past a limit.
@@ -149,10 +177,10 @@ func (c *climb) follow(places []int, fetch Fetch) {
 		}
 		c.Holders[places[i]].CNPJ = record.CNPJ
 		c.Records[holder.Key] = record
-		c.addPartners(record.Company, Holder{
+		c.addPartners(fetched.Partners, Holder{
 			Path:    append(slices.Clip(holder.Path), record.CNPJ),
 			Through: append(slices.Clip(holder.Through), holder.Nome),
-			Since:   holder.Since,
+			Chain:   holder.Chain,
 		})
 	}
 }
@@ -163,8 +191,15 @@ func (t Tree) Owners() []casefile.Owner {
 	for i := range t.Holders {
 		holder := &t.Holders[i]
 		owners[i] = casefile.Owner{
-			Party: holder.Party(), Kind: kindOf(holder), Role: holder.Qualificacao, Since: holder.DataEntrada, Of: holder.Of(), Level: holder.Level(),
+			Party: holder.Party(), Kind: kindOf(holder), Role: holder.Qualificacao, Of: holder.Of(), Level: holder.Level(),
+			CameAfter: holder.CameAfter, Since: holder.Since, Until: holder.Until, LeftBy: holder.LeftBy, UnknownAfter: holder.UnknownAfter,
+			Standing: string(holder.Standing),
 		}
 	}
 	return owners
+}
+
+// PeriodOf returns the stay of an owner in the company that has them as a partner.
+func PeriodOf(owner casefile.Owner) tenure.Period {
+	return tenure.Period{CameAfter: owner.CameAfter, Since: owner.Since, Until: owner.Until, LeftBy: owner.LeftBy, UnknownAfter: owner.UnknownAfter}
 }

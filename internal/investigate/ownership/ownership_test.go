@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/tenure"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/ownership"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
@@ -29,13 +31,14 @@ func climb(limits ownership.Limits, partners map[int][]int) (tree ownership.Tree
 		}
 		records[company.CNPJ.Root()] = company
 	}
-	tree = ownership.Climb(records[numbered(0).Root()], limits, func(companies []ownership.Holder) (all []ownership.Fetched) {
+	tree = ownership.Climb(numbered(0), tenure.OfRecord(records[numbered(0).Root()]), limits, func(companies []ownership.Holder) (all []ownership.Fetched) {
 		for _, company := range companies {
 			fetched++
 			var one ownership.Fetched
 			if one.Record.Company = records[company.Key]; one.Record.CNPJ == "" {
 				one.Err = errDown
 			}
+			one.Partners = tenure.OfRecord(one.Record.Company)
 			all = append(all, one)
 		}
 		return all
@@ -43,12 +46,12 @@ func climb(limits ownership.Limits, partners map[int][]int) (tree ownership.Tree
 	return tree, fetched
 }
 
-var roomy = ownership.Limits{Levels: 5, Companies: 200}
+var roomy = ownership.Limits{Levels: 5, Companies: 200, Day: "2026-01-01"}
 
 func TestAPersonIsReachedWithThePathAndTheDayFromWhichItHeld(t *testing.T) {
 	tree, _ := climb(roomy, map[int][]int{0: {1}, 1: {2}, 2: nil})
 	person := tree.Holders[2]
-	WantEqual(t, []any{person.Path, person.Through, person.Since}, []any{[]brazil.CNPJ{numbered(0), numbered(1), numbered(2)}, []string{"C1", "C2"}, brazil.Date("2019-01-01")})
+	WantEqual(t, []any{person.Path, person.Through, person.Chain.Since}, []any{[]brazil.CNPJ{numbered(0), numbered(1), numbered(2)}, []string{"C1", "C2"}, brazil.Date("2019-01-01")})
 	Parse(t, JSON(tree.Owners())).Want(t, "*.kind", `["company","company","person"]`, "*.level", "[1,2,3]", "2.of", numbered(2), "2.document", "***123456**", "1.since", "2018-01-01")
 }
 
@@ -61,8 +64,29 @@ func TestACompanyIsFollowedOnceSoCyclesEnd(t *testing.T) {
 	WantEqual(t, []any{fetched, repeated, len(tree.Unfollowed)}, []any{2, []bool{false, false, true, true, true}, 0})
 }
 
+func TestALongerWayThatHeldOnTheDayBeatsAShorterOneThatDidNot(t *testing.T) {
+	stay := func(number int, period tenure.Period) tenure.Tenure {
+		partner := tenure.OfRecord(Owned("", "", Company(numbered(number), fmt.Sprint("C", number))))[0]
+		partner.Period = period
+		return partner
+	}
+	gone, recent := tenure.Period{Until: "2024-01-10", LeftBy: "2024-02-10"}, tenure.Period{Since: "2025-01-01"}
+	above := map[string][]tenure.Tenure{numbered(1).Root(): {stay(3, recent)}, numbered(2).Root(): {stay(1, tenure.Period{})}}
+	tree := ownership.Climb(numbered(0), []tenure.Tenure{stay(1, gone), stay(2, recent)}, roomy, func(companies []ownership.Holder) (all []ownership.Fetched) {
+		for _, company := range companies {
+			all = append(all, ownership.Fetched{Record: casefile.CompanyRecord{Company: brazil.Company{CNPJ: company.CNPJ}}, Partners: above[company.Key]})
+		}
+		return all
+	})
+	var ways []string
+	for _, holder := range tree.Holders {
+		ways = append(ways, fmt.Sprintf("%s %v %s %t", holder.Nome, holder.Through, holder.Standing, holder.Repeated))
+	}
+	WantEqual(t, ways, []string{"C1 [] ended true", "C2 []  false", "C1 [C2]  false", "C3 [C2 C1]  false"})
+}
+
 func TestEveryCompanyThatIsNotFollowedIsNamedWithItsCause(t *testing.T) {
-	tree, _ := climb(ownership.Limits{Levels: 2, Companies: 2}, map[int][]int{0: {1, 2, 3}, 1: {4}, 3: nil, 4: nil})
+	tree, _ := climb(ownership.Limits{Levels: 2, Companies: 2, Day: roomy.Day}, map[int][]int{0: {1, 2, 3}, 1: {4}, 3: nil, 4: nil})
 	var causes []string
 	for _, company := range tree.Unfollowed {
 		causes = append(causes, fmt.Sprint(company.Nome, ": ", company.Err))
@@ -73,6 +97,6 @@ func TestEveryCompanyThatIsNotFollowedIsNamedWithItsCause(t *testing.T) {
 func TestAForeignOwnerIsListedAndNeverFetched(t *testing.T) {
 	company := Company(Bakery, "PADARIA")
 	company.QSA = []brazil.Partner{{Nome: "ABROAD LLC", Documento: string(numbered(1)), Tipo: brazil.PessoaJuridica, Qualificacao: "Sócio Pessoa Jurídica Domiciliado no Exterior"}}
-	tree := ownership.Climb(company, roomy, nil)
+	tree := ownership.Climb(company.CNPJ, tenure.OfRecord(company), roomy, nil)
 	WantEqual(t, []any{tree.Owners()[0].Kind, len(tree.Unfollowed)}, []any{"foreign", 0})
 }

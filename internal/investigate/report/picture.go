@@ -66,7 +66,7 @@ func draw(graph *linkgraph.Graph) picture {
 		m := mark{
 			X:      p.Width/2 + int(math.Round(radius*math.Cos(angle))),
 			Y:      p.Height/2 + int(math.Round(radius*math.Sin(angle))),
-			Number: slices.Index(graph.Nodes, node) + 1,
+			Number: i,
 			Title:  nodeName(node) + " " + node.CNPJ.Formatted(),
 			Fill:   "#fff",
 		}

@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/tenure"
 )
 
 // ownersPerList is how many owners get a flag of their own, for each list and rule.
@@ -91,21 +93,29 @@ func aboutOwner(f *Facts, check string, entry *source.PartnerEntry, what, caveat
 			who += " (" + party.CNPJ.Formatted() + ")"
 		}
 	}
-	var way, late string
+	var way string
 	if len(entry.Through) > 0 {
 		way = fmt.Sprintf("%s está acima da empresa por meio de %s.", party.Name, strings.Join(entry.Through, ", que tem como sócia "))
-	}
-	if entry.Since > f.Day {
-		late = "Esse vínculo só começou em " + entry.Since.Formatted() + ", depois da data de referência."
 	}
 	evidence := []string{f.outcome(check).Origin.Evidence, f.Company.Evidence}
 	for _, above := range entry.Path {
 		evidence = append(evidence, f.Owners[above.Root()].Evidence)
 	}
 	return Finding{
-		Certainty: casefile.Probable, Text: texts.Join(" ", who, what, way, late, caveat), Evidence: texts.Distinct(evidence...),
+		Certainty: casefile.Probable, Text: texts.Join(" ", who, what, way, tieInTime(entry.Chain, f.Day), caveat), Evidence: texts.Distinct(evidence...),
 		Check: check, Party: party, Related: party.CNPJ, Path: entry.Path,
 	}
+}
+
+// tieInTime is empty for a tie that held on the day and still does.
+func tieInTime(chain tenure.Period, day brazil.Date) string {
+	if chain.On(day) == tenure.Later && chain == (tenure.Period{Since: chain.Since}) {
+		return "Esse vínculo só começou em " + chain.Since.Formatted() + ", depois da data de referência."
+	}
+	if remark := chain.Remark(day); remark != "" {
+		return "Esse vínculo consta " + remark + "."
+	}
+	return ""
 }
 
 func namesake(person casefile.Party) string {

@@ -2,11 +2,13 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/tenure"
 )
 
 const (
@@ -21,6 +23,9 @@ type Sibling struct {
 	Company brazil.Company `json:"company"`
 	// Partner is the shared one, as the vetted company lists them.
 	Partner brazil.Partner `json:"partner"`
+	// Tie is the partner's stay in the vetted company, and Stay their latest in the debarred one.
+	Tie  tenure.Period `json:"tie,omitzero"`
+	Stay tenure.Period `json:"stay,omitzero"`
 	// Records are its sanctions in force.
 	Records []casefile.Record `json:"records"`
 
@@ -34,15 +39,15 @@ func possibleSuccessor() Rule {
 	return Rule{
 		ID:       "possible_successor",
 		Title:    "Possível sucessora de empresa sancionada",
-		Severity: "High, and only probable",
+		Severity: "High, and only probable; medium if the partner left over a year before the sanction",
 		When: "On the date it shares a partner, and a CNAE class or an address that is no [hub](links.md), with a company in force on CEIS. " +
-			"The text says whether it was opened or joined from a year before the sanction onward. It needs the [registry](registry.md)",
+			"A partner who has left that company counts. The text says whether it was opened or joined from a year before the sanction onward. It needs the [registry](registry.md)",
 		InnocentCause: "Long-standing sister companies",
 		Needs:         []string{FactCompany, FactPartners, FactSuccessors},
 		Apply: func(f *Facts) (findings []Finding) {
 			for _, sibling := range f.Siblings[:min(len(f.Siblings), successorsFlagged)] {
 				findings = append(findings, Finding{
-					Severity:  casefile.High,
+					Severity:  sibling.severity(),
 					Certainty: casefile.Probable,
 					Text:      sibling.describe(f),
 					Evidence:  texts.Distinct(sibling.Evidence, f.Company.Evidence),
@@ -59,6 +64,19 @@ func possibleSuccessor() Rule {
 	}
 }
 
+func (s *Sibling) severity() string {
+	if s.leftLongBefore() {
+		return casefile.Medium
+	}
+	return casefile.High
+}
+
+// leftLongBefore holds for a partner who was gone before any of the sanctions could be foreseen.
+func (s *Sibling) leftLongBefore() bool {
+	foreseeable := func(record casefile.Record) bool { return s.Stay.LeftBy >= record.Start.AddDays(-successorWindowDays) }
+	return s.Stay.LeftBy != "" && !slices.ContainsFunc(s.Records, foreseeable)
+}
+
 func (s *Sibling) describe(f *Facts) string {
 	var likeness string
 	if s.SameActivity {
@@ -69,6 +87,12 @@ func (s *Sibling) describe(f *Facts) string {
 	}
 	opening := fmt.Sprintf("Tem um sócio em comum (%s) e %s que %s (%s), sancionada no CEIS.",
 		s.Partner.Nome, likeness, s.Company.RazaoSocial, s.Company.CNPJ.Formatted())
+	if remark := s.Tie.Remark(f.Day); remark != "" {
+		opening += " O vínculo desse sócio com a empresa consta " + remark + "."
+	}
+	if s.Stay.LeftBy != "" {
+		opening += fmt.Sprintf(" Esse sócio saiu da sancionada entre %s e %s.", s.Stay.Until.Formatted(), s.Stay.LeftBy.Formatted())
+	}
 	return texts.Join(" ", opening, describeAll(catalog.Find(catalog.CEIS), s.Records, s.Company.CNPJ, f.Day, 1), s.timing(f),
 		"O fornecedor deve ser ouvido antes de qualquer conclusão.")
 }
@@ -76,6 +100,8 @@ func (s *Sibling) describe(f *Facts) string {
 func (s *Sibling) timing(f *Facts) string {
 	sanctioned, arrived := s.Records[0].Start, max(f.opened(), s.Partner.DataEntrada)
 	switch {
+	case s.leftLongBefore():
+		return "O sinal é mais fraco porque a saída foi mais de um ano antes da sanção."
 	case sanctioned == "" || arrived == "":
 		return ""
 	case arrived >= sanctioned.AddDays(-successorWindowDays):

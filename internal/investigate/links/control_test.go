@@ -2,18 +2,47 @@ package links_test
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"testing"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/tenure"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/links"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/ownership"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 
 // owner is EMPRESA <number> as a partner. Like the registry, it gives only the root.
 func owner(number int, since brazil.Date) brazil.Partner {
 	return brazil.Partner{Nome: fmt.Sprint("EMPRESA ", number), Documento: cnpj(number).Root(), Tipo: brazil.PessoaJuridica, DataEntrada: since}
+}
+
+func TestALinksStrengthFollowsItsPeriod(t *testing.T) {
+	partyWith := func(number int, partner brazil.Partner, period tenure.Period) links.Party {
+		c := company(number, partner)
+		stays := tenure.OfRecord(c)
+		stays[0].Period = period
+		return links.NewParty(c, ownership.Climb(c.CNPJ, stays, ownership.Limits{Levels: 1, Day: day}, nil))
+	}
+	always := tenure.Period{Since: longAgo}
+	left := func(until, by brazil.Date) tenure.Period {
+		return tenure.Period{Since: longAgo, Until: until, LeftBy: by}
+	}
+	for _, test := range []struct {
+		a, b            tenure.Period
+		weight, wording string
+	}{
+		{always, left(day, "2026-07-10"), "Forte", "vínculo na data de referência, com saída entre 15/06/2026 e 10/07/2026"},
+		{always, left("2026-06-10", "2026-07-10"), "Médio, provável", "não se sabe se valia na data de referência"},
+		{always, left("2026-05-10", day), "Fraco", "com saída entre 10/05/2026 e 15/06/2026, antes da data de referência"},
+		{tenure.Period{Since: "2026-03-01"}, left("2026-01-10", "2026-02-10"), "Fraco", "em épocas diferentes"},
+	} {
+		owned := links.Among([]links.Party{partyWith(1, owner(9, ""), test.a), partyWith(2, owner(9, ""), test.b)}, day)[0]
+		WantEqual(t, owned.Weight(), test.weight)
+		shared := links.Among([]links.Party{partyWith(1, ana(""), test.a), partyWith(2, ana(""), test.b)}, day)[0]
+		WantEqual(t, []string{shared.Strength, shared.Certainty}, []string{owned.Strength, "probable"})
+		WantText(t, owned.Via, test.wording)
+		WantText(t, shared.Via, test.wording)
+	}
 }
 
 func TestOwnershipIsFoundInEitherOrder(t *testing.T) {
@@ -59,34 +88,31 @@ func TestSistersAreLinkedThroughTheirNearestOwner(t *testing.T) {
 		"medium "+via+", mas só desde 16/06/2026, depois da data de referência")
 }
 
-func TestOwnersInACycleAreListedOnce(t *testing.T) {
+func TestOwnersInACycleGiveOneLink(t *testing.T) {
 	ring := []brazil.Company{
 		company(1, owner(2, longAgo)),
 		company(2, owner(3, longAgo)),
 		company(3, owner(1, longAgo), owner(2, longAgo)),
 	}
-	owners := links.OwnersOf(ring[0], recordsOf(ring...), 10)
-	WantEqual(t, slices.Sorted(maps.Keys(owners)), []string{cnpj(2).Root(), cnpj(3).Root()})
-	WantEqual(t, owners[cnpj(2).Root()].Through, nil)
 	wantLinks(t, between(ring[0], ring[1], ring...), "strong ownership: EMPRESA 2 é sócia de EMPRESA 1")
 }
 
 func TestAnOwnerTakesItsCNPJFromItsRecord(t *testing.T) {
 	parent := company(2)
 	parent.CNPJ = brazil.CNPJ(cnpj(2).Root() + "000700")
-	owners := links.OwnersOf(company(1, owner(2, longAgo), owner(3, longAgo)), recordsOf(parent), 1)
-	WantEqual(t, owners[cnpj(2).Root()].CNPJ, parent.CNPJ)
-	WantEqual(t, owners[cnpj(3).Root()].CNPJ, cnpj(3))
+	WantEqual(t, between(company(1, owner(2, longAgo)), company(3, owner(2, longAgo)), parent)[0].Path, []brazil.CNPJ{cnpj(1), parent.CNPJ, cnpj(3)})
 }
 
 func TestAPersonBehindAnOwnerIsAnIndirectLink(t *testing.T) {
 	holdings := []brazil.Company{company(8, ana(longAgo)), company(9, ana(longAgo))}
-	const want = "medium common_person: ANA INVENTADA (***123456**), por meio de sócias pessoas jurídicas"
-	for _, other := range []brazil.Company{company(2, owner(9, longAgo)), company(2, ana(longAgo))} {
-		found := between(company(1, owner(8, longAgo)), other, holdings...)
-		wantLinks(t, found, want)
-		WantEqual(t, found[0].Indirect, true)
-	}
+	holdings[0].QSA[0].Qualificacao = "Diretor"
+	const want = "strong common_person: ANA INVENTADA (***123456**), por meio de EMPRESA 8 (como Diretor) → EMPRESA 1"
+	found := between(company(1, owner(8, longAgo)), company(2, ana(longAgo)), holdings...)
+	wantLinks(t, found, want)
+	WantEqual(t, []any{found[0].Indirect, found[0].Path}, []any{true, []brazil.CNPJ{cnpj(1), cnpj(8), cnpj(2)}})
+	found = between(company(1, owner(8, longAgo)), company(2, owner(9, longAgo)), holdings...)
+	wantLinks(t, found, want+" e de EMPRESA 9 → EMPRESA 2")
+	WantEqual(t, found[0].Path, []brazil.CNPJ{cnpj(1), cnpj(8), cnpj(9), cnpj(2)})
 	// Beside a direct link, it would add nothing.
 	wantLinks(t, between(company(1, owner(8, longAgo)), holdings[0]), "strong ownership: EMPRESA 8 é sócia de EMPRESA 1")
 }
