@@ -18,6 +18,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/textfile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/bidders"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/linkgraph"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/links"
 )
@@ -53,6 +54,7 @@ func (a *app) linksCommand() *cobra.Command {
 	}
 	command.Flags().IntVar(&request.Depth, "depth", 2, "for one company, how many steps out to go, from 1 to 3")
 	command.Flags().StringVar(&request.Date, "date", "", "the `day` that matters (default today)")
+	command.Flags().StringArrayVar(&request.Expand, "expand", nil, "also add the neighbours of this `CNPJ or person`, who is in the graph; may be repeated")
 	command.Flags().StringVar(&reportFile, "report", "", "also write an HTML report, with a picture, to this `file`")
 	return command
 }
@@ -80,6 +82,20 @@ func readCompanies(args []string, request *linkgraph.LinksRequest) error {
 	return nil
 }
 
+// showNodeFlags names the flags, since a dossier has their whole text. The graph's warnings name what was not checked.
+func showNodeFlags(page *terminal.Page, nodes []linkgraph.Node) {
+	if !slices.ContainsFunc(nodes, func(node linkgraph.Node) bool { return len(node.Flags) > 0 }) {
+		return
+	}
+	page.Heading("Alertas")
+	for i, node := range nodes {
+		for _, flag := range node.Flags {
+			what := texts.Join(", ", dossier.Label(flag.Rule), flag.Party.Name, dossier.Label(flag.Certainty))
+			page.Field(fmt.Sprint(i+1, "  ", dossier.Label(flag.Severity)), what)
+		}
+	}
+}
+
 // showGraph writes in Portuguese, because analysts read it.
 func showGraph(page *terminal.Page, graph linkgraph.Graph) {
 	numbers := map[brazil.CNPJ]string{}
@@ -90,7 +106,7 @@ func showGraph(page *terminal.Page, graph linkgraph.Graph) {
 		}
 		return strings.Join(list, ", ")
 	}
-	page.Heading("Empresas")
+	page.Heading("Empresas, em %s", graph.Date.Formatted())
 	rows := make([][]string, len(graph.Nodes))
 	for i, node := range graph.Nodes {
 		numbers[node.CNPJ] = fmt.Sprint(i + 1)
@@ -99,11 +115,12 @@ func showGraph(page *terminal.Page, graph linkgraph.Graph) {
 		rows[i] = []string{numbers[node.CNPJ], node.CNPJ.Formatted(), name, node.SituacaoCadastral, origin}
 	}
 	page.Table(rows)
+	showNodeFlags(page, graph.Nodes)
 
 	page.Heading("Vínculos")
 	for _, link := range graph.Links {
 		name, _ := links.Explain(link.Kind)
-		page.Field(numbered(link.A, link.B)+"  "+links.StrengthName(link.Strength), name+": "+link.Via)
+		page.Field(numbered(link.A, link.B)+"  "+link.Weight(), name+": "+link.Via)
 	}
 	if len(graph.Links) == 0 {
 		page.Line("  Nenhum, nos campos que puderam ser comparados.")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/drawing"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/mcp/server"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sessions"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/thinking"
@@ -28,6 +29,7 @@ func (a *app) selectedTools() ([]server.Tool, error) {
 func (a *app) tools() []server.Tool {
 	think := a.thinkingTools()
 	reports := a.reports()
+	graph := drawing.App{Evidence: a.evidence.Get}
 	return []server.Tool{
 		{Toolset: "core", ServerTool: a.companies.Tool()},
 		{Toolset: "core", ServerTool: a.addresses.Tool()},
@@ -37,7 +39,7 @@ func (a *app) tools() []server.Tool {
 		{Toolset: "core", ServerTool: a.library.GetTool(), Ordered: true},
 		{Toolset: "investigate", ServerTool: a.vetter.DossierTool()},
 		{Toolset: "investigate", ServerTool: a.vetter.RecordsTool()},
-		{Toolset: "investigate", ServerTool: a.linker.LinksTool()},
+		{Toolset: "investigate", ServerTool: graph.Attach(a.linker.LinksTool()), Resources: []mcpserver.ServerResource{graph.Resource()}},
 		{Toolset: "investigate", ServerTool: a.finder.FindTool()},
 		{Toolset: "investigate", ServerTool: a.screener.Tool()},
 		{Toolset: "investigate", ServerTool: a.vetter.PersonTool()},

@@ -29,3 +29,6 @@ type protocolError struct {
 func (e protocolError) JSONRPCError() mcp.JSONRPCError {
 	return mcp.NewJSONRPCError(mcp.RequestId{}, e.code, e.Error(), nil)
 }
+
+// AppMIMEType is the type of a page that hosts show in the chat, as an MCP App.
+const AppMIMEType = "text/html;profile=mcp-app"

@@ -66,6 +66,11 @@ func (p Period) On(day brazil.Date) Standing {
 	return Held
 }
 
+// TurningDays returns every day on which the standing may differ from that of the day before. Some may be empty.
+func (p Period) TurningDays() []brazil.Date {
+	return []brazil.Date{p.firstPossibleDay(), p.Since, p.Until.AddDays(1), p.LeftBy, p.UnknownAfter.AddDays(1)}
+}
+
 func (p Period) firstPossibleDay() brazil.Date {
 	if p.CameAfter != "" {
 		return p.CameAfter.AddDays(1)

@@ -48,6 +48,9 @@ type Node struct {
 	Details
 }
 
+// Vetted holds when all the node's checks were made. A graph that an earlier release kept has no flags, not even an empty list.
+func (n Node) Vetted() bool { return n.Flags != nil && !n.Partial }
+
 // Details are the rest of a node's record that a drawing shows.
 type Details struct {
 	Opened   brazil.Date  `json:"opened,omitempty"`

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/cases"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/drawing"
 )
 
 var (
@@ -35,7 +36,8 @@ type Page struct {
 
 func write(w io.Writer, page Page) error {
 	parsed, err := template.New("report").Funcs(wording()).Funcs(template.FuncMap{
-		"style": func() template.CSS { return template.CSS(style) }, //nolint:gosec // Our own embedded file.
+		"style":       func() template.CSS { return template.CSS(style) }, //nolint:gosec // Our own embedded file.
+		"figureStyle": drawing.Style, "figureScript": drawing.Script, "figureScriptHash": drawing.ScriptHash,
 	}).Parse(layout + coverLayout + summaryLayout)
 	if err != nil {
 		return err

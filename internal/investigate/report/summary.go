@@ -105,6 +105,8 @@ func (p Page) notCompared() string {
 		return "As empresas não foram comparadas. Nada se sabe sobre vínculos entre elas."
 	case len(p.Uncompared())+len(p.ComparisonGaps()) > 0:
 		return "A comparação está incompleta, então a falta de um grupo não significa que as empresas são independentes."
+	case p.Graph != nil && p.missesFormerPartners():
+		return "O histórico de sócios não alcança a data de referência, então um grupo formado por quem já saiu não apareceria."
 	}
 	return ""
 }

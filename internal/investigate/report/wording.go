@@ -13,6 +13,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/drawing"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/links"
 )
 
@@ -33,10 +34,10 @@ func wording() template.FuncMap {
 		"remark":  remarkOn,
 		"ordinal": func(index int) int { return index + 1 },
 
-		"picture":       draw,
+		"figure":        drawing.Figure,
+		"groupLetter":   drawing.GroupLetter,
 		"linkName":      func(kind string) string { name, _ := links.Explain(kind); return name },
 		"innocentCause": func(kind string) string { _, cause := links.Explain(kind); return cause },
-		"strength":      links.StrengthName,
 
 		"details":  func(details casefile.Details) string { return terminal.Outline(details) },
 		"plain":    terminal.Sanitize,

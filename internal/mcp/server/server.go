@@ -59,6 +59,7 @@ func New(options Options) *Server {
 		mcpserver.WithToolCapabilities(false),
 		mcpserver.WithResourceCapabilities(false, false),
 		mcpserver.WithPromptCapabilities(false),
+		mcpserver.WithExtensions(map[string]any{"io.modelcontextprotocol/ui": map[string]any{"mimeTypes": []string{toolkit.AppMIMEType}}}),
 	)
 	s.mcp.AddResourceTemplates(options.Templates...)
 	s.mcp.AddPrompts(options.Prompts...)
