@@ -35,7 +35,12 @@ func release(t testing.TB, day brazil.Date, more func(*sample.Release), companie
 // load makes the companies the local registry.
 func (w *world) load(companies ...brazil.Company) *world {
 	w.t.Helper()
-	w.json(0, "registry", "import", release(w.t, today(), nil, companies...))
+	return w.loadOn(today(), companies...)
+}
+
+func (w *world) loadOn(day brazil.Date, companies ...brazil.Company) *world {
+	w.t.Helper()
+	w.json(0, "registry", "import", release(w.t, day, nil, companies...))
 	return w
 }
 

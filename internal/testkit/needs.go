@@ -40,7 +40,18 @@ func Recorded(t testing.TB, group, name string) string {
 // test is skipped, or fails when CI is true.
 func NodeTool(t testing.TB, path string) string {
 	t.Helper()
-	full := filepath.Join(Root(), ".ci", "tools", "node_modules", path)
+	return installed(t, filepath.Join("node_modules", path))
+}
+
+// BrowserPackages is NodeTool for the folder of the packages that drive a browser.
+func BrowserPackages(t testing.TB) string {
+	t.Helper()
+	return installed(t, filepath.Join("browser", "node_modules"))
+}
+
+func installed(t testing.TB, path string) string {
+	t.Helper()
+	full := filepath.Join(Root(), ".ci", "tools", path)
 	if _, err := os.Stat(full); err != nil {
 		Missing(t, path)
 	}
