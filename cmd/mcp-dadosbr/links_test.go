@@ -108,7 +108,7 @@ func TestWhoIsBehindTheOwners(t *testing.T) {
 	moved := unrelated(6)
 	moved.QSA = []brazil.Partner{{Nome: "PADARIA", Documento: "11222333", Tipo: brazil.PessoaJuridica}}
 	w := newWorld(t, "DADOSBR_OFFLINE=true").load(unrelated(1, 4), direct, unrelated(3, 5), holding, silent, moved, Owned(bakeryBranch, "PADARIA", direct))
-	w.links(unrelated(1), direct, unrelated(3)).Want(t, "links.*.strength", `["medium"]`, "groups", "[]", "notCompared.*.cnpjs", "["+numbers(3)+"]")
+	w.links(unrelated(1), direct, unrelated(3)).Want(t, "links.*.strength", `["strong"]`, "links.0.path", numbers(1, 4, 2), "notCompared.*.cnpjs", "["+numbers(3)+"]")
 	// The owner, given by its root, has no establishment 0001.
 	w.links(moved, direct).Want(t, "links.*.kind", `["ownership"]`, "notCompared", "[]")
 }
@@ -126,7 +126,9 @@ func TestTheNetworkOfOneCompany(t *testing.T) {
 	w := newWorld(t, "DADOSBR_OFFLINE=true").load(companies...)
 	c := w.connect()
 	c.Data("cnpj_links", Args{"cnpjs": []brazil.CNPJ{numbered(1)}, "depth": 1}).
-		Want(t, "nodes.*.cnpj", numbers(1, 4, 2, 5), "hubs.*.kind", `["email"]`, "hubs.0.count", 26, "links.*.strength", `["strong","strong","strong"]`)
+		Want(t, "nodes.*.cnpj", numbers(1, 4, 2, 5), "hubs.*.kind", `["email"]`, "hubs.0.count", 26, "groups", "["+numbers(1, 4, 2, 5)+"]",
+			// Company 3 is no node, so the links that run through it are told.
+			"links.*.a", numbers(1, 1, 1, 4, 4), "links.*.b", numbers(4, 2, 5, 2, 5))
 	c.Data("cnpj_links", Args{"cnpjs": []brazil.CNPJ{numbered(1)}, "depth": 3}).Want(t, "nodes.*.cnpj", numbers(1, 4, 2, 5, 3, 6), "groups.#", 1)
 	w.links(unrelated(10), unrelated(11)).Want(t, "links", "[]", "hubs.0.count", 26)
 

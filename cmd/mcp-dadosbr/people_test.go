@@ -29,7 +29,7 @@ func TestADebarredPartnerBehindAHoldingIsFlaggedWithThePath(t *testing.T) {
 	dossier := w.vet(Bakery).Want(t, "complete", true, "flags.*.rule", `["sanctioned_owner"]`, "flags.0.path", path, "flags.0.certainty", "probable",
 		"owners.*.kind", `["company","person"]`, "owners.1.of", holding.CNPJ, "owners.1.level", 2, "checks.0.listedOwners", 1)
 	w.screen(listOf(t, Bakery)).Want(t, "rows.0.flags", `["sanctioned_owner"]`, "rows.0.findings.0.path", path, "rows.0.findings.0.id", dossier.At("flags.0.id"))
-	WantText(t, w.text(0, "investigate", Bakery), "Consta sócio", "\n    ANA INVENTADA, ***123456**, Sócio-Administrador [Dono indireto sancionado]")
+	WantText(t, w.text(0, "investigate", Bakery), "Consta sócio", "\n    ANA INVENTADA, ***123456**, Sócio-Administrador, desde 04/03/2010 [Dono indireto sancionado]")
 	WantNoText(t, w.stored(), anasCPF)
 }
 

@@ -106,9 +106,9 @@ func (g *Generator) Next() brazil.Company {
 		c.NaturezaJuridica = brazil.Coded{Codigo: "2062", Descricao: "Sociedade Empresária Limitada"}
 		c.Porte = brazil.DemaisPortes
 		c.RazaoSocial = g.brand() + " " + g.word(g.last, 30_000) + " LTDA"
-		c.QSA = []brazil.Partner{g.partner()}
+		c.QSA = []brazil.Partner{g.Partner()}
 		for g.chance(0.27) {
-			c.QSA = append(c.QSA, g.partner())
+			c.QSA = append(c.QSA, g.Partner())
 		}
 		g.remember(c)
 	}
@@ -138,7 +138,8 @@ func (g *Generator) branchOf(head brazil.CNPJ) brazil.CNPJ {
 	}
 }
 
-func (g *Generator) partner() brazil.Partner {
+// Partner returns a new person or, now and then, a recent company or one of its partners.
+func (g *Generator) Partner() brazil.Partner {
 	partner := brazil.Partner{
 		Nome:        g.person(),
 		Documento:   fmt.Sprintf("***%06d**", 1+g.random.IntN(999_999)),

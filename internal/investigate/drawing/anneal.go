@@ -59,8 +59,8 @@ const (
 
 // anneal shortens the lines by swapping cells at random, at first even for the worse. The seed is fixed, so one graph always looks the same.
 func (g *grid) anneal(part []*box) {
-	// Spare rows give the boxes room to pass each other.
-	g.rows += g.rows / 5
+	// Spare cells give the boxes room to pass each other.
+	g.rows = max(g.rows, len(part)*3/2/g.columns)
 	random := rand.New(rand.NewPCG(1, 1)) //nolint:gosec // It has to be repeatable.
 	best := make([]cell, len(part))
 	cost, bestCost := 0.0, math.Inf(1)

@@ -67,6 +67,12 @@ func newFigure(graph *linkgraph.Graph) *figure {
 	return f
 }
 
+// Large holds for a picture whose names would be too small to read on A4.
+func (f *figure) Large() bool {
+	const widest, tallest = 1100, 1350
+	return f.Width > widest || f.Height > tallest
+}
+
 // addCompanies returns the first box of each root.
 func (f *figure) addCompanies() map[string]*box {
 	byRoot := map[string]*box{}

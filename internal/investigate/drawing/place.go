@@ -17,7 +17,7 @@ const leastColumns = 5
 
 // place gives every box a cell of its own, with each partner above their companies wherever no cycle forbids it.
 func place(boxes []*box) {
-	columns := max(leastColumns, int(math.Round(math.Sqrt(float64(len(boxes))/2))))
+	columns := max(leastColumns, int(math.Round(math.Sqrt(float64(len(boxes))/1.8))))
 	taken := map[cell]bool{}
 	for _, part := range connectedParts(boxes) {
 		size := arrange(part, columns)
