@@ -60,7 +60,7 @@ func (a *app) demoCommand() *cobra.Command {
 	return command
 }
 
-// startDemo loads the invented release and lists, through the real importers, into a temporary data folder.
+// startDemo loads the invented releases and lists, through the real importers, into a temporary data folder.
 func (a *app) startDemo(command *cobra.Command) (err error) {
 	a.started, a.notice = true, demoNotice
 	if a.scratch, err = os.MkdirTemp("", "mcp-dadosbr-demo-"); err != nil {
@@ -71,11 +71,18 @@ func (a *app) startDemo(command *cobra.Command) (err error) {
 	if err := a.configure(settings, nil, ""); err != nil {
 		return err
 	}
-	listFiles, err := sample.WriteStory(a.scratch, brazil.DateOf(time.Now()))
+	today, quiet := brazil.DateOf(time.Now()), func(int64, int64) {}
+	listFiles, err := sample.WriteStory(a.scratch, today)
 	if err != nil {
 		return err
 	}
-	if _, err := a.registry.Import(command.Context(), a.scratch, false, func(int64, int64) {}); err != nil {
+	if _, err := a.registry.Import(command.Context(), a.scratch, false, quiet); err != nil {
+		return err
+	}
+	if err := sample.WriteEarlierMonth(a.scratch, today); err != nil {
+		return err
+	}
+	if _, err := a.registry.AddMonth(command.Context(), a.scratch, quiet); err != nil {
 		return err
 	}
 	_, err = a.lists.Import(command.Context(), listFiles, false)

@@ -8,6 +8,8 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/packed"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/registry"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 
@@ -96,4 +98,30 @@ func TestFrozenRegistry(t *testing.T) {
 		w.json(0, append([]string{"find"}, search...)...).Want(t, "data.results.*.cnpj", JSON([]string{Bakery}))
 	}
 	w.json(0, "links", Bakery).Want(t, "data.nodes.#", 2)
+	wantSharingByAddress(t, w, 2)
+
+	// The next import keeps its partners as history.
+	taken := bakery
+	taken.QSA = []brazil.Partner{leaver}
+	w.json(0, "registry", "import", release(t, today().AddDays(1), nil, taken, unrelated(1))).Want(t, "data.history.#", 2)
+	w.json(0, "person", "Ana Inventada", "123456", "--date", string(today().AddDays(1))).Want(t, "data.companies.0.relation", "former")
+}
+
+// wantSharingByAddress counts the companies that the registry's index has in the bakery's building.
+func wantSharingByAddress(t *testing.T, w *world, want int) {
+	t.Helper()
+	local := registry.New(w.home)
+	defer local.Close()
+	building := match.ContactsOf(nil, "", bakery.Endereco)[0]
+	WantEqual(t, len(Must(local.Sharing(t.Context(), building, bakery.Endereco, 10))(t).Companies), want)
+}
+
+func TestFrozenRegistryWithHistory(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "DADOSBR_OFFLINE=true")
+	w.place(frozen(t, "registry-2.db.zst"), "registry", "registry-000002.db")
+	w.place(frozen(t, "history-1.db.zst"), "registry", "history-2026-11-10-000001.db")
+	wantSharingByAddress(t, w, 1)
+	w.linksOn("2026-10-10").Want(t, "groups.#", 1, "links.0.until", "2026-10-10", "links.0.leftBy", "2026-11-10")
+	w.json(0, "person", leaver.Nome, leaver.Documento).Want(t, "data.companies.*.relation", `["partner","former"]`, "data.companies.1.role", "Sócio")
 }

@@ -13,7 +13,7 @@ import (
 func demoCNPJ(number int) brazil.CNPJ { return brazil.UsualHeadOffice(fmt.Sprintf("DEMO%04d", number)) }
 
 // Bidders are the three companies of the demo's tender. The first two belong to a holding whose
-// partner is debarred. The third shares only an accountant with them, and has a tax debt.
+// partner is debarred. The third shares only an accountant and a former partner with them, and has a tax debt.
 func Bidders() []brazil.CNPJ { return []brazil.CNPJ{demoCNPJ(1), demoCNPJ(2), demoCNPJ(3)} }
 
 func story(today brazil.Date) []brazil.Company {
@@ -50,16 +50,27 @@ func story(today brazil.Date) []brazil.Company {
 	return companies
 }
 
-// WriteStory writes the demo's release into dir, and its lists beside it, which it returns.
-func WriteStory(dir string, today brazil.Date) (listFiles []string, err error) {
-	release, err := NewRelease(dir, today.AddDays(-10))
+// WriteEarlierMonth writes into dir the release before the demo's, in which the second bidder's partner was in the third too.
+func WriteEarlierMonth(dir string, today brazil.Date) error {
+	companies := story(today)
+	companies[2].QSA = append(companies[2].QSA, companies[1].QSA[1])
+	return writeRelease(dir, today.AddDays(-40), companies)
+}
+
+func writeRelease(dir string, extracted brazil.Date, companies []brazil.Company) error {
+	release, err := NewRelease(dir, extracted)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	for _, company := range story(today) {
+	for _, company := range companies {
 		release.Add(company)
 	}
-	if err := release.Close(); err != nil {
+	return release.Close()
+}
+
+// WriteStory writes the demo's release into dir, and its lists beside it, which it returns.
+func WriteStory(dir string, today brazil.Date) (listFiles []string, err error) {
+	if err := writeRelease(dir, today.AddDays(-10), story(today)); err != nil {
 		return nil, err
 	}
 	for name, lines := range storyLists(today) {
