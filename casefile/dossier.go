@@ -87,6 +87,8 @@ type Flag struct {
 	Path  []brazil.CNPJ `json:"path,omitempty"`
 	// BindsBuyer says, of a debarment, whether it bars the dossier's buyer from contracting.
 	BindsBuyer string `json:"bindsBuyer,omitempty"`
+	// Standing is that of the owner whom the flag is about, as in Owner.
+	Standing string `json:"standing,omitempty"`
 }
 
 // Values of Flag.BindsBuyer.

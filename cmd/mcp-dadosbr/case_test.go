@@ -54,7 +54,7 @@ func TestAResumedCaseSaysWhatWasFoundAndThenWhatChanged(t *testing.T) {
 		"changes.*.flag", `["thin_capital","not_active",null]`, "changes.2.link", "common_person", "changes.2.with", numbered(5))
 
 	page := w.sessionReport(id)
-	WantText(t, page.Find(".summary").Text(), "Nenhum grupo", "não vale(m) mais: 1 alerta(s) e 1 vínculo(s)", "continuou depois")
+	WantText(t, page.Find(".summary").Text(), "O histórico de sócios não cobre a data", "não vale(m) mais: 1 alerta(s) e 1 vínculo(s)", "continuou depois")
 	WantText(t, page.Find(".flag.ended").Text(), "Não vale mais", "R$ 1.000,00", weekAgo.Formatted())
 	WantText(t, page.Find(`tr:contains("`+sharedPartner.Nome+`"):contains("EMPRESA 5")`).Text(), "Não vale mais", weekAgo.Formatted())
 	WantEqual(t, page.Find(".tag.new").Length(), 1)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
@@ -52,6 +53,7 @@ func TestAddressesLinkAsPeopleWriteThem(t *testing.T) {
 	w := registryWorld(t).load(companies...)
 	w.links(companies...).Want(t, "links.*.a", numbers(1, 5, 3), "links.*.b", numbers(2, 6, 4), "links.*.strength", `["medium","medium","weak"]`)
 	w.links(companies[0]).Want(t, "nodes.*.cnpj", numbers(1, 2))
+	w.links(companies[2]).Want(t, "nodes.*.cnpj", numbers(3, 4))
 	w.links(companies[4]).Want(t, "nodes.*.cnpj", numbers(5, 6))
 }
 
@@ -90,6 +92,26 @@ func TestExpandingAddsTheNeighboursOfAHoldingOrAPerson(t *testing.T) {
 	expanded(holding.CNPJ.Formatted()).Want(t, "nodes.*.cnpj", numbers(1, 2, 3, 4), "groups", "["+numbers(1, 3, 4)+"]")
 	expanded("Pessoa 2").Want(t, "nodes.*.cnpj", numbers(1, 2, 5), "nodes.*.depth", "[0,0,1]")
 	WantText(t, expanded("Ninguem Inventado").Want(t, "nodes.#", 2).At("warnings").String(), "Ninguem Inventado")
+}
+
+func TestAHoldingAboveTheBiddersCarriesItsOwnFlags(t *testing.T) {
+	t.Parallel()
+	w := registryWorld(t).load(unrelated(1, 3), unrelated(2), unrelated(3))
+	w.Publish("ceis", Sanctions("ceis", Sanction{Document: string(numbered(3)), Name: "EMPRESA 3 LTDA", Category: unfit, Start: "01/01/2020"}))
+	w.links(unrelated(1), unrelated(2)).Want(t, "nodes.0.flags.*.rule", `["sanctioned_partner"]`, "owners.0.flags.*.rule", `["debarred"]`)
+}
+
+func TestTheLargestGraphStillFitsAReply(t *testing.T) {
+	t.Parallel()
+	companies := cooperatives(90, 1, 0)
+	owner := person(strings.Repeat("NOME COMPRIDO ", 8)+"INVENTADO", 1)
+	for i := range companies {
+		companies[i].RazaoSocial, companies[i].QSA = strings.Repeat("COMPANHIA DE NOME LONGO ", 6), []brazil.Partner{owner}
+	}
+	w := registryWorld(t).load(companies...)
+	w.Publish("ceis", Sanctions("ceis", Sanction{Document: owner.Documento, Name: owner.Nome, Category: unfit, Start: "01/01/2020"}))
+	w.connect().Data("cnpj_links", Args{"cnpjs": cnpjsOf(companies[:2]), "expand": []string{owner.Nome}}).
+		Want(t, "nodes.#", 80, "nodes.79.flags.0.rule", "sanctioned_partner", "groups.0.#", 80, "links.0.strength", "strong")
 }
 
 func TestCooperativesAreComparedInFullAndPaged(t *testing.T) {

@@ -64,7 +64,7 @@ func TestADayThatTheHistoryDoesNotReachIsWarnedOfEverywhere(t *testing.T) {
 	online.Register(after...)
 	for _, w := range []*world{online, registryWorld(t).loadOn(may, after...)} {
 		report := filepath.Join(t.TempDir(), "links.html")
-		WantText(t, w.linksOn(inMarch, "--report", report).Want(t, "links", "[]").At("warnings").String(), warning, "registry history --from")
+		WantText(t, w.linksOn(inMarch, "--report", report).Want(t, "links", "[]", "notCompared.*.field", `["history"]`).At("warnings").String(), warning, "registry history --from")
 		WantText(t, contentOf(t, report), warning)
 		for _, command := range [][]string{
 			{"links", string(numbered(1)), string(numbered(2))}, {"investigate", string(numbered(2))}, {"person", leaver.Nome, leaver.Documento},
@@ -104,6 +104,80 @@ func TestAPartnerWhoLeftADebarredCompanyStillMakesASuccessor(t *testing.T) {
 	longAgo := registryWorld(t).loadOn(today().AddDays(-500), before...).loadOn(today().AddDays(-470), after...).loadOn(may, after...)
 	longAgo.Publish("ceis", Sanctions("ceis", Sanction{Document: string(numbered(2)), Name: "EMPRESA 2 LTDA", Category: unfit, Start: today().Formatted()}))
 	longAgo.vet(string(numbered(1))).Want(t, "flags.*.severity", `["medium"]`)
+}
+
+func TestAPartnerWhoStaysSaysMoreThanOneWhoLeftLongAgo(t *testing.T) {
+	t.Parallel()
+	before, after := biddersOverTime()
+	stayer := person("MARIA PERMANENTE", 909090)
+	stayer.DataEntrada = "2005-01-01"
+	for _, c := range []*brazil.Company{&before[0], &before[1], &after[0], &after[1]} {
+		c.QSA = append(slices.Clip(c.QSA), stayer)
+	}
+	w := registryWorld(t).loadOn(today().AddDays(-500), before...).loadOn(today().AddDays(-470), after...).loadOn(may, after...)
+	w.Publish("ceis", Sanctions("ceis", Sanction{Document: string(numbered(2)), Name: "EMPRESA 2 LTDA", Category: unfit, Start: today().Formatted()}))
+	WantText(t, w.vet(string(numbered(1))).Want(t, "flags.*.severity", `["high"]`).At("flags.0.text").String(), stayer.Nome)
+}
+
+func TestARespeltPartnerIsFoundUnderBothNames(t *testing.T) {
+	t.Parallel()
+	const respelt = "CARLOS PASSAGEIRO FILHO"
+	before, after := biddersOverTime()
+	after[0].QSA = slices.Clone(after[0].QSA)
+	after[0].QSA[1].Nome = respelt
+	w := registryWorld(t).loadOn(march, before...).loadOn(april, before...).loadOn(may, after...)
+	w.Publish("ceis", Sanctions("ceis", Sanction{Document: leaver.Documento, Name: leaver.Nome, Category: unfit, Start: "01/01/2020"},
+		Sanction{Document: string(numbered(2)), Name: "EMPRESA 2 LTDA", Category: unfit, Start: today().Formatted()}))
+	explored := w.json(0, "links", string(numbered(1)), "--date", inMarch).At("data").Want(t, "groups.0.#", 2, "people.0.alsoWritten", JSON([]string{leaver.Nome}))
+	WantText(t, explored.At("links.0.via").String(), respelt, "também grafado "+leaver.Nome)
+	flags := w.vet(string(numbered(1))).Want(t, "flags.*.rule", `["possible_successor","sanctioned_partner"]`, "flags.1.party.name", respelt)
+	WantText(t, flags.At("flags.1.text").String(), "outra grafia")
+	found := w.json(0, "person", respelt, leaver.Documento).Want(t, "data.companies.*.relation", `["partner","former"]`)
+	WantText(t, found.At("data.warnings").String(), "também já grafou essa pessoa como "+leaver.Nome)
+}
+
+func TestSomebodyWhoCameBackKeepsBothStays(t *testing.T) {
+	t.Parallel()
+	before, after := biddersOverTime()
+	w := registryWorld(t).loadOn(march, before...).loadOn(april, unrelated(1), unrelated(2)).loadOn(may, after...)
+	w.linksOn(string(today())).Want(t, "links.0.standing", "ended", "links.0.until", march)
+	w.json(0, "person", leaver.Nome, leaver.Documento).Want(t, "data.companies.0.cameAfter", april, "data.companies.0.otherStays.0.until", march)
+}
+
+func TestTheRulesJudgeThePartnersOfTheDay(t *testing.T) {
+	t.Parallel()
+	bought, resold := unrelated(1), unrelated(1)
+	bought.QSA[0].DataEntrada = march.AddDays(-20)
+	resold.QSA = []brazil.Partner{leaver}
+	resold.QSA[0].DataEntrada = may.AddDays(-3)
+	w := registryWorld(t).loadOn(march, bought, unrelated(2)).loadOn(april, bought, unrelated(2)).loadOn(may, resold, unrelated(2))
+	w.Publish("ceis", Sanctions("ceis", Sanction{Document: leaver.Documento, Name: leaver.Nome, Category: unfit, Start: "01/01/2020"}))
+	then := w.vet(string(numbered(1)), "--date", inMarch).Want(t, "flags.*.rule", `["sanctioned_partner","recent_takeover"]`, "flags.0.standing", "later")
+	WantText(t, then.At("flags.1.text").String(), march.AddDays(-20).Formatted())
+	WantText(t, w.text(0, "links", string(numbered(1)), string(numbered(2)), "--date", inMarch), leaver.Nome+" (depois da data)")
+}
+
+func TestACaseTakesADepartureForTheEndOfALinkAndNotForANewOne(t *testing.T) {
+	t.Parallel()
+	for date, want := range map[string]string{"": `["ended"]`, inMarch: ""} {
+		before, after := biddersOverTime()
+		w := registryWorld(t).loadOn(march, before...).loadOn(april, before...)
+		c := w.connect()
+		think := func(number int) Value {
+			return c.Data("sequentialthinking", thought(number, "Licitantes: "+numbers(1, 2), Args{"date": date})).At("investigation")
+		}
+		compare := Args{"cnpjs": cnpjsOf(after), "date": date}
+		think(1)
+		c.Data("cnpj_links", compare)
+		think(2).Want(t, "groups.#", 1)
+		w.loadOn(may, after...)
+		c.Data("cnpj_links", compare).Want(t, "links.0.leftBy", may)
+		var changes []string
+		for _, change := range think(3).At("changes").Items() {
+			changes = append(changes, change.At("change").String())
+		}
+		WantEqual(t, strings.TrimPrefix(JSON(changes), "null"), want)
+	}
 }
 
 // partnersOnly leaves in a release's folder what `registry history` needs.
@@ -181,7 +255,7 @@ func TestAHistoryThatCannotBeReadIsAGap(t *testing.T) {
 	before, after := biddersOverTime()
 	w := registryWorld(t).loadOn(march, before...).loadOn(may, after...)
 	WantEqual(t, os.WriteFile(Must(filepath.Glob(filepath.Join(w.home, "registry", "history-*")))(t)[0], []byte("damaged"), 0o600), nil)
-	w.linksOn(inMarch).Want(t, "notCompared.*.field", `["history"]`)
+	w.linksOn(inMarch).Want(t, "notCompared.*.field", `["registry"]`)
 	w.vet(string(numbered(2)), "--date", inMarch).Want(t, "complete", false, "gaps.0.check", "owners")
 	w.json(0, "person", leaver.Nome, leaver.Documento).Want(t, "data.complete", false, "data.companies.#", 1)
 	WantText(t, w.text(0, "registry", "status"), "history of partners cannot be read")

@@ -90,7 +90,7 @@ func showNodeFlags(page *terminal.Page, nodes []linkgraph.Node) {
 	page.Heading("Alertas")
 	for i, node := range nodes {
 		for _, flag := range node.Flags {
-			what := texts.Join(", ", dossier.Label(flag.Rule), flag.Party.Name, dossier.Label(flag.Certainty))
+			what := texts.Join(", ", dossier.Label(flag.Rule), texts.Join(" ", flag.Party.Name, flag.Standing.Note()), dossier.Label(flag.Certainty))
 			page.Field(fmt.Sprint(i+1, "  ", dossier.Label(flag.Severity)), what)
 		}
 	}
@@ -120,7 +120,7 @@ func showGraph(page *terminal.Page, graph linkgraph.Graph) {
 	page.Heading("Vínculos")
 	for _, link := range graph.Links {
 		name, _ := links.Explain(link.Kind)
-		page.Field(numbered(link.A, link.B)+"  "+link.Weight(), name+": "+link.Via)
+		page.Field(numbered(link.A, link.B)+"  "+link.Weight(), name+": "+link.Describe())
 	}
 	if len(graph.Links) == 0 {
 		page.Line("  Nenhum, nos campos que puderam ser comparados.")

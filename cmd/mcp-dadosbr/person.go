@@ -46,6 +46,9 @@ func showPerson(page *terminal.Page, person dossier.Person) {
 	var rows [][]string
 	for _, company := range person.Companies {
 		tie := texts.Join(" ", company.DescribeRelation(), company.Describe(), company.Standing.Note())
+		for _, stay := range company.OtherStays {
+			tie += "; também " + stay.Describe()
+		}
 		rows = append(rows, []string{company.CNPJ.Formatted(), company.RazaoSocial, company.SituacaoCadastral, tie})
 	}
 	if len(rows) > 0 {

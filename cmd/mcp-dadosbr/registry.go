@@ -134,6 +134,9 @@ func (a *app) registryStatus(ctx context.Context) (registryStatus, error) {
 			status.Warn(fmt.Sprintf("The release of %s seems to have lost partners, so nobody's absence from it counts as a departure.", release.Date))
 		}
 	}
+	for _, hole := range status.History.Holes() {
+		status.Warn(fmt.Sprintf("The history has no sound release between %s and %s; `registry history --from` fills it.", hole.After, hole.Before))
+	}
 	return status, nil
 }
 

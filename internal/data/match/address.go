@@ -16,6 +16,8 @@ type place struct {
 	unit string
 	// streetType is no part of the building, since people write RUA for an avenue.
 	streetType string
+	// nameless marks a street that is only numbered or lettered, as a town can have several.
+	nameless bool
 }
 
 func placeOf(address brazil.Address) place {
@@ -24,20 +26,31 @@ func placeOf(address brazil.Address) place {
 		return place{}
 	}
 	streetType, street := streetName(address.Logradouro, number)
-	if street == "" {
+	if len(street) == 0 {
 		return place{}
 	}
-	return place{
-		building:   address.UF + "|" + brazil.Squeeze(address.Municipio) + "|" + street + "|" + number,
-		unit:       unitKey(append(rest, wordsOf(address.Complemento)...)),
-		streetType: streetType,
+	at := place{streetType: streetType, nameless: len(street) == 1 && (isNumber(street[0]) || isLetter(street[0]))}
+	if at.nameless {
+		// RUA 1 and AVENIDA 1 are two streets.
+		street = []string{cmp.Or(streetType, "RUA"), street[0]}
 	}
+	at.building = address.UF + "|" + brazil.Squeeze(address.Municipio) + "|" + strings.Join(street, " ") + "|" + number
+	var unit []string
+	for _, part := range unitParts(append(rest, wordsOf(address.Complemento)...)) {
+		// On a highway it is the kilometre that tells buildings apart.
+		if strings.HasPrefix(part, "KM ") {
+			at.building += " " + part
+		} else {
+			unit = append(unit, part)
+		}
+	}
+	at.unit = strings.Join(unit, " ")
+	return at
 }
 
 // houseNumber also returns the words that follow the number, as in "010 FUNDOS", which belong to the unit.
 func houseNumber(text string) (number string, rest []string) {
-	// The dot of 1.200 would otherwise part it in two.
-	words := withDigits(wordsOf(strings.ReplaceAll(text, ".", "")))
+	words := withDigits(wordsOf(joinDigits(text)))
 	if len(words) > 1 && isNumberSign(words[0]) {
 		words = words[1:]
 	}
@@ -53,36 +66,58 @@ func houseNumber(text string) (number string, rest []string) {
 	return words[0], words[1:]
 }
 
+// joinDigits takes out what stands between two digits, as in 1.200, or in 10-50 where a town numbers by the block.
+func joinDigits(text string) string {
+	pieces := strings.Fields(brazil.Fold(text))
+	var joined strings.Builder
+	for i, piece := range pieces {
+		if i > 0 && (!isNumber(piece) || !isDigit(pieces[i-1][len(pieces[i-1])-1])) {
+			joined.WriteByte(' ')
+		}
+		joined.WriteString(piece)
+	}
+	return joined.String()
+}
+
 var streetTypes = strings.Fields("RUA AVENIDA ALAMEDA PRACA TRAVESSA RODOVIA ESTRADA LARGO VIELA BECO LADEIRA PASSAGEM SERVIDAO VIA")
 
 // streetName returns a street's type and its name, without the house number that is often repeated at its end.
-func streetName(street, number string) (streetType, name string) {
-	words := slices.DeleteFunc(withDigits(wordsOf(street)), isLinkingWord)
+func streetName(street, number string) (streetType string, name []string) {
+	words := withDigits(wordsOf(street))
 	// The register has the type in a field of its own, and people write it again in the name.
 	for len(words) > 1 && slices.Contains(streetTypes, words[0]) {
 		streetType, words = words[0], words[1:]
 	}
-	if last := len(words) - 1; last > 0 && words[last] == number {
-		words = words[:last]
-		if last > 1 && isNumberSign(words[last-1]) {
-			words = words[:last-1]
+	words = withoutHouseNumber(slices.DeleteFunc(words, isLinkingWord), number)
+	for i, word := range words {
+		// RUA X is a lettered street, and RUA PIO X is not.
+		if len(words) > 1 || !isLetter(word) {
+			words[i] = cmp.Or(romanNumerals[word], word)
 		}
 	}
-	if len(words) == 1 && (isNumber(words[0]) || isLetter(words[0])) {
-		// Where streets are only numbered or lettered, RUA 1 and AVENIDA 1 are two streets.
-		return streetType, cmp.Or(streetType, "RUA") + " " + words[0]
+	return streetType, words
+}
+
+func withoutHouseNumber(words []string, number string) []string {
+	// A number with a letter, such as 10A, is two words.
+	for length := 1; length <= 2 && length < len(words); length++ {
+		name := words[:len(words)-length]
+		if strings.Join(words[len(name):], "") != number {
+			continue
+		}
+		if len(name) > 1 && isNumberSign(name[len(name)-1]) {
+			return name[:len(name)-1]
+		}
+		return name
 	}
-	for i, word := range words {
-		words[i] = cmp.Or(romanNumerals[word], word)
-	}
-	return streetType, strings.Join(words, " ")
+	return words
 }
 
 // unitLabels each open one part of a unit.
 var unitLabels = strings.Fields("SALA LOJA APT CONJ BLOCO ANDAR QUADRA LOTE CASA GALPAO BOX TORRE EDIFICIO MODULO ANEXO PAVILHAO KM FUNDOS FRENTE TERREO SOBRELOJA")
 
-// unitKey puts the parts of a unit in one order, so that BLOCO B SALA 4 is SALA 4 BLOCO B.
-func unitKey(words []string) string {
+// unitParts puts the parts of a unit in one order, so that BLOCO B SALA 4 is SALA 4 BLOCO B.
+func unitParts(words []string) []string {
 	words = withDigits(words)
 	// A floor's number may stand before its label, as in 3 ANDAR.
 	if i := slices.Index(words, "ANDAR"); i > 0 && isNumber(words[i-1]) && (i+1 == len(words) || !isNumber(words[i+1])) {
@@ -101,7 +136,7 @@ func unitKey(words []string) string {
 		}
 	}
 	slices.Sort(parts)
-	return strings.Join(slices.Compact(parts), " ")
+	return slices.Compact(parts)
 }
 
 // SameAddress reports whether a and b have one street and number, with the same unit or none on either.
@@ -110,11 +145,11 @@ func SameAddress(a, b brazil.Address) bool {
 	return first.building != "" && first.building == second.building && first.unit == second.unit && !MayBeTwoStreets(a, b)
 }
 
-// MayBeTwoStreets holds when both the street types and the CEPs differ. A town can have a RUA and an AVENIDA of one name.
+// MayBeTwoStreets holds when the CEPs differ, and a town could have both: a RUA and an AVENIDA of one name, or a RUA 1 in each district.
 func MayBeTwoStreets(a, b brazil.Address) bool {
-	first, second := placeOf(a).streetType, placeOf(b).streetType
-	typesDiffer := first != "" && second != "" && first != second
-	return typesDiffer && a.CEP != "" && b.CEP != "" && a.CEP != b.CEP
+	first, second := placeOf(a), placeOf(b)
+	typesDiffer := first.streetType != "" && second.streetType != "" && first.streetType != second.streetType
+	return (typesDiffer || first.nameless) && a.CEP != "" && b.CEP != "" && a.CEP != b.CEP
 }
 
 // SimilarStreet reports whether a and b may be two spellings of one street: with or without its

@@ -54,6 +54,13 @@ func TestAddressesMatchAsPeopleWriteThem(t *testing.T) {
 		{"RUA NUVENS|1|BLOCO 2 SALA 4", "RUA NUVENS|1|BLOCO 4 SALA 2", "building"},
 		{"RUA NUVENS|1|SALA 3A", "RUA NUVENS|1|SALA 3", "building"},
 		{"RUA NUVENS|1|SALA 3 E 4", "RUA NUVENS|1|SALA 7", "building"},
+		{"RUA NUVENS|1,200|", "RUA NUVENS|1 200|", "address"},
+		{"RUA NUVENS|1.050|", "RUA NUVENS|10-50|", "address"},
+		{"RUA NUVENS 10A|10A|", "RUA NUVENS|10 A|", "address"},
+		{"RUA XV|10|", "RUA 15|10|", "address"},
+		{"RUA NUVENS|10-50|", "RUA NUVENS|10-82|", ""},
+		{"TRAVESSA DA RUA NOVA|10|", "RUA NOVA|10|", ""},
+		{"RODOVIA BR 116|116|KM 10", "RODOVIA BR 116|116|KM 250", ""},
 		{"RUA NUVENS|10A|", "RUA NUVENS|10|", ""},
 		{"RUA 1|10|", "AVENIDA 1|10|", ""},
 		{"RUA X|10|", "RUA DEZ|10|", ""},
@@ -76,11 +83,15 @@ func TestAddressesMatchAsPeopleWriteThem(t *testing.T) {
 	}
 }
 
-func TestAnotherStreetTypeWithAnotherCEPMayBeAnotherStreet(t *testing.T) {
-	street, avenue := streetAddress("Rua Brasil", "10", ""), streetAddress("Avenida Brasil", "10", "")
-	street.CEP, avenue.CEP = "99999001", "99999002"
-	if match.SameAddress(street, avenue) || !match.MayBeTwoStreets(street, avenue) {
-		t.Error("they were taken for one street")
+func TestAnotherCEPMakesTwoStreetsOnlyWhereATownCouldHaveBoth(t *testing.T) {
+	for streets, want := range map[[2]string]bool{
+		{"Rua Brasil", "Avenida Brasil"}: true, {"Rua Um", "Rua 1"}: true, {"Rua Brasil", "R. Brasil"}: false,
+	} {
+		a, b := streetAddress(streets[0], "10", ""), streetAddress(streets[1], "10", "")
+		a.CEP, b.CEP = "99999001", "99999002"
+		if match.MayBeTwoStreets(a, b) != want || match.SameAddress(a, b) == want {
+			t.Errorf("%v: want %t", streets, want)
+		}
 	}
 }
 

@@ -127,7 +127,7 @@ func (r *Registry) Stakes(ctx context.Context, partner brazil.Partner, limit int
 			seen[company.CNPJ] = true
 			past, err := e.past(ctx, casefile.CompanyRecord{Company: company, Provenance: e.summary.Origin()})
 			stakes.PastUnknown = stakes.PastUnknown || err != nil
-			stays := slices.DeleteFunc(tenure.Of(company, e.summary.DataDate, past), func(stay tenure.Tenure) bool { return !slices.Contains(stay.Keys, key) })
+			stays := slices.DeleteFunc(tenure.Of(company, e.summary.DataDate, past), func(stay tenure.Tenure) bool { return !stay.Has(key) })
 			if len(stays) > 0 {
 				stakes.Found = append(stakes.Found, Stake{Company: company, Stays: stays})
 			}

@@ -42,6 +42,8 @@ type PartnerEntry struct {
 	Through []string      `json:"-"`
 	// Party is the partner, with the CNPJ of its head office if it is a company.
 	Party casefile.Party `json:"-"`
+	// ListedAs is set when the records are under another of the partner's spellings than the present one.
+	ListedAs string `json:"listedAs,omitempty"`
 	// Chain is the time in which every step of the way up held.
 	Chain tenure.Period `json:"-"`
 }

@@ -12,10 +12,10 @@ import (
 // party is all the entries of one company that stand for one partner.
 type party struct {
 	// entries are places in the timeline's entries, in rising order.
-	entries  []int
-	keys     []string
-	document string
-	in       []bool
+	entries   []int
+	spellings []Spelling
+	document  string
+	in        []bool
 }
 
 // identify sorts entries into parties, in the order of their first entries. A partner whose name
@@ -44,7 +44,7 @@ func identify(entries []Entry) []party {
 	}
 	parties = slices.DeleteFunc(parties, func(p party) bool { return p.entries == nil })
 	for i := range parties {
-		parties[i].keys = keysOf(parties[i], entries)
+		parties[i].spellings = spellingsOf(parties[i], entries)
 	}
 	return parties
 }
@@ -73,16 +73,26 @@ func documentOf(partner brazil.Partner) string {
 	return partner.Documento
 }
 
-// clues are the traits of which any one, within one company, shows two parties to be the same.
+// clues are the traits of which any one, within one company, shows two parties to be the same: the whole
+// name, or else the document and the start of a word of the name, together with the first name or the day of entry.
 func (p party) clues(entries []Entry) (clues []string) {
 	for _, i := range p.entries {
 		partner := entries[i].Partner
-		firstName, _, _ := strings.Cut(brazil.Fold(partner.Nome), " ")
-		clues = append(clues, texts.Prefixed("name ", brazil.Squeeze(partner.Nome)))
-		if p.document != "" {
-			clues = append(clues, "document "+p.document+firstName, texts.Prefixed("document "+p.document, string(partner.DataEntrada)))
-		} else {
-			clues = append(clues, texts.Prefixed("entry "+firstName, string(partner.DataEntrada)))
+		clues = append(clues, brazil.Squeeze(partner.Nome))
+		words := strings.Fields(brazil.Fold(partner.Nome))
+		for place, word := range words {
+			// Words such as DE and DOS are in too many names.
+			if len(word) <= 3 && place > 0 {
+				continue
+			}
+			// Misspellings, such as SOUSA for SOUZA, seldom touch the start of a word.
+			word = word[:min(len(word), 3)]
+			if partner.DataEntrada != "" && (p.document != "" || place == 0) {
+				clues = append(clues, p.document+"|"+word+"|"+string(partner.DataEntrada))
+			}
+			if p.document != "" && place > 0 {
+				clues = append(clues, p.document+"|"+word+"|"+words[0])
+			}
 		}
 	}
 	return texts.Distinct(clues...)
@@ -107,14 +117,20 @@ func (p *party) absorb(other party) {
 	}
 }
 
-// keysOf returns the keys of a party's entries, that of the latest release first.
-func keysOf(p party, entries []Entry) (keys []string) {
+// spellingsOf returns one for each key of a party's entries, that of the latest release first.
+func spellingsOf(p party, entries []Entry) (spellings []Spelling) {
+	seen := map[int]bool{}
 	for place := range slices.Backward(p.in) {
 		for _, i := range p.entries {
-			if entries[i].In[place] {
-				keys = append(keys, entries[i].Partner.Key())
+			if !entries[i].In[place] || seen[i] {
+				continue
+			}
+			seen[i] = true
+			spelling := spellingOf(entries[i].Partner)
+			if spelling.Key != "" && !slices.ContainsFunc(spellings, func(s Spelling) bool { return s.Key == spelling.Key }) {
+				spellings = append(spellings, spelling)
 			}
 		}
 	}
-	return texts.Distinct(keys...)
+	return spellings
 }

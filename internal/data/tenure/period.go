@@ -81,6 +81,22 @@ func (p Period) firstPossibleDay() brazil.Date {
 // Never holds for the overlap of two periods that have no day in common.
 func (p Period) Never() bool { return p.LeftBy != "" && p.LeftBy <= p.firstPossibleDay() }
 
+// Sure returns the period, or nothing for an overlap that is certain on no day, whose dates would run backwards.
+func (p Period) Sure() Period {
+	if p.Until != "" && p.Since > p.Until {
+		return Period{}
+	}
+	return p
+}
+
+// Nearer is negative when p is nearer to having held on the day than other. A period that never was is the farthest.
+func (p Period) Nearer(other Period, day brazil.Date) int {
+	if p.Never() != other.Never() {
+		return map[bool]int{true: 1, false: -1}[p.Never()]
+	}
+	return p.On(day).Compare(other.On(day))
+}
+
 // Overlap returns the time in which both periods held, as for two partnerships of one person, or two steps of a chain.
 func (p Period) Overlap(other Period) Period {
 	both := Period{
@@ -105,15 +121,18 @@ func earliest(a, b brazil.Date) brazil.Date {
 
 // Describe words the period for analysts. It is empty when nothing is known of it.
 func (p Period) Describe() string {
-	if p.Never() {
-		return "em épocas diferentes"
+	switch {
+	case p.Never():
+		return "em épocas diferentes (um vínculo acabou até " + p.LeftBy.Formatted() + ", e o outro começou em " + p.firstPossibleDay().Formatted() + " ou depois)"
+	case p.Sure() != p:
+		return "que só pode ter existido entre " + p.firstPossibleDay().Formatted() + " e " + p.LeftBy.Formatted()
 	}
 	return texts.Join(", ", p.describeStart(), p.describeEnd())
 }
 
 func (p Period) describeStart() string {
 	if p.CameAfter != "" {
-		return "com início entre " + p.CameAfter.Formatted() + " e " + p.Since.Formatted()
+		return "com início entre " + p.firstPossibleDay().Formatted() + " e " + p.Since.Formatted()
 	}
 	return texts.Prefixed("desde ", p.Since.Formatted())
 }
@@ -131,6 +150,8 @@ func (p Period) Remark(day brazil.Date) string {
 	switch standing := p.On(day); {
 	case p.Never():
 		return p.Describe()
+	case p.Sure() != p:
+		return p.Describe() + " " + standing.Note()
 	case standing == Ended:
 		return p.describeEnd() + ", antes da data de referência"
 	case standing == Later && p.CameAfter == "":

@@ -27,7 +27,7 @@ type Release struct {
 type Releases []Release
 
 const (
-	// monthsCompared is how many earlier releases show what a release should be like.
+	// monthsCompared is how many releases on either side show what a release should be like.
 	monthsCompared = 3
 	// The real list only grows, by under 1% a month. Even its smallest zip is over 2% of it.
 	mostGrowth, mostLoss = 0.01, 0.02
@@ -40,28 +40,21 @@ const (
 func (all Releases) Judged() Releases {
 	judged := slices.Clone(all)
 	for i, release := range all {
-		earlier := all[max(0, i-monthsCompared):i]
+		earlier, later := all[max(0, i-monthsCompared):i], all[i+1:min(len(all), i+1+monthsCompared)]
 		expected := 0.0
 		for _, other := range earlier {
 			expected = max(expected, float64(other.Partners))
 		}
-		if i+1 < len(all) {
-			next := all[i+1]
-			months := float64(daysBetween(release.Date, next.Date)) / 30
-			expected = max(expected, float64(next.Partners)*(1-mostGrowth*months))
+		if len(later) > 0 {
+			months := float64(daysBetween(release.Date, later[0].Date)) / 30
+			expected = max(expected, float64(later[0].Partners)*(1-mostGrowth*months))
 		}
 		lost := expected - float64(release.Partners)
-		judged[i].Damaged = (lost > fewRows && lost > mostLoss*expected) || release.Unreadable > earlier.usuallyUnreadable()
+		// A bad row that the Receita repeats every month hides nobody who was listed before, and must not spoil them all.
+		readsBetter := func(other Release) bool { return other.Unreadable < release.Unreadable }
+		judged[i].Damaged = (lost > fewRows && lost > mostLoss*expected) || slices.ContainsFunc(slices.Concat(earlier, later), readsBetter)
 	}
 	return judged
-}
-
-// usuallyUnreadable allows for a bad row that the Receita repeats every month, which would otherwise spoil them all.
-func (all Releases) usuallyUnreadable() int {
-	if len(all) < monthsCompared {
-		return 0
-	}
-	return slices.MinFunc(all, func(a, b Release) int { return a.Unreadable - b.Unreadable }).Unreadable
 }
 
 func daysBetween(from, to brazil.Date) int {
@@ -82,28 +75,62 @@ func (all Releases) Reach() brazil.Date {
 	return ""
 }
 
-// Warning tells analysts when the releases cannot show all who were partners on a past day. Otherwise it is empty.
+// Hole is a stretch between two sound releases in which a month is missing or damaged.
+type Hole struct{ After, Before brazil.Date }
+
+// Holes returns them in order.
+func (all Releases) Holes() (holes []Hole) {
+	sound := all.sound()
+	for i := 1; i < len(sound); i++ {
+		if daysBetween(sound[i-1].Date, sound[i].Date) > longestStep {
+			holes = append(holes, Hole{After: sound[i-1].Date, Before: sound[i].Date})
+		}
+	}
+	return holes
+}
+
+// Warning tells analysts when the releases cannot show all who were partners on a day. Otherwise it is empty.
 func (all Releases) Warning(day, today brazil.Date) string {
+	sound := all.sound()
+	if len(sound) == 0 {
+		return ifPast(day, today, "Sem histórico de sócios, "+invisible(day)+"depois não aparece. Importe o cadastro local e use "+advice(day)+".")
+	}
+	first, last := sound[0].Date, sound[len(sound)-1].Date
+	begins := "O histórico de sócios começa em " + first.Formatted() + ", e " + invisible(day) + "antes disso não aparece. "
+	switch {
+	case day > last && all[len(all)-1].Damaged:
+		return "A base da Receita de " + all[len(all)-1].Date.Formatted() + " veio incompleta, e quem entrou em uma sociedade depois de " +
+			last.Formatted() + " pode não aparecer. Baixe-a e importe-a de novo."
+	case day > last.AddDays(longestStep):
+		// For today the record's own age says as much.
+		return ifPast(day, today, "O histórico de sócios termina em "+last.Formatted()+", e quem entrou e saiu depois não aparece. Importe uma base mais nova e use "+advice(last)+".")
+	case string(day) < FirstMonth:
+		return begins + "A Receita só publica bases desde 05/2023; consulte a Junta Comercial."
+	case day < first:
+		return ifPast(day, today, begins+"Use "+advice(day)+".")
+	}
+	for _, hole := range all.Holes() {
+		if hole.After < day && day < hole.Before {
+			return "O histórico de sócios não tem base íntegra entre " + hole.After.Formatted() + " e " + hole.Before.Formatted() +
+				", e quem entrou e saiu nesse intervalo não aparece. Use " + advice(day) + "."
+		}
+	}
+	return ""
+}
+
+func ifPast(day, today brazil.Date, warning string) string {
 	if day >= today {
 		return ""
 	}
-	sound := all.sound()
-	next := slices.IndexFunc(sound, func(release Release) bool { return release.Date > day })
-	// The release of the day's own month may be dated after it, so the advice starts one month earlier.
+	return warning
+}
+
+func invisible(day brazil.Date) string {
+	return "ex-sócios são invisíveis: quem era sócio em " + day.Formatted() + " e saiu "
+}
+
+// advice starts a month early, since the release of the day's own month may be dated after it.
+func advice(day brazil.Date) string {
 	month := max(FirstMonth, string(day.AddDays(-longestStep))[:len(FirstMonth)])
-	advice := "`mcp-dadosbr registry history --from " + month + "`"
-	invisible := "ex-sócios são invisíveis: quem era sócio em " + day.Formatted() + " e saiu "
-	switch {
-	case len(sound) == 0:
-		return "Sem histórico de sócios, " + invisible + "depois não aparece. Importe o cadastro local e use " + advice + "."
-	case next == 0 && string(day) < FirstMonth:
-		return "O histórico de sócios começa em " + sound[0].Date.Formatted() + ", e " + invisible +
-			"antes disso não aparece. A Receita só publica bases desde 05/2023; consulte a Junta Comercial."
-	case next == 0:
-		return "O histórico de sócios começa em " + sound[0].Date.Formatted() + ", e " + invisible + "antes disso não aparece. Use " + advice + "."
-	case next > 0 && day > sound[next-1].Date && daysBetween(sound[next-1].Date, sound[next].Date) > longestStep:
-		return "O histórico de sócios não tem base íntegra entre " + sound[next-1].Date.Formatted() + " e " + sound[next].Date.Formatted() +
-			", e quem entrou e saiu nesse intervalo não aparece. Use " + advice + "."
-	}
-	return ""
+	return "`mcp-dadosbr registry history --from " + month + "`"
 }

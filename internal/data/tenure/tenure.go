@@ -15,12 +15,35 @@ type Tenure struct {
 	// Partner is the latest entry of that stay.
 	brazil.Partner
 	Period
-	// Keys has Partner.Key for each way in which the partner was written, the latest first. It is empty without a document.
-	Keys []string
+	// Spellings has each way in which the company's releases wrote the partner, the latest first. It is empty without a document.
+	Spellings []Spelling
+	// Others are the partner's other stays in the company. Only On sets them.
+	Others []Period
 	// Listed is set when the company's present record has the partner.
 	Listed bool
 	// party is the same for all the stays of one partner in one company.
 	party int
+}
+
+// Spelling is a name and a document, with their Key.
+type Spelling struct{ Key, Name, Document string }
+
+func spellingOf(partner brazil.Partner) Spelling {
+	return Spelling{Key: partner.Key(), Name: partner.Nome, Document: partner.Documento}
+}
+
+// Has reports whether any of the partner's spellings has that key.
+func (t *Tenure) Has(key string) bool {
+	return slices.ContainsFunc(t.Spellings, func(s Spelling) bool { return s.Key == key })
+}
+
+// Variants returns the partner under each spelling, for a search that must miss none.
+func (t *Tenure) Variants() []brazil.Partner {
+	variants := make([]brazil.Partner, len(t.Spellings))
+	for i, spelling := range t.Spellings {
+		variants[i] = brazil.Partner{Nome: spelling.Name, Documento: spelling.Document, Tipo: t.Tipo}
+	}
+	return variants
 }
 
 // Past is what the releases have said about one company's partners.
@@ -41,8 +64,12 @@ func OfRecord(company brazil.Company) []Tenure {
 	tenures := make([]Tenure, len(people))
 	for i, partner := range people {
 		tenures[i] = Tenure{Partner: partner, Period: Period{Since: partner.DataEntrada}, Listed: true, party: i}
-		if key := partner.Key(); key != "" {
-			tenures[i].Keys = []string{key}
+		if spelling := spellingOf(partner); spelling.Key != "" {
+			tenures[i].Spellings = []Spelling{spelling}
+		}
+		// The owner of a sole trader is in its name and has no entry of their own.
+		if i == len(company.QSA) && company.MatrizFilial != brazil.Filial {
+			tenures[i].Since = company.DataInicioAtividade
 		}
 	}
 	return tenures
@@ -59,12 +86,22 @@ func Of(company brazil.Company, recordDay brazil.Date, past Past) []Tenure {
 	for number, party := range identify(line.entries) {
 		tenures = append(tenures, line.staysOf(party, number)...)
 	}
-	// The owner of a sole trader is in its name, and in no list of partners.
-	for _, owner := range OfRecord(company)[len(company.QSA):] {
-		owner.party = len(tenures)
-		tenures = append(tenures, owner)
+	if _, isSoleTrader := company.Owner(); isSoleTrader {
+		return withOwner(tenures, OfRecord(company)[len(company.QSA)])
 	}
 	return tenures
+}
+
+// withOwner adds a sole trader's owner, who is in no list of partners. One who was a partner before the company became theirs alone never left.
+func withOwner(tenures []Tenure, owner Tenure) []Tenure {
+	owner.party = len(tenures)
+	for i, stay := range slices.Backward(tenures) {
+		if stay.Has(owner.Key()) {
+			tenures[i].Period, tenures[i].Listed = Period{CameAfter: stay.CameAfter, Since: stay.Since}, true
+			return tenures
+		}
+	}
+	return append(tenures, owner)
 }
 
 // On returns, for each partner, the stay that is nearest to having held on the day.
@@ -77,9 +114,12 @@ func On(tenures []Tenure, day brazil.Date) []Tenure {
 			continue
 		}
 		// Stays are in order of time, so of two that have ended the second is nearer, and of two to come the first.
-		standing := stay.On(day)
-		if order := standing.Compare(nearest[last].On(day)); order < 0 || (order == 0 && standing == Ended) {
-			nearest[last] = stay
+		standing, kept := stay.On(day), &nearest[last]
+		if order := standing.Compare(kept.On(day)); order < 0 || (order == 0 && standing == Ended) {
+			stay.Others = append(kept.Others, kept.Period)
+			*kept = stay
+		} else {
+			kept.Others = append(kept.Others, stay.Period)
 		}
 	}
 	return nearest
@@ -161,7 +201,7 @@ func (line timeline) staysOf(p party, number int) (stays []Tenure) {
 
 // stay describes the party between two places of the timeline. lastAbsent is the last telling date before, if there is one.
 func (line timeline) stay(p party, first, last int, lastAbsent brazil.Date, returned bool) Tenure {
-	stay := Tenure{Keys: p.keys, Listed: p.entries[0] < line.recorded}
+	stay := Tenure{Spellings: p.spellings, Listed: p.entries[0] < line.recorded}
 	named := false
 	for _, i := range p.entries {
 		entry := line.entries[i]
@@ -180,10 +220,14 @@ func (line timeline) stay(p party, first, last int, lastAbsent brazil.Date, retu
 	if lastAbsent == "" {
 		return stay
 	}
-	// An entry date that a release contradicts is that of an earlier stay, or is wrong.
-	believable := stay.Since > lastAbsent || (!returned && stay.Since > lastAbsent.AddDays(-filingDays))
-	if !believable {
+	switch declared := stay.Since; {
+	case declared > lastAbsent:
+	case declared == "" || returned:
+		// An entry date from before a departure is that of the earlier stay.
 		stay.CameAfter, stay.Since = lastAbsent, line.dates[first]
+	case declared <= lastAbsent.AddDays(-filingDays):
+		// Either the date is wrong or it was filed very late, so the days in between are in doubt.
+		stay.CameAfter, stay.Since = declared.AddDays(-1), line.dates[first]
 	}
 	return stay
 }

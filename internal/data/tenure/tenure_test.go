@@ -66,21 +66,23 @@ func TestWhatIsADepartureAndWhatIsNot(t *testing.T) {
 		months months
 		want   []string
 	}{
-		"gone":               {months{{ana, anchor}, {anchor}}, []string{left}},
-		"a married name":     {months{{person("ANA SOLTEIRA", "111111", "2010-01-01")}, {ana}}, []string{stayed}},
-		"a first name fixed": {months{{person("ANNA INVENTADA", "111111", "2010-01-01")}, {ana}}, []string{stayed}},
-		"a lost document":    {months{{ana}, {person(ana.Nome, "", "2010-01-01")}, {ana}}, []string{stayed}},
-		"a CNPJ and a root":  {months{{holding}, {renamed}}, []string{"OUTRO NOME: "}},
-		"a reset entry date": {months{{ana}, {person(ana.Nome, "111111", "2026-02-01")}}, []string{stayed}},
-		"a damaged month":    {months{{ana, anchor}, {lost, anchor}, {ana, anchor}}, []string{stayed}},
-		"a month of nobody":  {months{{ana}, {}, {ana}}, []string{stayed}},
-		"a damaged last":     {months{{ana, anchor}, {lost, anchor}}, []string{stayed + ", sem confirmação depois de 10/01/2026"}},
-		"gone after damage":  {months{{ana, anchor}, {lost, anchor}, {anchor}}, []string{stayed + ", com saída entre 10/01/2026 e 10/03/2026"}},
-		"a namesake":         {months{{ana}, {person(ana.Nome, "333333", "2026-02-01")}}, []string{"ANA INVENTADA: desde 01/02/2026", left}},
-		"the same digits":    {months{{ana}, {person("ZECA OUTRO", "111111", "2026-02-01")}}, []string{"ZECA OUTRO: desde 01/02/2026", left}},
+		"gone":                           {months{{ana, anchor}, {anchor}}, []string{left}},
+		"a married name":                 {months{{person("ANA SOLTEIRA", "111111", "2010-01-01")}, {ana}}, []string{stayed}},
+		"a first name fixed":             {months{{person("ANNA INVENTADA", "111111", "2010-01-01")}, {ana}}, []string{stayed}},
+		"a lost document":                {months{{ana}, {person(ana.Nome, "", "2010-01-01")}, {ana}}, []string{stayed}},
+		"a CNPJ and a root":              {months{{holding}, {renamed}}, []string{"OUTRO NOME: "}},
+		"a reset entry date":             {months{{ana}, {person(ana.Nome, "111111", "2026-02-01")}}, []string{stayed}},
+		"a damaged month":                {months{{ana, anchor}, {lost, anchor}, {ana, anchor}}, []string{stayed}},
+		"a month of nobody":              {months{{ana}, {}, {ana}}, []string{stayed}},
+		"a damaged last":                 {months{{ana, anchor}, {lost, anchor}}, []string{stayed + ", sem confirmação depois de 10/01/2026"}},
+		"gone after damage":              {months{{ana, anchor}, {lost, anchor}, {anchor}}, []string{stayed + ", com saída entre 10/01/2026 e 10/03/2026"}},
+		"a namesake":                     {months{{ana}, {person(ana.Nome, "333333", "2026-02-01")}}, []string{"ANA INVENTADA: desde 01/02/2026", left}},
+		"the same digits":                {months{{ana}, {person("ZECA OUTRO", "111111", "2026-02-01")}}, []string{"ZECA OUTRO: desde 01/02/2026", left}},
+		"the same digits and day":        {months{{ana}, {person("ZECA OUTRO", "111111", "2010-01-01")}}, []string{"ZECA OUTRO: com início entre 01/01/2010 e 10/02/2026", left}},
+		"the same digits and first name": {months{{ana}, {person("ANA OUTRA", "111111", "2026-02-01")}}, []string{"ANA OUTRA: desde 01/02/2026", left}},
 		"back with the old date": {
 			months{{ana, anchor}, {anchor}, {ana, anchor}},
-			[]string{left, "ANA INVENTADA: com início entre 10/02/2026 e 10/03/2026"},
+			[]string{left, "ANA INVENTADA: com início entre 11/02/2026 e 10/03/2026"},
 		},
 		"filed late": {months{{anchor}, {anchor, person(ana.Nome, "111111", "2026-01-02")}}, []string{"ANA INVENTADA: desde 02/01/2026"}},
 	} {
@@ -88,9 +90,11 @@ func TestWhatIsADepartureAndWhatIsNot(t *testing.T) {
 	}
 }
 
-func TestAnEarlierSpellingIsKeptAsAKey(t *testing.T) {
+func TestAnEarlierSpellingIsKept(t *testing.T) {
 	single := person("ANA SOLTEIRA", "111111", "2010-01-01")
-	WantEqual(t, stays([]brazil.Partner{single}, []brazil.Partner{ana})[0].Keys, []string{ana.Key(), single.Key()})
+	WantEqual(t, stays([]brazil.Partner{single}, []brazil.Partner{ana})[0].Spellings, []tenure.Spelling{
+		{Key: ana.Key(), Name: ana.Nome, Document: ana.Documento}, {Key: single.Key(), Name: single.Nome, Document: single.Documento},
+	})
 }
 
 func TestAProvidersCopyEndsAStayOnlyWhenItIsTheNewest(t *testing.T) {
@@ -98,6 +102,18 @@ func TestAProvidersCopyEndsAStayOnlyWhenItIsTheNewest(t *testing.T) {
 	record := brazil.Company{QSA: []brazil.Partner{anchor}}
 	WantEqual(t, described(tenure.Of(record, month(5), past)), []string{"ANA INVENTADA: desde 01/01/2010, com saída entre 10/03/2026 e 10/05/2026"})
 	WantEqual(t, described(tenure.Of(record, month(1), past)), []string{"ANA INVENTADA: desde 01/01/2010"})
+}
+
+func TestAPartnerWhoBecameTheSoleTraderNeverLeft(t *testing.T) {
+	record := brazil.Company{RazaoSocial: ana.Nome + " " + ana.Documento, NaturezaJuridica: brazil.Coded{Codigo: "2135"}}
+	past := tenure.Past{Releases: tenure.Releases{{Date: month(1)}, {Date: month(2)}}, Entries: []tenure.Entry{{Partner: ana, In: []bool{true, false}}}}
+	WantEqual(t, described(tenure.Of(record, month(2), past)), []string{"ANA INVENTADA: desde 01/01/2010"})
+}
+
+func TestAnOverlapThatIsCertainOnNoDayHasNoDatesThatRunBackwards(t *testing.T) {
+	both := tenure.Period{Until: month(3), LeftBy: month(4)}.Overlap(tenure.Period{Since: "2026-04-01"})
+	WantEqual(t, both.Sure(), tenure.Period{})
+	WantEqual(t, both.Remark(month(1)), "que só pode ter existido entre 01/04/2026 e 10/04/2026 (depois da data)")
 }
 
 func TestTheNearestStayStandsForItsPartner(t *testing.T) {
@@ -145,7 +161,7 @@ func TestAReleaseThatLostRowsIsDamaged(t *testing.T) {
 		"a short last":    {[]int{10000, 10050, 9300}, []int{0, 0, 0}, "--x"},
 		"a tiny list":     {[]int{12, 5, 9}, []int{0, 0, 0}, "---"},
 		"a bad row":       {[]int{100, 100, 100}, []int{0, 1, 0}, "-x-"},
-		"a lasting fault": {[]int{100, 100, 100, 100, 100}, []int{1, 1, 1, 1, 2}, "xxx-x"},
+		"a lasting fault": {[]int{100, 100, 100, 100, 100}, []int{1, 1, 1, 1, 2}, "----x"},
 	} {
 		var releases tenure.Releases
 		for i := range test.partners {
@@ -162,11 +178,13 @@ func TestAReleaseThatLostRowsIsDamaged(t *testing.T) {
 func TestADayThatTheReleasesDoNotReachIsWarnedOf(t *testing.T) {
 	const today = "2026-12-01"
 	releases := tenure.Releases{{Date: month(3)}, {Date: month(4)}, {Date: month(5), Damaged: true}, {Date: month(6)}}
-	for _, day := range []brazil.Date{month(3), "2026-03-20", month(4), month(6), "2026-08-01", today} {
+	for _, day := range []brazil.Date{month(3), "2026-03-20", month(4), month(6), "2026-07-15", today} {
 		WantEqual(t, releases.Warning(day, today), "")
 	}
 	WantText(t, releases.Warning("2026-03-09", today), "começa em 10/03/2026", "ex-sócios são invisíveis", "--from 2026-01")
 	WantText(t, releases.Warning("2026-05-10", today), "entre 10/04/2026 e 10/06/2026")
+	WantText(t, releases.Warning("2026-09-01", today), "termina em 10/06/2026")
+	WantText(t, releases[:3].Warning(today, today), "10/05/2026 veio incompleta")
 	WantText(t, releases.Warning("2020-01-01", today), "Junta Comercial")
 	WantText(t, tenure.Releases{}.Warning("2026-11-30", today), "ex-sócios são invisíveis")
 	WantEqual(t, tenure.Releases{}.Warning(today, today), "")

@@ -5,6 +5,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/tenure"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/linkgraph"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/links"
 )
@@ -35,7 +36,8 @@ func (c *Comparison) follow(next compared, earlier []compared) {
 		}
 	}
 	for _, link := range next.Links {
-		if !next.Asked(link.A) && !next.Asked(link.B) {
+		// A link that had ended before the comparison's day shows only that it no longer holds.
+		if link.Standing == tenure.Ended || (!next.Asked(link.A) && !next.Asked(link.B)) {
 			continue
 		}
 		found := Link{
@@ -97,7 +99,7 @@ func (g compared) wouldShow(link Link) bool {
 	if !ok {
 		needs = []string{"qsa", "ownership"}
 	}
-	needs = slices.Concat(needs, []string{"record", "downward", "registry", "history"})
+	needs = slices.Concat(needs, []string{"record", "downward", "registry"})
 	return !slices.ContainsFunc(g.NotCompared, func(gap linkgraph.Gap) bool {
 		return slices.Contains(needs, gap.Field) && (slices.Contains(gap.CNPJs, link.A) || slices.Contains(gap.CNPJs, link.B))
 	})

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
@@ -39,6 +40,8 @@ type Holding struct {
 	// Period is the time in which every step of the way down held, and Standing is that of the day asked about.
 	tenure.Period
 	Standing tenure.Standing `json:"standing,omitempty"`
+	// OtherStays are the partner's other times in the company, if they left and came back.
+	OtherStays []tenure.Period `json:"otherStays,omitempty"`
 }
 
 // DescribeRelation words the person's tie to the company, for analysts.
@@ -65,6 +68,8 @@ type holdings struct {
 	// places has, by root, where each is in companies.
 	places      map[string]int
 	pastUnknown bool
+	// spellings start with the one that was asked for.
+	spellings []brazil.Partner
 }
 
 // holdingsOf goes down from a person, as many levels as a tree of owners goes up.
@@ -98,7 +103,16 @@ func (b *Batch) holdingsOf(ctx context.Context, person brazil.Partner, day, toda
 
 func (h *holdings) descend(ctx context.Context, b *Batch, person brazil.Partner) error {
 	h.companies = []Holding{}
-	level, err := h.addCompaniesOf(ctx, b, person, Holding{})
+	var level []Holding
+	// A company that has respelt the person's name shows under what other name to look.
+	h.spellings = []brazil.Partner{person}
+	for i := 0; i < len(h.spellings); i++ {
+		added, err := h.addCompaniesOf(ctx, b, h.spellings[i], Holding{})
+		if err != nil {
+			return err
+		}
+		level = append(level, added...)
+	}
 	for range maxOwnerLevels - 1 {
 		var next []Holding
 		for _, above := range level {
@@ -112,7 +126,7 @@ func (h *holdings) descend(ctx context.Context, b *Batch, person brazil.Partner)
 		level = next
 	}
 	slices.SortStableFunc(h.companies, func(a, b Holding) int { return a.Standing.Compare(b.Standing) })
-	return err
+	return nil
 }
 
 // addCompaniesOf adds, and returns, those that have or had a partner. above is that partner's own holding, unless it is the person.
@@ -124,6 +138,9 @@ func (h *holdings) addCompaniesOf(ctx context.Context, b *Batch, partner brazil.
 		h.AddGap(casefile.GapOverLimit, fmt.Sprintf("A pessoa tem mais de %d empresas, e só as mais próximas aparecem.", maxPersonsCompanies))
 	}
 	for _, stake := range stakes.Found[:min(len(stakes.Found), room)] {
+		if above.CNPJ == "" {
+			h.learnSpellings(stake.Stays[0].Variants())
+		}
 		holding := h.holdingOf(stake, above)
 		place, known := h.places[holding.CNPJ.Root()]
 		switch {
@@ -140,16 +157,36 @@ func (h *holdings) addCompaniesOf(ctx context.Context, b *Batch, partner brazil.
 	return added, err
 }
 
+func (h *holdings) learnSpellings(variants []brazil.Partner) {
+	for _, variant := range variants {
+		if !slices.ContainsFunc(h.spellings, func(known brazil.Partner) bool { return known.Key() == variant.Key() }) {
+			h.spellings = append(h.spellings, variant)
+		}
+	}
+}
+
+// spellingsWarning is empty unless the registry has the person under another name too.
+func (h *holdings) spellingsWarning() string {
+	var names []string
+	for i := 1; i < len(h.spellings); i++ {
+		names = append(names, h.spellings[i].Nome)
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return "O cadastro também já grafou essa pessoa como " + strings.Join(names, "; ") + ". As empresas incluem essas grafias, mas as listas não: consulte-as também."
+}
+
 func (h *holdings) holdingOf(stake registry.Stake, above Holding) Holding {
 	company, stay := stake.Company, tenure.On(stake.Stays, h.day)[0]
 	holding := Holding{
 		CNPJ: company.CNPJ, RazaoSocial: company.RazaoSocial, SituacaoCadastral: company.SituacaoCadastral,
-		Relation: relationPartner, Role: stay.Qualificacao, Through: above.CNPJ, Period: above.Overlap(stay.Period),
+		Relation: relationPartner, Role: stay.Qualificacao, Through: above.CNPJ, Period: above.Overlap(stay.Period), OtherStays: stay.Others,
 	}
 	if above.CNPJ != "" {
 		holding.Relation = relationIndirect
 	} else if company.SoleTrader() && stay.Listed {
-		holding.Relation, holding.Since = relationSoleTrader, company.DataInicioAtividade
+		holding.Relation = relationSoleTrader
 	}
 	holding.Standing = holding.On(h.day)
 	if holding.Standing == tenure.Ended {

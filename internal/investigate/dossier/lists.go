@@ -158,13 +158,29 @@ func (l *listSearch) owners(ctx context.Context, tree *ownership.Tree) (entries 
 		if holder.CNPJ != "" && !holder.Repeated {
 			l.noteDamagedRows(ctx, "sócia "+holder.Nome, holder.Nome)
 		}
-		if records := l.records(ctx, l.keyOf(holder)); len(records) > 0 {
+		if records, listedAs := l.owner(ctx, holder); len(records) > 0 {
 			entries = append(entries, source.PartnerEntry{
-				Partner: holder.Partner, Records: records, Party: holder.Party(), Path: holder.Path, Through: holder.Through, Chain: holder.Chain,
+				Partner: holder.Partner, Records: records, ListedAs: listedAs,
+				Party: holder.Party(), Path: holder.Path, Through: holder.Through, Chain: holder.Chain,
 			})
 		}
 	}
 	return entries
+}
+
+// owner returns the records under all of an owner's spellings, and names an earlier spelling that has some.
+func (l *listSearch) owner(ctx context.Context, holder *ownership.Holder) (records []casefile.Record, listedAs string) {
+	key := l.keyOf(holder)
+	records = l.records(ctx, key)
+	if key == "" || key != holder.Key {
+		return records, ""
+	}
+	for _, earlier := range holder.Spellings[1:] {
+		if more := l.records(ctx, earlier.Key); len(more) > 0 {
+			records, listedAs = slices.Concat(records, more), earlier.Name
+		}
+	}
+	return records, listedAs
 }
 
 // keyOf is "" for an owner whom the list cannot name.

@@ -93,6 +93,7 @@ func (v *Vetter) LookUpPerson(ctx context.Context, request PersonRequest) (Perso
 		texts.Distinct(holdings.Limit, b.skippedLimit()))
 	person.Warn(incompleteWarning("A consulta está incompleta", r.Gaps), "A pessoa é reconhecida só pelo nome e por seis dígitos do CPF, então tudo aqui pode ser de um homônimo. "+
 		"O nome precisa estar inteiro e exato: abreviado ou com outro sobrenome, nada é encontrado.")
+	person.Warn(holdings.spellingsWarning())
 	person.Warn(r.AllWarnings()...)
 	v.keepPerson(ctx, &person)
 	return person, nil

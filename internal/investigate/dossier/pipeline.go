@@ -69,6 +69,11 @@ func gatherRecords(s *subject, r *Result) {
 		return
 	}
 	r.facts.Company, r.facts.HeadOffice, r.facts.Owners = record, s.headOffice(), r.tree.Records
+	for _, holder := range r.tree.PartnersOnTheDay() {
+		partner := holder.Partner
+		partner.DataEntrada = holder.Since
+		r.facts.Partners = append(r.facts.Partners, partner)
+	}
 }
 
 // findBuyer returns a gap if the buyer's record cannot be had. Any debarment may then bind it.

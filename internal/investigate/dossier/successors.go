@@ -68,10 +68,11 @@ func (b *Batch) successorsLimit() string {
 	switch summary, err := b.registrySummary(); {
 	case casefile.CodeOf(err) == casefile.NotConfigured:
 		return successorsTopic + " (é preciso o cadastro local; veja `mcp-dadosbr registry`)"
-	case summary.Lacking() != nil:
+	case summary.Lacking() != nil || b.releases().Reach() == "":
 		return successorsTopic + ", em parte (só o CEIS é consultado, e o cadastro local tem falhas)"
 	}
-	return successorsTopic + " pelo TCU (só o CEIS é consultado)"
+	return successorsTopic + " pelo TCU (só o CEIS é consultado), ou cujo sócio saiu da sancionada antes de " +
+		b.releases().Reach().Formatted() + " (`mcp-dadosbr registry history` traz meses anteriores)"
 }
 
 type successorSearch struct {
@@ -79,7 +80,7 @@ type successorSearch struct {
 	facts        *rules.Facts
 	ceis         *datasets.List
 	registryDate brazil.Date
-	// holdings counts the companies that the partners have, and seen has the roots of the listed ones.
+	// holdings counts the companies that the partners have, and seen has the roots of the listed ones that need no second look.
 	holdings    int
 	seen        []string
 	pastUnknown bool
@@ -87,12 +88,8 @@ type successorSearch struct {
 
 // partners returns those who can be searched for and may have been partners on the day. The last to join
 // comes first, because a sibling is reported with the partner whose arrival says the most.
-func (s *successorSearch) partners(tree *ownership.Tree) (partners []*ownership.Holder) {
-	for i := range tree.Holders {
-		if holder := &tree.Holders[i]; holder.Level() == 1 && holder.Key != "" && holder.Standing.MayHaveHeld() {
-			partners = append(partners, holder)
-		}
-	}
+func (s *successorSearch) partners(tree *ownership.Tree) []*ownership.Holder {
+	partners := slices.DeleteFunc(tree.PartnersOnTheDay(), func(holder *ownership.Holder) bool { return holder.Key == "" })
 	slices.SortStableFunc(partners, func(a, b *ownership.Holder) int { return cmp.Compare(b.DataEntrada, a.DataEntrada) })
 	return partners
 }
@@ -106,15 +103,17 @@ func (s *successorSearch) run(ctx context.Context, partners []*ownership.Holder)
 		return named && root != s.facts.Company.CNPJ.Root() && !slices.Contains(s.seen, root)
 	}
 	for _, partner := range partners {
-		stakes, err := s.Registry.Stakes(ctx, partner.Partner, max(maxHoldings-s.holdings, 0), listed)
-		if err != nil {
-			return err
-		}
-		s.holdings += stakes.Present + stakes.Former
-		s.pastUnknown = s.pastUnknown || stakes.PastUnknown
-		for _, stake := range stakes.Found {
-			if err := s.consider(ctx, partner, stake); err != nil {
+		for _, spelt := range partner.Variants() {
+			stakes, err := s.Registry.Stakes(ctx, spelt, max(maxHoldings-s.holdings, 0), listed)
+			if err != nil {
 				return err
+			}
+			s.holdings += stakes.Present + stakes.Former
+			s.pastUnknown = s.pastUnknown || stakes.PastUnknown
+			for _, stake := range stakes.Found {
+				if err := s.consider(ctx, partner, stake); err != nil {
+					return err
+				}
 			}
 		}
 	}
@@ -128,17 +127,21 @@ func (s *successorSearch) consider(ctx context.Context, partner *ownership.Holde
 	if len(begun) == 0 {
 		return nil
 	}
-	other := stake.Company
-	s.seen = append(s.seen, other.CNPJ.Root())
+	other, stay := stake.Company, begun[len(begun)-1].Period
+	// Another partner may still be there, which would say more.
+	if stay.LeftBy == "" {
+		s.seen = append(s.seen, other.CNPJ.Root())
+	}
 	sameAddress, err := s.sameOwnAddress(ctx, other.Endereco)
 	if err != nil {
 		return err
 	}
 	sibling := rules.Sibling{
-		Company: other.WithoutContacts(), Partner: partner.Partner, Tie: partner.Period, Stay: begun[len(begun)-1].Period, SameAddress: sameAddress,
+		Company: other.WithoutContacts(), Partner: partner.Partner, Tie: partner.Period, Stay: stay, SameAddress: sameAddress,
 		SameActivity: sameActivityClass(s.facts.Company.CNAEPrincipal.Codigo, other.CNAEPrincipal.Codigo),
 	}
-	if !sibling.SameActivity && !sibling.SameAddress {
+	place := slices.IndexFunc(s.facts.Siblings, func(known rules.Sibling) bool { return known.Company.CNPJ == other.CNPJ })
+	if (!sibling.SameActivity && !sibling.SameAddress) || (place >= 0 && !sibling.Outweighs(&s.facts.Siblings[place])) {
 		return nil
 	}
 
@@ -151,7 +154,11 @@ func (s *successorSearch) consider(ctx context.Context, partner *ownership.Holde
 	evidence.DataDate = string(min(s.ceis.Edition.DataDate, s.registryDate))
 	evidence.Mentions = []brazil.CNPJ{other.CNPJ}
 	sibling.Evidence = s.Keeper.Keep(ctx, evidence, sibling)
-	s.facts.Siblings = append(s.facts.Siblings, sibling)
+	if place >= 0 {
+		s.facts.Siblings[place] = sibling
+	} else {
+		s.facts.Siblings = append(s.facts.Siblings, sibling)
+	}
 	return nil
 }
 

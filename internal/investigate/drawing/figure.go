@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
@@ -46,7 +47,8 @@ type box struct {
 	Node  *linkgraph.Node
 	Group string
 	Tint  int
-	Flags []linkgraph.Flag
+	// Findings are a company's own. A person's are the flags of companies that name them.
+	linkgraph.Findings
 	// Ties word all that the box is joined to, drawn or not.
 	Ties []string
 
@@ -79,7 +81,7 @@ func (f *figure) addCompanies() map[string]*box {
 	for i := range f.Nodes {
 		node := &f.Nodes[i]
 		b := &box{
-			ID: string(node.CNPJ), Kind: companyBox, Node: node, Flags: node.Flags, Expand: string(node.CNPJ),
+			ID: string(node.CNPJ), Kind: companyBox, Node: node, Findings: node.Findings, Expand: string(node.CNPJ),
 			Name: fmt.Sprintf("%d. %s", i+1, cmp.Or(node.RazaoSocial, "Cadastro não obtido")), Caption: node.CNPJ.Formatted(),
 		}
 		if group := slices.IndexFunc(f.Groups, func(members []brazil.CNPJ) bool { return slices.Contains(members, node.CNPJ) }); group >= 0 {
@@ -112,7 +114,14 @@ func (f *figure) addHolders(byRoot map[string]*box) {
 		if boxes[i] = byRoot[holder.CNPJ.Root()]; boxes[i] != nil {
 			continue
 		}
-		b := &box{Kind: personBox, Name: holder.Name, Caption: holder.CNPJ.Formatted() + holder.Document, Flags: f.flagsAbout(holder.Party)}
+		b := &box{Kind: personBox, Name: holder.Name, Caption: holder.CNPJ.Formatted() + holder.Document, Findings: holder.Findings}
+		if b.Flags == nil {
+			b.Flags = f.flagsAbout(holder.Party)
+			b.Partial = i < len(f.Owners)
+		}
+		if len(holder.AlsoWritten) > 0 {
+			b.Ties = []string{"Também grafado " + strings.Join(holder.AlsoWritten, "; ")}
+		}
 		if i < len(f.Owners) {
 			b.Kind = holdingBox
 		}
@@ -174,15 +183,19 @@ func (f *figure) join(from, to *box) *line {
 	return l
 }
 
-// Alert returns the severity of the box's worst flag, or "" if it has only notes.
-func (b *box) Alert() string {
-	for _, severity := range []string{casefile.High, casefile.Medium, casefile.Low} {
-		if slices.ContainsFunc(b.Flags, func(flag linkgraph.Flag) bool { return flag.Severity == severity }) {
-			return severity
+// Alert returns the class of the box's mark. Only a flag that is both high and certain gets the
+// heavy one, so that a guess never looks like a debarment. Notes get none.
+func (b *box) Alert() (class string) {
+	for _, flag := range b.Flags {
+		switch {
+		case flag.Severity == casefile.High && flag.Certainty == casefile.Certain:
+			return "grave"
+		case flag.Severity != casefile.Note:
+			class = "flagged"
 		}
 	}
-	return ""
+	return class
 }
 
-// Unchecked holds for a company whose flags are incomplete, or were never looked for.
-func (b *box) Unchecked() bool { return b.Node != nil && !b.Node.Vetted() }
+// Incomplete holds for an organisation whose flags are incomplete, or were never looked for.
+func (b *box) Incomplete() bool { return (b.Kind == companyBox || b.Kind == holdingBox) && !b.Vetted() }

@@ -24,7 +24,7 @@ func cnpj(number int) brazil.CNPJ { return brazil.UsualHeadOffice(fmt.Sprintf("9
 func graphOf(companies int) *linkgraph.Graph {
 	graph := &linkgraph.Graph{Date: "2026-06-15", People: []linkgraph.Holder{}}
 	for number := range companies {
-		graph.Nodes = append(graph.Nodes, linkgraph.Node{CNPJ: cnpj(number), RazaoSocial: fmt.Sprint("EMPRESA ", number), Flags: []linkgraph.Flag{}})
+		graph.Nodes = append(graph.Nodes, linkgraph.Node{CNPJ: cnpj(number), RazaoSocial: fmt.Sprint("EMPRESA ", number), Findings: linkgraph.Findings{Flags: []linkgraph.Flag{}}})
 	}
 	return graph
 }
@@ -71,7 +71,7 @@ func TestAGraphOfAnEarlierReleaseIsDrawnFromItsLinksAndIsNotClean(t *testing.T) 
 	graph.Links = []links.Link{{A: cnpj(0), B: cnpj(1), Kind: links.CommonPerson, Strength: links.Strong, Via: "ANA"}}
 	f := newFigure(graph)
 	WantEqual(t, kinds(f), map[string]int{companyBox: 2, traitBox: 1, "lines": 2})
-	WantEqual(t, []bool{f.Boxes[0].Unchecked(), f.Boxes[1].Unchecked()}, []bool{true, false})
+	WantEqual(t, []bool{f.Boxes[0].Incomplete(), f.Boxes[1].Incomplete()}, []bool{true, false})
 }
 
 func TestACrowdIsThinnedButNobodyWhoIsFlaggedOrTiesCompaniesTogether(t *testing.T) {
@@ -86,6 +86,13 @@ func TestACrowdIsThinnedButNobodyWhoIsFlaggedOrTiesCompaniesTogether(t *testing.
 	f := newFigure(graph)
 	WantEqual(t, kinds(f), map[string]int{companyBox: 40, personBox: 1 + mostAlike, "lines": 1 + 2*mostAlike})
 	WantEqual(t, []any{f.Omitted, f.Crowded, len(f.Boxes[0].Ties)}, []any{46, false, 11})
+}
+
+func TestOnlyACertainHighFlagGetsTheHeavyMark(t *testing.T) {
+	for flag, want := range map[[2]string]string{{"high", "certain"}: "grave", {"high", "probable"}: "flagged", {"low", "certain"}: "flagged", {"note", "certain"}: ""} {
+		b := box{Findings: linkgraph.Findings{Flags: []linkgraph.Flag{{Severity: flag[0], Certainty: flag[1]}}}}
+		WantEqual(t, b.Alert(), want)
+	}
 }
 
 func TestALinesTimelineGivesItsLookOnEveryDay(t *testing.T) {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/links"
 )
 
 // maxExpansions is how many companies and people one call may expand.
@@ -15,6 +15,9 @@ const maxExpansions = 40
 // expand adds the neighbours of each of some companies or people, in turn. Each must be in the graph by its turn.
 func (m *mapping) expand(ctx context.Context, wanted []string) {
 	for _, text := range wanted {
+		if !m.searched(ctx, m.Nodes[0].CNPJ, ctx.Err()) {
+			return
+		}
 		m.fetchOwners(ctx)
 		e := &exploration{mapping: m, most: maxExpandedNodes, followed: map[string]bool{}, formerToo: true}
 		if !e.expandCompany(ctx, text) && !e.expandPerson(ctx, text) {
@@ -45,14 +48,13 @@ func (e *exploration) expandPerson(ctx context.Context, text string) (found bool
 	for _, root := range slices.Sorted(maps.Keys(e.byRoot)) {
 		company := e.byRoot[root].CNPJ
 		for _, stay := range e.staysIn(ctx, root) {
-			name := brazil.Squeeze(stay.Nome)
-			if wanted != name && wanted != name+brazil.Digits(stay.Documento) {
+			if name := brazil.Squeeze(stay.Nome); !strings.HasPrefix(wanted, name) || (wanted != name && wanted != name+brazil.Digits(stay.Documento)) {
 				continue
 			}
 			found = true
 			e.depth = e.depthBeyond(company)
 			e.noteNoRegistry(company)
-			e.follow(ctx, company, stay.Partner, links.CommonPerson, e.most)
+			e.followPerson(ctx, company, stay, false)
 		}
 	}
 	return found

@@ -107,9 +107,12 @@ func (e *exploration) addEstablishment(company brazil.Company) {
 }
 
 // searched reports whether a search of the registry from a company worked, and adds a gap if not.
-func (e *exploration) searched(from brazil.CNPJ, err error) bool {
-	if err != nil {
-		e.gap("downward", "O cadastro local não pôde ser lido.", from)
+func (m *mapping) searched(ctx context.Context, from brazil.CNPJ, err error) bool {
+	switch {
+	case err != nil && ctx.Err() != nil:
+		m.gap("downward", "O tempo acabou antes de toda a rede ser procurada.", from)
+	case err != nil:
+		m.gap("downward", "O cadastro local não pôde ser lido.", from)
 	}
 	return err == nil
 }
@@ -127,35 +130,42 @@ func (m *mapping) noteNoRegistry(from brazil.CNPJ) {
 
 // downward adds the companies that the company, or one of its people, is a partner of.
 func (e *exploration) downward(ctx context.Context, company brazil.CNPJ) {
-	limit := hubHoldings
 	// The subsidiaries of a company that was asked about or expanded are what is wanted, so it never counts as a hub.
-	if e.depth == 1 || e.formerToo {
-		limit = e.most
-	}
+	mayBeHub := e.depth > 1 && !e.formerToo
 	itself := brazil.Partner{Nome: e.records[company].RazaoSocial, Documento: company.Root(), Tipo: brazil.PessoaJuridica}
-	e.follow(ctx, company, itself, links.Ownership, limit)
+	e.follow(ctx, company, itself, links.Ownership, mayBeHub)
 	for _, partner := range e.partnersOf(ctx, company.Root()) {
 		// A corporate partner is a node, and is followed from there.
 		if _, isCompany := partner.Company(); !isCompany && e.takes(partner) {
-			e.follow(ctx, company, partner.Partner, links.CommonPerson, hubHoldings)
+			e.followPerson(ctx, company, partner, true)
 		}
 	}
 }
 
-// follow adds up to limit companies of a partner, once. Under the limit hubHoldings, a partner
-// with more becomes a hub of that kind instead.
-func (e *exploration) follow(ctx context.Context, from brazil.CNPJ, partner brazil.Partner, kind string, limit int) {
+func (e *exploration) followPerson(ctx context.Context, from brazil.CNPJ, person tenure.Tenure, mayBeHub bool) {
+	for _, spelt := range person.Variants() {
+		e.follow(ctx, from, spelt, links.CommonPerson, mayBeHub)
+	}
+}
+
+// follow adds the companies of a partner, once. If mayBeHub is set, one with over hubHoldings becomes a hub of that kind instead.
+func (e *exploration) follow(ctx context.Context, from brazil.CNPJ, partner brazil.Partner, kind string, mayBeHub bool) {
 	key := partner.Key()
 	if e.local == nil || key == "" || e.followed[key] {
 		return
 	}
 	e.followed[key] = true
-	stakes, err := e.Registry.Stakes(ctx, partner, limit, nil)
-	if !e.searched(from, err) {
+	limit := e.most
+	if mayBeHub {
+		limit = hubHoldings
+	}
+	// Reading a node's record again would cost a cooperative as many reads as it has members.
+	stakes, err := e.Registry.Stakes(ctx, partner, limit, func(root string) bool { return !e.hasRoot(root) })
+	if !e.searched(ctx, from, err) {
 		return
 	}
 	e.pastUnknown = e.pastUnknown || stakes.PastUnknown
-	if limit == hubHoldings && max(stakes.Present, stakes.Former) > limit {
+	if mayBeHub && max(stakes.Present, stakes.Former) > limit {
 		hub := Hub{Kind: kind, Via: partner.Nome, Count: stakes.Present + stakes.Former, Companies: []brazil.CNPJ{from}}
 		if !slices.ContainsFunc(e.Hubs, func(h Hub) bool { return h.Via == hub.Via && h.Count == hub.Count }) {
 			e.Hubs = append(e.Hubs, hub)

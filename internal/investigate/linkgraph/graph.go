@@ -41,15 +41,9 @@ type Node struct {
 	// Missing marks a company whose record could not be had.
 	Missing bool `json:"missing,omitempty"`
 	casefile.Provenance
-	// Flags come from the record and the lists. Partial marks a company of which some checks, named in Unchecked, are missing.
-	Flags     []Flag   `json:"flags,omitzero"`
-	Partial   bool     `json:"partial,omitempty"`
-	Unchecked []string `json:"unchecked,omitempty"`
+	Findings
 	Details
 }
-
-// Vetted holds when all the node's checks were made. A graph that an earlier release kept has no flags, not even an empty list.
-func (n Node) Vetted() bool { return n.Flags != nil && !n.Partial }
 
 // Details are the rest of a node's record that a drawing shows.
 type Details struct {

@@ -19,7 +19,11 @@ const maxSeats = 3000
 // Holder is a person or an organisation, with every seat that they have or had in the graph's companies and in those above them.
 type Holder struct {
 	casefile.Party
-	Companies []Seat `json:"companies"`
+	// AlsoWritten has the other spellings of a person's name.
+	AlsoWritten []string `json:"alsoWritten,omitempty"`
+	Companies   []Seat   `json:"companies"`
+	// Findings are set for a holding that is no node, if its record was had.
+	Findings
 
 	// companies counts the different ones, and place is the holder's in the first one's list of partners.
 	companies, place int
@@ -61,8 +65,8 @@ func (m *mapping) holdersOf(ctx context.Context, companies []brazil.CNPJ) (holde
 	var spellings unionfind.Sets[string]
 	for _, cnpj := range companies {
 		for _, stay := range m.staysIn(ctx, cnpj.Root()) {
-			for _, key := range stay.Keys {
-				spellings.Join(stay.Keys[0], key)
+			for _, spelling := range stay.Spellings {
+				spellings.Join(stay.Spellings[0].Key, spelling.Key)
 			}
 		}
 	}
@@ -71,17 +75,26 @@ func (m *mapping) holdersOf(ctx context.Context, companies []brazil.CNPJ) (holde
 		for place, stay := range m.staysIn(ctx, cnpj.Root()) {
 			// A partner without a document is nobody else's partner, as far as can be told.
 			key := string(cnpj) + stay.Nome
-			if len(stay.Keys) > 0 {
-				key = spellings.Leader(stay.Keys[0])
+			if len(stay.Spellings) > 0 {
+				key = spellings.Leader(stay.Spellings[0].Key)
 			}
 			if byKey[key] == nil {
 				byKey[key] = &Holder{Party: m.partyOf(stay.Partner), place: place, organisation: ownership.Organisation(stay.Partner)}
 				holders = append(holders, byKey[key])
 			}
+			byKey[key].learn(stay.Spellings)
 			byKey[key].add(Seat{CNPJ: cnpj, Role: stay.Qualificacao, Period: stay.Period, Standing: stay.On(m.Date)})
 		}
 	}
 	return holders
+}
+
+func (h *Holder) learn(spellings []tenure.Spelling) {
+	for _, spelling := range spellings {
+		if spelling.Name != h.Name && spelling.Key != h.Key() && !slices.Contains(h.AlsoWritten, spelling.Name) {
+			h.AlsoWritten = append(h.AlsoWritten, spelling.Name)
+		}
+	}
 }
 
 func (h *Holder) add(seat Seat) {

@@ -49,7 +49,7 @@ func (m *mapping) hubOf(ctx context.Context, contact match.Contact, holders []*l
 	}
 	// A contact that one company among the nodes has links nothing. It is listed only where a
 	// network would have followed it, to explain why the others that share it are absent.
-	wouldBeFollowed := !m.IsComparison() && contact.Exact() && m.Asked(hub.Companies[0])
+	wouldBeFollowed := !m.IsComparison() && m.Asked(hub.Companies[0])
 	if len(roots) == 1 && !wouldBeFollowed {
 		return Hub{}, false
 	}

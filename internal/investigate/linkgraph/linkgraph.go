@@ -63,7 +63,7 @@ func (s *Service) Links(ctx context.Context, request LinksRequest) (Graph, error
 	if len(m.Graph.Links) == 0 && !anyRecord {
 		return Graph{}, cmp.Or(ctx.Err(), failure)
 	}
-	m.flagNodes(withFlags)
+	m.flagCompanies(withFlags)
 	if err := ctx.Err(); err != nil {
 		return Graph{}, err
 	}
@@ -78,7 +78,9 @@ func (m *mapping) openRegistry(ctx context.Context) {
 	}
 	releases, _ := m.Registry.Releases(ctx) // A history that cannot be read becomes a gap when it is first needed.
 	m.HistoryFrom = releases.Reach()
-	m.Warn(releases.Warning(m.Date, brazil.DateOf(m.Now())))
+	warning := releases.Warning(m.Date, brazil.DateOf(m.Now()))
+	m.Warn(warning)
+	m.dayUnreached = warning != ""
 }
 
 // keep stores the graph as evidence.
@@ -88,10 +90,10 @@ func (m *mapping) keep(ctx context.Context) {
 		if !node.Missing {
 			evidence.Mentions = append(evidence.Mentions, node.CNPJ)
 		}
-		evidence.Parts = append(evidence.Parts, node.Evidence)
-		for _, flag := range node.Flags {
-			evidence.Parts = append(evidence.Parts, flag.Evidence...)
-		}
+		evidence.Parts = append(append(evidence.Parts, node.Evidence), node.evidence()...)
+	}
+	for _, owner := range m.Owners {
+		evidence.Parts = append(evidence.Parts, owner.evidence()...)
 	}
 	evidence.Parts = texts.Distinct(evidence.Parts...)
 	m.Evidence = m.Keeper.Keep(ctx, evidence, m.Graph)

@@ -26,6 +26,8 @@ type mapping struct {
 	stays  map[string][]tenure.Tenure
 	// pastUnknown is set if the history of partners could not be read.
 	pastUnknown bool
+	// dayUnreached is set if it cannot show all who were partners on the graph's date.
+	dayUnreached bool
 	// local describes the registry, and is nil without one that can be read.
 	local *registry.Summary
 }
@@ -94,7 +96,9 @@ func (m *mapping) noteGaps(parties []links.Party) {
 			m.noteBlanks(parties[i])
 		}
 		if m.pastUnknown && node.Depth == 0 {
-			m.gap("history", "O histórico de sócios não pôde ser lido, e ex-sócios não foram comparados; veja `mcp-dadosbr registry status`.", node.CNPJ)
+			m.gap("registry", "O histórico de sócios não pôde ser lido, e ex-sócios não foram comparados; veja `mcp-dadosbr registry status`.", node.CNPJ)
+		} else if m.dayUnreached && node.Depth == 0 {
+			m.gap("history", "O histórico de sócios não cobre a data de referência, e pode faltar quem era sócio nela.", node.CNPJ)
 		}
 	}
 	if m.local != nil && m.local.Lacking() != nil {

@@ -20,13 +20,13 @@ const (
 	namesakesSought = 10
 )
 
-// sideways adds the company's branches, the companies that share a whole phone, e-mail or address with it, and its namesakes.
+// sideways adds the company's branches, the companies that share a contact with it, and its namesakes.
 func (e *exploration) sideways(ctx context.Context, company brazil.Company) {
 	if e.local == nil || company.CNPJ == "" {
 		return
 	}
 	establishments, err := e.Registry.Establishments(ctx, company.CNPJ.Root(), branchesKept)
-	e.searched(company.CNPJ, err)
+	e.searched(ctx, company.CNPJ, err)
 	for _, establishment := range establishments.Companies {
 		e.addEstablishment(establishment)
 	}
@@ -34,11 +34,8 @@ func (e *exploration) sideways(ctx context.Context, company brazil.Company) {
 		e.Warn(fmt.Sprintf("A empresa tem %d estabelecimentos, e só os primeiros aparecem.", establishments.Total))
 	}
 	for _, contact := range match.ContactsOf(company.Telefones, company.Email, company.Endereco) {
-		if !contact.Exact() {
-			continue
-		}
 		sharing, err := e.Registry.Sharing(ctx, contact, company.Endereco, match.HubCompanies)
-		if e.searched(company.CNPJ, err) && sharing.Total <= match.HubCompanies {
+		if e.searched(ctx, company.CNPJ, err) && sharing.Total <= match.HubCompanies {
 			for _, other := range sharing.Companies {
 				e.add(other)
 			}
@@ -71,7 +68,7 @@ func (e *exploration) addInTown(ctx context.Context, company brazil.Company, que
 	}
 	page, err := e.Registry.Find(ctx, query)
 	// A town that the registry does not know has no companies in it.
-	if casefile.CodeOf(err) == casefile.InvalidInput || !e.searched(company.CNPJ, err) {
+	if casefile.CodeOf(err) == casefile.InvalidInput || !e.searched(ctx, company.CNPJ, err) {
 		return
 	}
 	for _, other := range page.Matches {

@@ -4,11 +4,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/mark3labs/mcp-go/server"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/links"
 )
 
 const (
@@ -16,6 +18,8 @@ const (
 	hubBytes, nodeBytes = 4000, 24_000
 	// linksReserve is kept free in a reply for its envelope, cursor and last warnings.
 	linksReserve = 2000
+	// holderFlags is how many of a holding's flags a reply has.
+	holderFlags = 3
 )
 
 // LinksTool returns cnpj_links.
@@ -40,60 +44,74 @@ func (s *Service) LinksTool() server.ServerTool {
 	})
 }
 
-// briefNodes leaves what only a drawing shows to the evidence, and keeps as many of each node's flags as fit, the most serious first.
+// briefNodes makes the nodes fit nodeBytes. It gives up their lesser flags first, and then the length of names.
 func (g *Graph) briefNodes() {
+	const shortName = 40
 	most := 0
 	for i := range g.Nodes {
-		node := &g.Nodes[i]
-		node.Details, node.Unchecked = Details{}, nil
-		for j := range node.Flags {
-			node.Flags[j].Text, node.Flags[j].Evidence = "", nil
-		}
-		most = max(most, len(node.Flags))
+		most = max(most, len(g.Nodes[i].Flags))
 	}
+	trim := func(change func(*Node)) {
+		for i := range g.Nodes {
+			change(&g.Nodes[i])
+		}
+	}
+	trim(func(node *Node) {
+		node.Details = Details{}
+		node.brief(most)
+	})
 	for most > 1 && toolkit.Size(g.Nodes) > nodeBytes {
 		most /= 2
-		for i := range g.Nodes {
-			g.Nodes[i].Flags = g.Nodes[i].Flags[:min(len(g.Nodes[i].Flags), most)]
-		}
+		trim(func(node *Node) { node.brief(most) })
 		g.Warn("Só os alertas mais graves de cada empresa aparecem; a evidência tem todos.")
+	}
+	if toolkit.Size(g.Nodes) > nodeBytes {
+		trim(func(node *Node) {
+			node.RazaoSocial, node.FetchedAt = brazil.Shorten(node.RazaoSocial, shortName), time.Time{}
+			for i := range node.Flags {
+				node.Flags[i].Party = casefile.Party{}
+			}
+		})
+		g.Warn("Os nomes foram encurtados, e os alertas não dizem de que sócio tratam; a evidência tem tudo.")
 	}
 }
 
-// page keeps those that fit, from the cursor on, of one long list: the links, then the people, then the owners.
+// page keeps the links and the holders that fit, from the cursor on. The cursor counts both, and the
+// holders get up to a third of the room, so that thousands of links do not keep them from the first page.
 func (g *Graph) page(cursor string) error {
-	allLinks, allPeople, allOwners := g.Links, g.People, g.Owners
-	g.Links, g.People, g.Owners = []links.Link{}, []Holder{}, []Holder{}
-	items := slices.Concat(asItems(allLinks), asItems(allPeople), asItems(allOwners))
-	shown, next, err := toolkit.Page(items, cursor, toolkit.MaxReplyBytes-linksReserve-toolkit.Size(g))
-	if err != nil {
-		return err
+	allLinks, holders, people := g.Links, slices.Concat(g.People, g.Owners), len(g.People)
+	firstLink, firstHolder, err := toolkit.Offsets(cursor)
+	if err != nil || firstLink > len(allLinks) || firstHolder > len(holders) {
+		return toolkit.ErrBadCursor
 	}
-	start, _ := toolkit.Offset(cursor) // Page has read it.
-	end := start + len(shown)
-	g.Links = between(allLinks, start, end)
-	g.People = between(allPeople, start-len(allLinks), end-len(allLinks))
-	g.Owners = between(allOwners, start-len(allLinks)-len(allPeople), end-len(allLinks)-len(allPeople))
-	g.NextCursor = next
+	for i := range holders {
+		holders[i].brief(holderFlags)
+	}
+	g.Links, g.People, g.Owners = nil, nil, nil
+	room := toolkit.MaxReplyBytes - linksReserve - toolkit.Size(g)
+	restOfHolders := holders[firstHolder:]
+	g.Links = atLeastOne(allLinks[firstLink:], room-toolkit.Size(toolkit.Fit(restOfHolders, room/3)))
+	shown := toolkit.Fit(restOfHolders, room-toolkit.Size(g.Links))
+	if len(g.Links) == 0 {
+		shown = atLeastOne(restOfHolders, room)
+	}
+	split := min(max(people-firstHolder, 0), len(shown))
+	g.People, g.Owners = append([]Holder{}, shown[:split]...), append([]Holder{}, shown[split:]...)
+
+	nextLink, nextHolder := firstLink+len(g.Links), firstHolder+len(shown)
+	if nextLink < len(allLinks) || nextHolder < len(holders) {
+		g.NextCursor = fmt.Sprintf("%d.%d", nextLink, nextHolder)
+	}
 	if len(g.Links) < len(allLinks) {
 		g.Warn(fmt.Sprintf("links mostra %d de %d, os mais fortes primeiro; groups considera todos.", len(g.Links), len(allLinks)))
 	}
-	if holders, all := len(g.People)+len(g.Owners), len(allPeople)+len(allOwners); holders < all {
-		g.Warn(fmt.Sprintf("people e owners mostram %d de %d; eles vêm depois dos links, página a página.", holders, all))
+	if len(shown) < len(holders) {
+		g.Warn(fmt.Sprintf("people e owners mostram %d de %d.", len(shown), len(holders)))
 	}
 	return nil
 }
 
-func asItems[T any](list []T) []any {
-	items := make([]any, len(list))
-	for i := range list {
-		items[i] = &list[i]
-	}
-	return items
-}
-
-// between is list[start:end], with both ends brought within the list.
-func between[T any](list []T, start, end int) []T {
-	within := func(place int) int { return min(max(place, 0), len(list)) }
-	return list[within(start):within(end)]
+// atLeastOne is toolkit.Fit for a page that must move on.
+func atLeastOne[T any](items []T, budget int) []T {
+	return items[:max(len(toolkit.Fit(items, budget)), min(len(items), 1))]
 }

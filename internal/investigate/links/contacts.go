@@ -69,9 +69,11 @@ func contactLink(contact match.Contact, a, b *Party) Link {
 	switch {
 	case link.Kind == Address && match.MayBeTwoStreets(a.Endereco, b.Endereco):
 		link.Certainty = casefile.Probable
-		link.Via += " (o tipo de logradouro e o CEP diferem, e podem ser duas vias)"
+		link.Via += " (o CEP difere, e podem ser duas vias de mesmo nome)"
 	case contact.Kind == match.Address:
 		link.Strength = Medium
+	case contact.Kind == match.Building && match.SameAddress(a.Endereco, b.Endereco):
+		link.Via += " (sem complemento em nenhuma)"
 	case contact.Kind == match.Building:
 		link.Via += " (complemento diferente ou ausente)"
 	case link.Kind == Email && likelyAccountant(contact.Key):

@@ -22,7 +22,7 @@ func TestAddressLinks(t *testing.T) {
 	}{
 		"the same unit":  {office("10", "SALA 4"), office("10", "SL 04"), []string{"medium address: RUA DAS AMOSTRAS, 10, SALA 4, SAO PAULO/SP"}},
 		"another unit":   {office("10", "SALA 4"), office("10", "SALA 5"), []string{sameBuilding}},
-		"no unit":        {office("10", ""), office("10", ""), []string{sameBuilding}},
+		"no unit":        {office("10", ""), office("10", ""), []string{"weak address: RUA DAS AMOSTRAS, 10, SAO PAULO/SP (sem complemento em nenhuma)"}},
 		"another number": {office("10", "SALA 4"), office("11", "SALA 4"), nil},
 		"no number":      {office("S/N", "SALA 4"), office("S/N", "SALA 4"), nil},
 	} {

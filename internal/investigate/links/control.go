@@ -21,6 +21,24 @@ type tie struct {
 	// Period is the time in which both ways held.
 	tenure.Period
 	standing tenure.Standing
+	// others are the other times in which they did, if somebody left and came back.
+	others []tenure.Period
+}
+
+func tieOf(fromA, fromB *ownership.Holder, day brazil.Date) tie {
+	shared := tie{fromA: fromA, fromB: fromB, Period: fromA.Chain.Overlap(fromB.Chain)}
+	if len(fromA.OtherChains)+len(fromB.OtherChains) > 0 {
+		var overlaps []tenure.Period
+		for _, a := range append([]tenure.Period{fromA.Chain}, fromA.OtherChains...) {
+			for _, b := range append([]tenure.Period{fromB.Chain}, fromB.OtherChains...) {
+				overlaps = append(overlaps, a.Overlap(b))
+			}
+		}
+		slices.SortStableFunc(overlaps, func(x, y tenure.Period) int { return x.Nearer(y, day) })
+		shared.Period, shared.others = overlaps[0], slices.DeleteFunc(overlaps[1:], tenure.Period.Never)
+	}
+	shared.standing = shared.On(day)
+	return shared
 }
 
 func (t tie) steps() int { return t.fromA.Level() + t.fromB.Level() }
@@ -50,8 +68,7 @@ func control(a, b *Party, day brazil.Date) []Link {
 		if fromB == nil {
 			continue
 		}
-		shared := tie{fromA: fromA, fromB: fromB, Period: fromA.Chain.Overlap(fromB.Chain)}
-		shared.standing = shared.On(day)
+		shared := tieOf(fromA, fromB, day)
 		switch {
 		case fromA.CNPJ != "":
 			owners = append(owners, shared)
@@ -79,10 +96,7 @@ func control(a, b *Party, day brazil.Date) []Link {
 
 // dated returns a link whose strength follows from how its period stands to the day.
 func dated(kind string, period tenure.Period, day brazil.Date) Link {
-	link := Link{Kind: kind, Strength: StrengthOf(period.On(day)), Certainty: casefile.Certain, Standing: period.On(day)}
-	if !period.Never() {
-		link.Period = period
-	}
+	link := Link{Kind: kind, Strength: StrengthOf(period.On(day)), Certainty: casefile.Certain, Period: period.Sure(), Standing: period.On(day)}
 	if link.Standing == tenure.Uncertain {
 		link.Certainty = casefile.Probable
 	}
@@ -123,7 +137,7 @@ func oneOwnsTheOther(a, b *Party, day brazil.Date) (found []Link) {
 			continue
 		}
 		via := owner.Nome + inTense(owner.Standing, " é", " foi") + " sócia de " + below.name()
-		link := ownershipLink(via, owner.Through, owner.Chain, day)
+		link := ownershipLink(via, owner.Through, owner.Chain, owner.OtherChains, day)
 		link.Path = pathOf(owner.Path, above.CNPJ, nil)
 		if below == b {
 			slices.Reverse(link.Path)
@@ -150,27 +164,50 @@ func commonOwner(owners []tie, day brazil.Date) []Link {
 	})
 	owner := nearest.fromA
 	via := "ambas " + inTense(nearest.standing, "têm", "tiveram") + " acima de si " + withDocument(owner.Nome, owner.CNPJ.Formatted())
-	link := ownershipLink(via, slices.Concat(owner.Through, nearest.fromB.Through), nearest.Period, day)
+	link := ownershipLink(via, slices.Concat(owner.Through, nearest.fromB.Through), nearest.Period, nearest.others, day)
 	link.Through = owner.CNPJ
 	link.Path = pathOf(owner.Path, owner.CNPJ, nearest.fromB.Path)
 	return []Link{link}
 }
 
-func ownershipLink(via string, through []string, period tenure.Period, day brazil.Date) Link {
+func ownershipLink(via string, through []string, period tenure.Period, others []tenure.Period, day brazil.Date) Link {
 	link := dated(Ownership, period, day)
 	link.Via = via + texts.Prefixed(", por meio de ", strings.Join(through, " e "))
-	if link.Standing == tenure.Later {
+	if startsLater(period, others, day) {
 		link.Via += ", mas " + period.Remark(day)
 	} else {
-		link.Via += texts.Prefixed(", vínculo ", period.Remark(day))
+		link.Via += texts.Prefixed(", ", remarkOn(period, others, day))
 	}
 	return link
 }
 
-// commonPeople is only ever probable, since a person is known by a name and six digits. Its period and path are the first person's.
+// startsLater holds for the plainest tie that did not hold on the day: it began afterwards, on a known day, and goes on.
+func startsLater(period tenure.Period, others []tenure.Period, day brazil.Date) bool {
+	return len(others) == 0 && period == tenure.Period{Since: period.Since} && period.Since > day
+}
+
+// remarkOn is empty for a tie that held on the day. Its link must read the same after a later departure, or a case would take it for another.
+func remarkOn(period tenure.Period, others []tenure.Period, day brazil.Date) string {
+	if period.On(day) == tenure.Held {
+		return ""
+	}
+	if len(others) == 0 {
+		return "vínculo " + period.Remark(day)
+	}
+	var times []string
+	for _, time := range append([]tenure.Period{period}, others...) {
+		times = append(times, time.Describe()+" "+time.On(day).Note())
+	}
+	return "vínculo " + strings.Join(times, ", e outro ")
+}
+
+// commonPeople is only ever probable, since a person is known by a name and six digits. Its path is the first
+// person's, and its period that of whoever stayed the longest.
 func commonPeople(a, b *Party, shared []tie, day brazil.Date) Link {
 	first := shared[0]
-	link := dated(CommonPerson, first.Period, day)
+	const stillThere = "9999"
+	longest := slices.MaxFunc(shared, func(x, y tie) int { return cmp.Compare(cmp.Or(x.LeftBy, stillThere), cmp.Or(y.LeftBy, stillThere)) })
+	link := dated(CommonPerson, longest.Period, day)
 	link.Certainty = casefile.Probable
 	link.Path = pathOf(first.fromA.Path, "", first.fromB.Path)
 	link.Indirect = link.Path != nil
@@ -178,6 +215,9 @@ func commonPeople(a, b *Party, shared []tie, day brazil.Date) Link {
 	var names []string
 	for _, person := range shared[:min(len(shared), peopleNamed)] {
 		who := withDocument(person.fromA.Nome, person.fromA.Documento)
+		if person.fromA.Key != person.fromB.Key {
+			who += ", também grafado " + person.fromB.Nome
+		}
 		ways := texts.Join(" e de ", wayDown(person.fromA, a), wayDown(person.fromB, b))
 		names = append(names, texts.Join(", ", who, texts.Prefixed("por meio de ", ways), person.remark(day)))
 	}
@@ -202,11 +242,11 @@ func wayDown(person *ownership.Holder, below *Party) string {
 }
 
 func (t tie) remark(day brazil.Date) string {
-	switch remark := t.Remark(day); {
-	case t.standing == tenure.Later && t.Period == tenure.Period{Since: t.Since}:
+	switch remark := remarkOn(t.Period, t.others, day); {
+	case startsLater(t.Period, t.others, day):
 		return "que só entrou em " + t.Since.Formatted() + ", depois da data de referência"
 	case remark != "":
-		return "vínculo " + remark
+		return remark
 	case t.fromA.Since == "" || t.fromB.Since == "":
 		return "sem data de entrada conhecida"
 	}

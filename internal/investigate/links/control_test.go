@@ -31,7 +31,7 @@ func TestALinksStrengthFollowsItsPeriod(t *testing.T) {
 		a, b            tenure.Period
 		weight, wording string
 	}{
-		{always, left(day, "2026-07-10"), "Forte", "vínculo na data de referência, com saída entre 15/06/2026 e 10/07/2026"},
+		{always, left(day, "2026-07-10"), "Forte", "valia na data; desde 04/03/2010, com saída entre 15/06/2026 e 10/07/2026"},
 		{always, left("2026-06-10", "2026-07-10"), "Médio, provável", "não se sabe se valia na data de referência"},
 		{always, left("2026-05-10", day), "Fraco", "com saída entre 10/05/2026 e 15/06/2026, antes da data de referência"},
 		{tenure.Period{Since: "2026-03-01"}, left("2026-01-10", "2026-02-10"), "Fraco", "em épocas diferentes"},
@@ -40,8 +40,8 @@ func TestALinksStrengthFollowsItsPeriod(t *testing.T) {
 		WantEqual(t, owned.Weight(), test.weight)
 		shared := links.Among([]links.Party{partyWith(1, ana(""), test.a), partyWith(2, ana(""), test.b)}, day)[0]
 		WantEqual(t, []string{shared.Strength, shared.Certainty}, []string{owned.Strength, "probable"})
-		WantText(t, owned.Via, test.wording)
-		WantText(t, shared.Via, test.wording)
+		WantText(t, owned.Describe(), test.wording)
+		WantText(t, shared.Describe(), test.wording)
 	}
 }
 

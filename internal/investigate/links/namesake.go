@@ -39,7 +39,7 @@ func namesake(trader, other *Party, day brazil.Date) []Link {
 	}
 	link := dated(Namesake, partner.Period, day)
 	link.Strength, link.Certainty = Weak, casefile.Probable
-	link.Via = partner.Nome + " é o nome de um empresário individual e de um sócio de " + other.name() +
-		", na mesma cidade; não há dígitos do CPF para comparar" + texts.Prefixed("; vínculo ", partner.Remark(day))
+	link.Via = partner.Nome + ": nome de um empresário individual e de um sócio da outra, na mesma cidade, sem dígitos do CPF para comparar" +
+		texts.Prefixed("; ", remarkOn(partner.Period, partner.Others, day))
 	return []Link{link}
 }

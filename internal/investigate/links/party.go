@@ -48,8 +48,8 @@ func NewParty(company brazil.Company, tree ownership.Tree) Party {
 			continue
 		}
 		p.above = append(p.above, holder)
-		for _, key := range holder.Keys {
-			p.byKey[key] = cmp.Or(p.byKey[key], holder)
+		for _, spelling := range holder.Spellings {
+			p.byKey[spelling.Key] = cmp.Or(p.byKey[spelling.Key], holder)
 		}
 	}
 	for _, partner := range company.QSA {
@@ -67,8 +67,8 @@ func representativeKey(representative brazil.Representative) string {
 
 // find returns the way from p up to another party's holder, or nil.
 func (p *Party) find(holder *ownership.Holder) *ownership.Holder {
-	for _, key := range holder.Keys {
-		if own := p.byKey[key]; own != nil {
+	for _, spelling := range holder.Spellings {
+		if own := p.byKey[spelling.Key]; own != nil {
 			return own
 		}
 	}

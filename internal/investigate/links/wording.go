@@ -1,6 +1,9 @@
 package links
 
-import "github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+import (
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/tenure"
+)
 
 var explanations = map[string]struct{ name, innocentCause string }{
 	SameEntity: {"Mesma empresa", "São estabelecimentos da mesma pessoa jurídica, como matriz e filial."},
@@ -36,6 +39,14 @@ func (l Link) Weight() string {
 		return StrengthName(l.Strength) + ", provável"
 	}
 	return StrengthName(l.Strength)
+}
+
+// Describe returns Via, and how a link that held on the day has ended since.
+func (l Link) Describe() string {
+	if l.Standing != tenure.Held || (l.LeftBy == "" && l.UnknownAfter == "") {
+		return l.Via
+	}
+	return l.Via + " (valia na data; " + l.Period.Describe() + ")"
 }
 
 func withDocument(name, document string) string { return name + " (" + document + ")" }

@@ -61,6 +61,8 @@ type Holder struct {
 	// Chain is the time in which every step of the way up held, and Standing is that of the climb's day.
 	Chain    tenure.Period
 	Standing tenure.Standing
+	// OtherChains are the same for the partner's other stays.
+	OtherChains []tenure.Period
 	// Repeated marks a party that the tree also reaches by a better way, as in a cycle.
 	Repeated bool
 }
@@ -112,21 +114,32 @@ type climb struct {
 func (c *climb) addPartners(partners []tenure.Tenure, way Holder) {
 	c.Holders = slices.Grow(c.Holders, len(partners))
 	for _, partner := range partners {
-		holder := Holder{Tenure: partner, Path: way.Path, Through: way.Through, Chain: way.Chain.Overlap(partner.Period)}
-		// Who joined a holding after it had sold a company was never above that company.
-		if holder.Chain.Never() {
+		chains := c.chainsOf(partner, way.Chain)
+		if len(chains) == 0 {
 			continue
 		}
+		holder := Holder{Tenure: partner, Path: way.Path, Through: way.Through, Chain: chains[0], OtherChains: chains[1:]}
 		holder.Standing = holder.Chain.On(c.limits.Day)
 		if cnpj, isCompany := partner.Company(); isCompany {
 			holder.CNPJ = cnpj
 		}
-		if len(partner.Keys) > 0 {
-			holder.Key = partner.Keys[0]
+		if len(partner.Spellings) > 0 {
+			holder.Key = partner.Spellings[0].Key
 			holder.Repeated = !c.takesOver(&holder)
 		}
 		c.Holders = append(c.Holders, holder)
 	}
+}
+
+// chainsOf returns the times in which a partner stood above the bottom company, the nearest to the day first.
+// Somebody who joined a holding after it had sold that company has none.
+func (c *climb) chainsOf(partner tenure.Tenure, way tenure.Period) []tenure.Period {
+	chains := []tenure.Period{way.Overlap(partner.Period)}
+	for _, other := range partner.Others {
+		chains = append(chains, way.Overlap(other))
+	}
+	slices.SortStableFunc(chains, func(a, b tenure.Period) int { return a.Nearer(b, c.limits.Day) })
+	return slices.DeleteFunc(chains, tenure.Period.Never)
 }
 
 // takesOver reports whether the holder about to be added is the best way to its party, and notes it if so.
@@ -183,6 +196,16 @@ func (c *climb) follow(places []int, fetch Fetch) {
 			Chain:   holder.Chain,
 		})
 	}
+}
+
+// PartnersOnTheDay returns the bottom company's own who may have been there on the climb's day.
+func (t Tree) PartnersOnTheDay() (partners []*Holder) {
+	for i := range t.Holders {
+		if holder := &t.Holders[i]; holder.Level() == 1 && holder.Standing.MayHaveHeld() {
+			partners = append(partners, holder)
+		}
+	}
+	return partners
 }
 
 // Owners returns the tree as a reply shows it.

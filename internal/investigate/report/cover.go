@@ -10,6 +10,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/tenure"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/cases"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
@@ -153,7 +154,7 @@ func (c Cover) About(flag casefile.Flag) string {
 	if flag.Party.CNPJ == c.Company.CNPJ {
 		return ""
 	}
-	return brazil.Shorten(flag.Party.Name, nameLength)
+	return texts.Join(" ", brazil.Shorten(flag.Party.Name, nameLength), tenure.Standing(flag.Standing).Note())
 }
 
 // Badge is how a check came out, with the class of its colour.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/linkgraph"
 )
 
@@ -18,8 +19,10 @@ func (p Page) NodeName(cnpj brazil.CNPJ) string {
 	return fmt.Sprintf("%d. %s", i+1, cmp.Or(p.Graph.Nodes[i].RazaoSocial, cnpj.Formatted()))
 }
 
-// missesFormerPartners holds for a comparison of a past day that the history of partners did not reach.
-func (p Page) missesFormerPartners() bool {
-	graph := p.Graph
-	return graph.Date < brazil.DateOf(p.GraphAt) && (graph.HistoryFrom == "" || graph.Date < graph.HistoryFrom)
+// LinkKinds returns each kind of link that the graph has, once.
+func (p Page) LinkKinds() (kinds []string) {
+	for _, link := range p.Graph.Links {
+		kinds = append(kinds, link.Kind)
+	}
+	return texts.Distinct(kinds...)
 }

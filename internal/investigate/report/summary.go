@@ -105,8 +105,6 @@ func (p Page) notCompared() string {
 		return "As empresas não foram comparadas. Nada se sabe sobre vínculos entre elas."
 	case len(p.Uncompared())+len(p.ComparisonGaps()) > 0:
 		return "A comparação está incompleta, então a falta de um grupo não significa que as empresas são independentes."
-	case p.Graph != nil && p.missesFormerPartners():
-		return "O histórico de sócios não alcança a data de referência, então um grupo formado por quem já saiu não apareceria."
 	}
 	return ""
 }
@@ -196,7 +194,7 @@ func (p Page) describeGroup(group []brazil.CNPJ) string {
 	var remark string
 	for _, link := range p.LinksIn(group) {
 		name, _ := links.Explain(link.Kind)
-		joins = append(joins, name+": "+link.Via)
+		joins = append(joins, name+": "+link.Describe())
 		if p.GraphAt.Sub(link.SeenAt) > cases.CurrentFor {
 			remark = "(" + unconfirmed(link.SeenAt) + ")"
 		}

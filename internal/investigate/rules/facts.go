@@ -27,6 +27,8 @@ type Facts struct {
 	Company casefile.CompanyRecord
 	// HeadOffice is the company itself unless that is a branch.
 	HeadOffice casefile.CompanyRecord
+	// Partners are the company's own who may have been there on Day, each with the earliest entry date known.
+	Partners []brazil.Partner
 	// Owners are the corporate partners, and theirs in turn, by root.
 	Owners map[string]casefile.CompanyRecord
 	// Outcomes are by the id of their source, and have been through Judge.

@@ -93,6 +93,9 @@ func aboutOwner(f *Facts, check string, entry *source.PartnerEntry, what, caveat
 			who += " (" + party.CNPJ.Formatted() + ")"
 		}
 	}
+	if entry.ListedAs != "" {
+		what += " A lista traz outra grafia desse sócio no cadastro da empresa: " + entry.ListedAs + "."
+	}
 	var way string
 	if len(entry.Through) > 0 {
 		way = fmt.Sprintf("%s está acima da empresa por meio de %s.", party.Name, strings.Join(entry.Through, ", que tem como sócia "))
@@ -103,7 +106,7 @@ func aboutOwner(f *Facts, check string, entry *source.PartnerEntry, what, caveat
 	}
 	return Finding{
 		Certainty: casefile.Probable, Text: texts.Join(" ", who, what, way, tieInTime(entry.Chain, f.Day), caveat), Evidence: texts.Distinct(evidence...),
-		Check: check, Party: party, Related: party.CNPJ, Path: entry.Path,
+		Check: check, Party: party, Related: party.CNPJ, Path: entry.Path, Standing: entry.Chain.On(f.Day),
 	}
 }
 

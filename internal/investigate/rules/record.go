@@ -67,9 +67,17 @@ func recentTakeover() Rule {
 			if opened == "" || opened >= f.Day.AddDays(-twoYearsDays) || len(f.Company.QSA) == 0 {
 				return nil
 			}
-			firstEntry := f.Company.QSA[0].DataEntrada
+			partners, when := f.Partners, "na data de referência"
+			// With nobody known on the day, all of the present partners came after it.
+			if len(partners) == 0 {
+				partners = f.Company.QSA
+			}
+			if len(f.Partners) == 0 || f.Day == f.Today {
+				when = "atuais"
+			}
+			firstEntry := partners[0].DataEntrada
 			var entries []string
-			for _, partner := range f.Company.QSA {
+			for _, partner := range partners {
 				firstEntry = min(firstEntry, partner.DataEntrada)
 				entries = append(entries, partner.Key()+string(partner.DataEntrada))
 			}
@@ -77,8 +85,8 @@ func recentTakeover() Rule {
 			if firstEntry < f.Day.AddDays(-recentDays) {
 				return nil
 			}
-			text := fmt.Sprintf("A empresa existe desde %s, mas todos os sócios e administradores atuais entraram de %s em diante. "+
-				"Pode ser venda, herança ou nova diretoria.", opened.Formatted(), firstEntry.Formatted())
+			text := fmt.Sprintf("A empresa existe desde %s, mas todos os sócios e administradores %s entraram de %s em diante. "+
+				"Pode ser venda, herança ou nova diretoria.", opened.Formatted(), when, firstEntry.Formatted())
 			return fromRecord(&f.Company, casefile.Low, text, entries...)
 		},
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/tenure"
 )
 
 // Rule is one kind of red flag.
@@ -84,6 +85,8 @@ type Finding struct {
 	// Path has the CNPJs from the company up to the one that has Party as a partner, when that is another.
 	Path       []brazil.CNPJ
 	BindsBuyer string
+	// Standing is that of Party's tie to the company.
+	Standing tenure.Standing
 	// Related is another company that it involves.
 	Related brazil.CNPJ
 	// Basis has the values that make it this fact and no other, such as the identity of each
@@ -97,7 +100,7 @@ func (r Rule) flags(f *Facts) (flags []casefile.Flag) {
 		flag := casefile.Flag{
 			Rule: r.ID, Severity: finding.Severity, Certainty: finding.Certainty, Text: finding.Text,
 			Evidence: finding.Evidence, Check: finding.Check, Related: finding.Related, BindsBuyer: finding.BindsBuyer,
-			Party: cmp.Or(finding.Party, subject), Path: finding.Path,
+			Party: cmp.Or(finding.Party, subject), Path: finding.Path, Standing: string(finding.Standing),
 		}
 		if flag.Path == nil && subject.CNPJ != "" {
 			flag.Path = []brazil.CNPJ{subject.CNPJ}

@@ -45,7 +45,9 @@ func possibleSuccessor() Rule {
 		InnocentCause: "Long-standing sister companies",
 		Needs:         []string{FactCompany, FactPartners, FactSuccessors},
 		Apply: func(f *Facts) (findings []Finding) {
-			for _, sibling := range f.Siblings[:min(len(f.Siblings), successorsFlagged)] {
+			siblings := slices.Clone(f.Siblings)
+			slices.SortStableFunc(siblings, func(a, b Sibling) int { return CompareSeverities(a.severity(), b.severity()) })
+			for _, sibling := range siblings[:min(len(siblings), successorsFlagged)] {
 				findings = append(findings, Finding{
 					Severity:  sibling.severity(),
 					Certainty: casefile.Probable,
@@ -62,6 +64,11 @@ func possibleSuccessor() Rule {
 			return findings
 		},
 	}
+}
+
+// Outweighs reports whether the shared partner stayed in the debarred company for longer than other's did.
+func (s *Sibling) Outweighs(other *Sibling) bool {
+	return other.Stay.LeftBy != "" && (s.Stay.LeftBy == "" || s.Stay.LeftBy > other.Stay.LeftBy)
 }
 
 func (s *Sibling) severity() string {

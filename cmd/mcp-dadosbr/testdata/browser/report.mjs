@@ -12,7 +12,7 @@ await withPage(async (page) => {
 
   // A click, or the keyboard, shows a box's record and findings.
   const panel = page.locator("link-graph section:visible");
-  const flagged = page.locator(".picture .box.company.high").first();
+  const flagged = page.locator(".picture .box.company.grave").first();
   await flagged.click();
   assert.match(await panel.innerText(), /ATIVA[\s\S]*Sanção que restringe contratar/);
   await page.keyboard.press("Escape");
