@@ -103,7 +103,8 @@ func (all Releases) Warning(day, today brazil.Date) string {
 			last.Formatted() + " pode não aparecer. Baixe-a e importe-a de novo."
 	case day > last.AddDays(longestStep):
 		// For today the record's own age says as much.
-		return ifPast(day, today, "O histórico de sócios termina em "+last.Formatted()+", e quem entrou e saiu depois não aparece. Importe uma base mais nova e use "+advice(last)+".")
+		ends := "O histórico de sócios termina em " + last.Formatted() + ", e quem entrou e saiu depois não aparece. "
+		return ifPast(day, today, ends+"Importe uma base mais nova e use "+advice(last)+".")
 	case string(day) < FirstMonth:
 		return begins + "A Receita só publica bases desde 05/2023; consulte a Junta Comercial."
 	case day < first:

@@ -116,7 +116,7 @@ func On(tenures []Tenure, day brazil.Date) []Tenure {
 		// Stays are in order of time, so of two that have ended the second is nearer, and of two to come the first.
 		standing, kept := stay.On(day), &nearest[last]
 		if order := standing.Compare(kept.On(day)); order < 0 || (order == 0 && standing == Ended) {
-			stay.Others = append(kept.Others, kept.Period)
+			stay.Others = slices.Concat(kept.Others, []Period{kept.Period})
 			*kept = stay
 		} else {
 			kept.Others = append(kept.Others, stay.Period)
