@@ -70,8 +70,13 @@ var digitRun = regexp.MustCompile(`\d+`)
 // MaskName is MaskCPFs for the name of a company or person. Sole traders' names end
 // in their CPF, so there any eleven digits in a row are masked, valid or not.
 func MaskName(name string) string {
-	if len(Digits(name)) < cpfLength {
+	digits := Digits(name)
+	if len(digits) < cpfLength {
 		return name
+	}
+	// Millions of names have one CPF and no other digit, which needs no pattern.
+	if len(digits) == cpfLength && strings.Contains(name, digits) {
+		return strings.Replace(name, digits, maskCPF(digits), 1)
 	}
 	return digitRun.ReplaceAllStringFunc(MaskCPFs(name), func(run string) string {
 		if len(run) == cpfLength {

@@ -1,76 +1,109 @@
 package match
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 )
 
-// genericWords are in too many names to tell one company from another.
-var genericWords = strings.Fields(`LTDA LIMITADA ME MEI EPP EIRELI SA SS CIA COMPANHIA SOCIEDADE ANONIMA EMPRESA GRUPO FILIAL MATRIZ
- DE DA DO DAS DOS EM PARA COM COMERCIO COMERCIAL IND INDUSTRIA INDUSTRIAL SERV SERVICO SERVICOS PRODUTOS IMPORTACAO EXPORTACAO
- PARTICIPACOES BRASIL SIM NAO SEM NOME INFORMADO DEFINIR CONFIRMAR PENDENTE DIVERSOS FORNECEDOR NULL NONE`)
+// Name is a company's or a person's name in the form in which it is compared.
+type Name struct {
+	// Words leave out legal forms, linking words and documents. Initials that stand apart are one word.
+	Words []string
+	// CPF has the six public digits, and Root the root of a CNPJ, that a sole trader's name may carry.
+	CPF, Root string
+	// linked has, for each word, the linking words before it, which a name written without spaces keeps.
+	linked []string
+}
 
-// leastWordPart is the shortest part of a word that counts as its abbreviation.
-const leastWordPart = 4
+func setOf(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+var (
+	// typedLegalForms are left out wherever they stand, since people add, drop and misspell them.
+	typedLegalForms = setOf(`LTDA LIMITADA LTD LDA LTA LTDS LTDAME ME MEI EPP MICROEMPRESA EIRELI EIRELLI EIRELE EIRELLE EIRELY ERELI EIRILI
+ SA SS SC SLU UNIPESSOAL CIA COMPANHIA`)
+	nameLinks = setOf("E DE DA DO DAS DOS")
+	// genericWords are in too many names to tell one company from another.
+	genericWords = setOf(`SOCIEDADE ANONIMA EMPRESA GRUPO FILIAL MATRIZ EM PARA COM COMERCIO COMERCIAL IND INDUSTRIA INDUSTRIAL SERV SERVICO SERVICOS
+ PRODUTOS IMPORTACAO EXPORTACAO PARTICIPACOES BRASIL SIM NAO SEM NOME INFORMADO DEFINIR CONFIRMAR PENDENTE DIVERSOS FORNECEDOR NULL NONE`)
+
+	cpfInName  = regexp.MustCompile(`(?i)(?:CPF\W*)?\*{3}\.?(\d{3})\.?(\d{3})-?\*{2}`)
+	rootInName = regexp.MustCompile(`(?i)(?:CNPJ\W*)?\b(\d{2})\.?(\d{3})\.?(\d{3})(?:/?\d{4}-?\d{2})?\b`)
+	// longLegalForms are taken out before initials are joined, or the A of S A would join the initials next to it.
+	longLegalForms = strings.NewReplacer(" SOCIEDADE ANONIMA ", " ", " S A ", " ", " EM RECUPERACAO JUDICIAL ", " ")
+	apostrophes    = strings.NewReplacer("'", "", "’", "", "`", "", "´", "")
+)
+
+// WithoutApostrophes writes D'AVILA as DAVILA.
+func WithoutApostrophes(text string) string {
+	if !strings.ContainsAny(text, "'’`´") {
+		return text
+	}
+	return apostrophes.Replace(text)
+}
+
+// ParseName reads a name as a register or a person wrote it.
+func ParseName(text string) (name Name) {
+	if strings.ContainsAny(text, "0123456789") {
+		text, name.CPF = takeOut(cpfInName, brazil.MaskName(text))
+		text, name.Root = takeOut(rootInName, text)
+	}
+	folded := brazil.Fold(WithoutApostrophes(text))
+	links := ""
+	for _, word := range joinInitials(strings.Fields(longLegalForms.Replace(folded + " "))) {
+		switch {
+		case nameLinks[word]:
+			links += word
+		case !typedLegalForms[word]:
+			name.Words, name.linked = append(name.Words, word), append(name.linked, links)
+			links = ""
+		}
+	}
+	return name
+}
+
+// takeOut returns text without its first match, and that match's groups joined.
+func takeOut(pattern *regexp.Regexp, text string) (rest, found string) {
+	groups := pattern.FindStringSubmatch(text)
+	if groups == nil {
+		return text, ""
+	}
+	return strings.Replace(text, groups[0], " ", 1), strings.Join(groups[1:], "")
+}
+
+// joinInitials makes one word of each run of single letters and digits, so that K L M is KLM.
+func joinInitials(words []string) (joined []string) {
+	for i, word := range words {
+		if i > 0 && len(word) == 1 && len(words[i-1]) == 1 {
+			joined[len(joined)-1] += word
+		} else {
+			joined = append(joined, word)
+		}
+	}
+	return joined
+}
+
+func isDistinctive(word string) bool {
+	return len(word) > 1 && brazil.Digits(word) != word && !genericWords[word]
+}
 
 // Distinctive holds for a name with a word that can tell one company from another.
-func Distinctive(name string) bool { return len(distinctiveWords(name)) > 0 }
-
-func distinctiveWords(name string) []string {
+func Distinctive(name string) bool {
 	// A spreadsheet's errors, such as #REF!, are no names.
-	if strings.HasPrefix(name, "#") {
-		return nil
-	}
-	return slices.DeleteFunc(strings.Fields(brazil.Fold(name)), func(word string) bool {
-		return len(word) < 2 || brazil.Digits(word) == word || slices.Contains(genericWords, word)
-	})
+	return !strings.HasPrefix(name, "#") && slices.ContainsFunc(ParseName(name).Words, isDistinctive)
 }
 
-// Resembles holds when a name, as somebody wrote it, may be one of the official ones. It allows
-// for abbreviations, initials, and words written apart or together.
+// Resembles holds when a name, as somebody wrote it, has anything distinctive in common with one of the
+// official ones. It asks far less than Likeness.Close, because it decides whether to raise a flag.
 func Resembles(written string, official ...string) bool {
-	words := distinctiveWords(written)
-	return slices.ContainsFunc(official, func(name string) bool {
-		officialWords := distinctiveWords(name)
-		return shareAWord(words, officialWords) || opens(written, words, name) || isInitials(written, words, name, officialWords)
-	})
-}
-
-func shareAWord(some, others []string) bool {
-	for _, word := range some {
-		for _, other := range others {
-			longEnough := min(len(word), len(other)) >= leastWordPart
-			if word == other || (longEnough && (strings.Contains(word, other) || strings.Contains(other, word))) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// opens holds when the official name, without its spaces, starts with the written one or with one of its words.
-func opens(written string, words []string, official string) bool {
-	written, official = brazil.Squeeze(written), brazil.Squeeze(official)
-	if len(written) >= 2 && strings.HasPrefix(official, written) {
-		return true
-	}
-	return slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(official, word) })
-}
-
-// isInitials holds when a word of either name is made of the other's initials.
-func isInitials(written string, words []string, official string, officialWords []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(initials(official), word) }) ||
-		slices.ContainsFunc(officialWords, func(word string) bool { return strings.HasPrefix(initials(written), word) })
-}
-
-func initials(name string) string {
-	var letters []byte
-	for word := range strings.FieldsSeq(brazil.Fold(name)) {
-		if !slices.Contains([]string{"E", "DE", "DA", "DO", "DAS", "DOS"}, word) {
-			letters = append(letters, word[0])
-		}
-	}
-	return string(letters)
+	typed := ParseName(written)
+	return slices.ContainsFunc(official, func(name string) bool { return Compare(typed, ParseName(name)).Shared })
 }

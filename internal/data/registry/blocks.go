@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/packed"
 )
 
@@ -74,6 +75,15 @@ func (e *edition) establishment(ctx context.Context, doc int64) (entity, int, er
 	return entity{}, 0, errors.New("its index names a row that it lacks")
 }
 
+// record returns the establishment with that number.
+func (e *edition) record(ctx context.Context, doc int64) (brazil.Company, error) {
+	root, place, err := e.establishment(ctx, doc)
+	if err != nil {
+		return brazil.Company{}, err
+	}
+	return root.record(root.establishments[place], e.codes), nil
+}
+
 // withChecksum appends a CRC to a block of terms, where damage would otherwise read as no results.
 // Blocks of rows need none, because zstd has its own.
 func withChecksum(block []byte) []byte {
@@ -121,6 +131,12 @@ func (e *edition) scan(ctx context.Context, terms []term, visit func([]posting))
 		}
 		lists[i] = list
 	}
+	intersect(lists, visit)
+	return nil
+}
+
+// intersect is scan for encoded lists.
+func intersect(lists [][]byte, visit func([]posting)) {
 	// The shortest list leads, so that the fewest postings are looked up in the others.
 	slices.SortFunc(lists, func(a, b []byte) int { return len(a) - len(b) })
 	readers := make([]finder, len(lists))
@@ -134,7 +150,6 @@ func (e *edition) scan(ctx context.Context, terms []term, visit func([]posting))
 		}
 		visit(batch)
 	}
-	return nil
 }
 
 // matching returns the postings that all the terms share.

@@ -34,6 +34,8 @@ type build struct {
 	// establishments counts those of each partition, which fixes where its docs start.
 	establishments []atomic.Int64
 	db             *sql.DB
+	// indexes has one for each worker, which it borrows for a partition.
+	indexes chan *index
 
 	mu      sync.Mutex
 	summary Summary
@@ -56,7 +58,12 @@ func newBuild(summary Summary, textBytes int64, progress func(done, total int64)
 	partitionBytes := int64(partitionBudget / max(workers, 2))
 	summary.Partitions = int(textBytes/partitionBytes) + 1
 	summary.Unreadable = map[string]int{}
+	indexes := make(chan *index, workers)
+	for range workers {
+		indexes <- &index{}
+	}
 	return &build{
+		indexes:        indexes,
 		textBytes:      textBytes,
 		workers:        workers,
 		establishments: make([]atomic.Int64, summary.Partitions),

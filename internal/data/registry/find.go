@@ -4,9 +4,11 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
 )
 
 // Query is a search. All that it sets must hold, and Partner and Document for the same partner.
@@ -17,6 +19,8 @@ type Query struct {
 	// CNAE has 2, 4 or 7 digits, and Status is one of brazil's.
 	UF, Municipio, CNAE, Status string
 	Offset, Limit               int
+	// Close asks for the close matches too, after the exact ones.
+	Close bool
 }
 
 func (q Query) byPartner() bool { return q.Partner != "" || q.Document != "" }
@@ -28,6 +32,8 @@ type Page struct {
 	Matches []Match
 	// Next is the Offset of the following page, or 0.
 	Next int
+	// Unmatched has, when a search finds nothing, the words that no name of any company has.
+	Unmatched []string
 	casefile.Provenance
 	casefile.Notes
 }
@@ -36,6 +42,7 @@ type Page struct {
 type Match struct {
 	brazil.Company
 	Partners []brazil.Partner
+	Reason   Reason
 	// Offset is where a page that starts with it would begin.
 	Offset int
 }
@@ -46,48 +53,168 @@ const spareDocs = 1000
 
 func (q Query) docsWanted() int { return min(q.Offset, math.MaxInt32/2) + q.Limit + spareDocs }
 
-// Find searches by whole words. A company stands as its head office, unless a place or an
-// activity is asked for or it is a branch's own trade name that matches.
+// Find searches by whole words, and then for close names. A company stands as its head office, unless
+// a place or an activity is asked for or it is a branch's own trade name that matches.
 func (r *Registry) Find(ctx context.Context, q Query) (Page, error) {
 	return use(ctx, r, func(e *edition) (Page, error) {
-		if err := e.checkCity(ctx, q.Municipio); err != nil {
+		q, err := e.withCity(ctx, q)
+		if err != nil {
 			return Page{}, err
 		}
 		found, err := e.candidates(ctx, q)
+		if err != nil {
+			return Page{}, err
+		}
+		wholeNames := countWholeNames(found)
 		docs, total := bestFirst(found, q.docsWanted())
 		page := Page{Provenance: e.summary.Origin()}
 		page.Warn(e.summary.Lacking()...)
-		for i := q.Offset; err == nil && i < total; i++ {
-			if len(page.Matches) == q.Limit || i == len(docs) {
-				page.Next = i
-				break
-			}
-			var root entity
-			var place int
-			root, place, err = e.establishment(ctx, docs[i])
-			if err != nil {
-				break
-			}
-			company := root.record(root.establishments[place], e.codes)
-			if result, ok := q.confirm(company); ok {
-				result.Offset = i
-				page.Matches = append(page.Matches, result)
+		if q.Name != "" {
+			if err := e.putLiteralFirst(ctx, q.Name, docs[:min(len(docs), wholeNames, mostRead)]); err != nil {
+				return Page{}, err
 			}
 		}
-		return page, err
+		if err := e.addExact(ctx, &page, q, docs, total); err != nil || page.Next > 0 || !q.Close {
+			return page, err
+		}
+		return page, e.addClose(ctx, &page, q, total, wholeNames > 0 && q.Name != "")
 	})
 }
 
-// checkCity keeps a misspelt city from reading as one without such companies.
-func (e *edition) checkCity(ctx context.Context, name string) error {
-	if name == "" {
+// countWholeNames counts the candidates that start like the typed name and have no other word.
+func countWholeNames(found []scored) (count int) {
+	for _, p := range found {
+		if p.traits() < rankOtherOpening {
+			count++
+		}
+	}
+	return count
+}
+
+// putLiteralFirst moves to the front the names that are the typed one letter for letter. Ranks cannot tell
+// them from those with another legal form, or with the same words in another order.
+func (e *edition) putLiteralFirst(ctx context.Context, typed string, docs []int64) error {
+	if len(docs) < 2 {
 		return nil
 	}
-	list, err := e.list(ctx, filterTerm("municipio", brazil.Squeeze(name)))
-	if err == nil && list == nil {
-		return casefile.Errorf(casefile.InvalidInput, "the registry has no city called %q; give its name alone, and the state as uf", name)
+	typed = brazil.Squeeze(typed)
+	var legal, trade, others []int64
+	for _, doc := range docs {
+		company, err := e.record(ctx, doc)
+		switch {
+		case err != nil:
+			return err
+		case brazil.Squeeze(company.RazaoSocial) == typed:
+			legal = append(legal, doc)
+		case brazil.Squeeze(company.NomeFantasia) == typed:
+			trade = append(trade, doc)
+		default:
+			others = append(others, doc)
+		}
+	}
+	copy(docs, slices.Concat(legal, trade, others))
+	return nil
+}
+
+// addExact fills the page from docs, which are the first of total candidates.
+func (e *edition) addExact(ctx context.Context, page *Page, q Query, docs []int64, total int) error {
+	for i := q.Offset; i < total; i++ {
+		if len(page.Matches) == q.Limit || i >= len(docs) {
+			page.Next = i
+			return nil
+		}
+		company, err := e.record(ctx, docs[i])
+		if err != nil {
+			return err
+		}
+		if result, ok := q.confirm(company); ok {
+			result.Offset = i
+			page.Matches = append(page.Matches, result)
+		}
+	}
+	return nil
+}
+
+// addClose fills the rest of the page. The close matches take the offsets after those of the exact candidates.
+func (e *edition) addClose(ctx context.Context, page *Page, q Query, exact int, wholeNameFound bool) error {
+	matches, err := e.closeMatches(ctx, q, wholeNameFound)
+	if err != nil {
+		return err
+	}
+	for i, found := range matches {
+		found.Offset = exact + i
+		switch {
+		case found.Offset < q.Offset:
+		case len(page.Matches) == q.Limit:
+			page.Next = found.Offset
+			return nil
+		default:
+			page.Matches = append(page.Matches, found)
+		}
+	}
+	if q.Name != "" && !wholeNameFound {
+		page.Warn(e.summary.Outdated())
+	}
+	if len(page.Matches) == 0 && q.Offset == 0 {
+		page.Unmatched, err = e.unmatchedWords(ctx, q)
 	}
 	return err
+}
+
+func (e *edition) unmatchedWords(ctx context.Context, q Query) (unmatched []string, err error) {
+	for _, part := range []struct {
+		text   string
+		fields []byte
+	}{{q.Name, []byte{legalName, tradeName}}, {q.Partner, []byte{partnerName}}} {
+		for _, word := range match.ParseName(part.text).Words {
+			known := false
+			for _, field := range part.fields {
+				list, err := e.list(ctx, termOf(field, word))
+				if err != nil {
+					return nil, err
+				}
+				known = known || list != nil
+			}
+			if !known {
+				unmatched = append(unmatched, word)
+			}
+		}
+	}
+	return unmatched, nil
+}
+
+// withCity puts the query's city in the Receita's spelling. It keeps a misspelt one from reading as one without such companies.
+func (e *edition) withCity(ctx context.Context, q Query) (Query, error) {
+	if q.Municipio == "" {
+		return q, nil
+	}
+	for _, spelt := range []Query{q, q.inReceitaSpelling()} {
+		list, err := e.list(ctx, filterTerm("municipio", brazil.Squeeze(spelt.Municipio)))
+		if err != nil || list != nil {
+			return spelt, err
+		}
+	}
+	return q, casefile.Errorf(casefile.InvalidInput, "the registry has no city called %q; give its name alone, and the state as uf", q.Municipio)
+}
+
+func (q Query) inReceitaSpelling() Query {
+	if town, differs := match.ReceitaTown(q.Municipio); differs && (q.UF == "" || q.UF == town.UF) {
+		q.Municipio, q.UF = town.Name, town.UF
+	}
+	return q
+}
+
+// Allows reports whether a company is of the query's place, activity and status.
+func (q Query) Allows(company brazil.Company) bool {
+	town := brazil.Squeeze(company.Endereco.Municipio)
+	inTown := q.Municipio == "" || town == brazil.Squeeze(q.Municipio) || town == q.inReceitaSpelling().Municipio
+	return inTown && (q.UF == "" || q.UF == company.Endereco.UF) &&
+		strings.HasPrefix(company.CNAEPrincipal.Codigo, q.CNAE) && (q.Status == "" || q.Status == company.SituacaoCadastral)
+}
+
+// Exact reports whether one of a company's names has every word of the query's, as it was typed.
+func (q Query) Exact(company brazil.Company) bool {
+	return hasWords(company.RazaoSocial, q.Name) || hasWords(company.NomeFantasia, q.Name)
 }
 
 // hasWords reports whether name has every distinctive word of wanted.
@@ -108,7 +235,7 @@ func (q Query) confirm(company brazil.Company) (Match, bool) {
 	if q.byPartner() && len(result.Partners) == 0 {
 		return result, false
 	}
-	return result, hasWords(company.RazaoSocial, q.Name) || hasWords(company.NomeFantasia, q.Name)
+	return result, q.Exact(company)
 }
 
 func (q Query) matchesPartner(partner brazil.Partner) bool {

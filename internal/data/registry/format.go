@@ -9,7 +9,6 @@ package registry
 
 import (
 	"fmt"
-	"hash/fnv"
 	"maps"
 	"slices"
 	"strconv"
@@ -22,7 +21,7 @@ import (
 )
 
 // formatVersion must change with the layout that this file defines, and with how terms are made,
-// which includes the keys of package match. Format 1 differs only in its keys of addresses, and is still read.
+// which includes the keys of package match. Format 1 has no stems and other keys of addresses, and is still read.
 const formatVersion = 2
 
 const schema = `
@@ -71,6 +70,14 @@ type Summary struct {
 	Bytes      int64 `json:"bytes,omitempty"`
 	// History has the releases whose partners are known. Only a history file stores it.
 	History tenure.Releases `json:"history,omitempty"`
+}
+
+// Outdated words what a new import would add to a registry of an older format. Otherwise it is empty.
+func (s Summary) Outdated() string {
+	if s.Format == formatVersion {
+		return ""
+	}
+	return "This registry has an older index, which misses many abbreviated names and respelt addresses; `mcp-dadosbr registry import` would add them."
 }
 
 // Origin returns the provenance that every answer from the registry carries.
@@ -142,16 +149,25 @@ const (
 	filterKey   = 'F'
 )
 
-func termOf(field byte, value string) term {
-	digest := fnv.New64a()
-	_, _ = digest.Write([]byte{field}) // A hash never fails.
-	_, _ = digest.Write([]byte(value))
-	sum := digest.Sum64()
+// termOf hashes a field and the pieces of a value with FNV-1a. It is written out because hash/fnv would allocate for each of a billion terms.
+func termOf(field byte, value ...string) term {
+	const offset, prime = 14695981039346656037, 1099511628211
+	sum := (offset ^ uint64(field)) * prime
+	for _, piece := range value {
+		for i := range len(piece) {
+			sum = (sum ^ uint64(piece[i])) * prime
+		}
+	}
 	return term((sum ^ sum>>32) * goldenRatio >> (64 - termBits))
 }
 
 // openingTerm marks the word that a name starts with. Its field is the name's, in lower case.
 func openingTerm(field byte, word string) term { return termOf(field|0x20, word) }
+
+// stemLength is how many letters of a longer word are indexed by themselves too, so that an abbreviation finds it.
+const stemLength = 4
+
+func stemTerm(field byte, stem string) term { return termOf(field, stem, "*") }
 
 // A posting is an establishment's number, its doc, followed by a byte of traits. The traits
 // are the same for all words of one name, which lets results be ranked without reading a

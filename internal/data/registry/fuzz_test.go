@@ -33,7 +33,7 @@ func FuzzRows(f *testing.F) {
 			var root entity
 			root, text = nextEntity(text)
 			if len(root.establishments) > 0 {
-				(&index{codes: codes{}, lists: map[term]*postings{}}).addEntity(root, 0)
+				(&index{codes: codes{}}).addEntity(root, 0)
 			}
 			for _, row := range root.establishments {
 				company := root.record(row, codes{})

@@ -3,7 +3,6 @@ package registry
 import (
 	"cmp"
 	"context"
-	"encoding/binary"
 	"slices"
 	"strings"
 
@@ -48,7 +47,7 @@ func (b *build) inOrder(ctx context.Context, shares int, weight float64, stateme
 const insertRows = "INSERT INTO row_blocks VALUES (?, ?, ?)"
 
 func (b *build) newPacker() (*zstd.Encoder, error) {
-	return zstd.NewWriter(nil, zstd.WithEncoderConcurrency(b.workers), zstd.WithWindowSize(1<<17))
+	return zstd.NewWriter(nil, zstd.WithEncoderConcurrency(b.workers), zstd.WithWindowSize(1<<17), zstd.WithEncoderLevel(zstd.SpeedFastest))
 }
 
 // gatherRows sorts each partition, packs it into blocks and indexes it.
@@ -65,14 +64,21 @@ func (b *build) gatherRows(ctx context.Context) error {
 		return casefile.Errorf(casefile.InvalidInput, "the release has no establishments that can be read")
 	}
 	return b.inOrder(ctx, b.summary.Partitions, gatherWeight, insertRows, func(partition int) ([][]any, error) {
-		text, err := b.rows.Take(partition)
-		if err != nil {
-			return nil, err
-		}
-		x := &index{codes: b.codes, lists: map[term]*postings{}}
-		blocks := b.pack(sortRows(string(text)), firstDocs[partition], x, packer)
-		return blocks, x.spillTo(b.terms)
+		return b.indexPartition(partition, func(text string, x *index) [][]any { return b.pack(text, firstDocs[partition], x, packer) })
 	})
+}
+
+// indexPartition gives pack a partition's sorted rows and an empty index, and spills what it has added to that.
+func (b *build) indexPartition(partition int, pack func(text string, x *index) [][]any) ([][]any, error) {
+	text, err := b.rows.Take(partition)
+	if err != nil {
+		return nil, err
+	}
+	x := <-b.indexes
+	defer func() { b.indexes <- x }()
+	x.codes = b.codes
+	blocks := pack(sortRows(string(text)), x)
+	return blocks, x.spillTo(b.terms)
 }
 
 // sortRows sorts stored rows. It drops repeated rows, and keeps one establishment row for each CNPJ.
@@ -144,39 +150,32 @@ func (b *build) gatherTerms(ctx context.Context) error {
 
 // packTerms turns one share of the spilled lists into blocks of terms.
 func packTerms(data []byte) (blocks [][]any) {
-	// A piece is one partition's list of a term, and first is its first posting.
-	type piece struct {
-		term  term
-		first uint64
-		list  []byte
+	// A piece is one partition's list of a term. It is sorted as its term and its place in data.
+	var pieces []indexEntry
+	for rest := data; len(rest) > 0; {
+		place := len(data) - len(rest)
+		var t term
+		t, _, rest = nextList(rest)
+		pieces = append(pieces, indexEntry{t, posting(place)}) //nolint:gosec // A place is not negative.
 	}
-	var pieces []piece
-	for len(data) > 0 {
-		var p piece
-		p.term, p.list, data = nextList(data)
-		p.first, _ = binary.Uvarint(p.list)
-		pieces = append(pieces, p)
-	}
-	slices.SortFunc(pieces, func(a, b piece) int { return cmp.Or(cmp.Compare(a.term, b.term), cmp.Compare(a.first, b.first)) })
+	pieces = sortByTerm(pieces, make([]indexEntry, len(pieces)))
 
 	var block []byte
 	var first, previous term
 	var joined postings
-	var reader cursor
+	var lists [][]byte
 	emit := func() {
 		blocks = append(blocks, []any{int64(first), withChecksum(block)}) //nolint:gosec // A term has 48 bits.
 		block = nil
 	}
 	for i, p := range pieces {
-		reader.list, reader.current = p.list, 0
-		for len(reader.list) > 0 {
-			for _, entry := range reader.batch() {
-				joined.add(entry)
-			}
-		}
+		_, list, _ := nextList(data[p.posting:])
+		lists = append(lists, list)
 		if i+1 < len(pieces) && pieces[i+1].term == p.term {
 			continue
 		}
+		joined.join(lists)
+		lists = lists[:0]
 		if len(block) > 0 && len(block)+len(joined.encoded) > termBlockBytes {
 			emit()
 		}

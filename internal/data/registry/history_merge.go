@@ -158,13 +158,7 @@ func (m *merge) gatherChanges(ctx context.Context) error {
 		return err
 	}
 	return m.inOrder(ctx, m.summary.Partitions, gatherWeight, insertRows, func(partition int) ([][]any, error) {
-		text, err := m.rows.Take(partition)
-		if err != nil {
-			return nil, err
-		}
-		x := &index{lists: map[term]*postings{}}
-		blocks := m.packChanges(sortRows(string(text)), x, packer)
-		return blocks, x.spillTo(m.terms)
+		return m.indexPartition(partition, func(text string, x *index) [][]any { return m.packChanges(text, x, packer) })
 	})
 }
 
@@ -234,9 +228,8 @@ func (m *merge) appendRoot(block []byte, root string, facts presence, x *index) 
 			continue
 		}
 		if partner, _ := partnerOf(fact, nil); partner.Key() != "" {
-			x.pending = append(x.pending, indexEntry{termOf(partnerID, partner.Key()), posting(m.keyOf(root))}) //nolint:gosec // A key is positive.
+			x.add(termOf(partnerID, partner.Key()), posting(m.keyOf(root))) //nolint:gosec // A key is positive.
 		}
 	}
-	x.flush()
 	return block
 }

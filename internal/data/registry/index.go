@@ -2,7 +2,6 @@ package registry
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -10,12 +9,16 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
 )
 
-// index collects the postings of one partition.
+// index collects the postings of one partition. Its memory is used again for the next.
 type index struct {
 	codes codes
-	lists map[term]*postings
-	// pending holds one establishment's entries until flush sorts them, as each list must only rise.
-	pending []indexEntry
+	// entries are in order of posting up to flushed, since each list must only rise. The rest are one establishment's.
+	entries []indexEntry
+	flushed int
+	spare   []indexEntry
+	// contacts are those of the present root, and fields those of its present row.
+	contacts map[term]bool
+	fields   []string
 }
 
 type indexEntry struct {
@@ -23,15 +26,34 @@ type indexEntry struct {
 	posting posting
 }
 
-func (x *index) addName(field byte, name string, doc int64, traits int) {
+func (x *index) add(t term, p posting) { x.entries = append(x.entries, indexEntry{t, p}) }
+
+// addName returns the posting of the name's words.
+func (x *index) addName(field byte, name string, doc int64, traits int) posting {
 	all, distinctive := wordsOf(name)
-	p := postingOf(doc, traits|min(len(distinctive), wordsMask))
+	// The three numbers that open a sole trader's name are one root, and the name proper starts after them.
+	opening, words := 0, len(distinctive)
+	if startsWithRoot(name) && words > 3 {
+		opening, words = 3, words-2
+	}
+	p := postingOf(doc, traits|min(words, wordsMask))
 	for _, word := range all {
-		x.pending = append(x.pending, indexEntry{termOf(field, word), p})
+		x.add(termOf(field, word), p)
+	}
+	for _, word := range distinctive {
+		if len(word) > stemLength && field != partnerName && word[0] > '9' {
+			x.add(stemTerm(field, word[:stemLength]), p)
+		}
 	}
 	if len(distinctive) > 0 {
-		x.pending = append(x.pending, indexEntry{openingTerm(field, distinctive[0]), p})
+		x.add(openingTerm(field, distinctive[opening]), p)
 	}
+	return p
+}
+
+// startsWithRoot holds for a name such as 12.345.678 ANA INVENTADA.
+func startsWithRoot(name string) bool {
+	return len(name) > 10 && name[2] == '.' && name[6] == '.' && name[10] == ' ' && name[0] <= '9'
 }
 
 // addEntity indexes a root whose establishments are numbered from firstDoc.
@@ -39,16 +61,25 @@ func (x *index) addEntity(e entity, firstDoc int64) {
 	head := e.head(x.codes)
 	headOffice := e.headOffice()
 	// Each contact is indexed once for a root, so that its list counts companies and not branches.
-	seenContacts := map[match.Contact]bool{}
+	if x.contacts == nil || len(x.contacts) > smallMap {
+		x.contacts = map[term]bool{}
+	}
+	clear(x.contacts)
 	for i, row := range e.establishments {
 		doc := firstDoc + int64(i)
-		f := fieldsOf(row)
+		x.fields = slices.AppendSeq(x.fields[:0], strings.SplitSeq(fromLatin1(row), fieldMark))
+		f := x.fields
 		situation := strings.TrimLeft(f[status], "0")
-		active := situation == activeStatus
+		x.addFilters(f, situation, postingOf(doc, 0))
 		traits := 0
-		if !active {
+		// A closed establishment's contacts are left out, because they may be someone else's by now.
+		if situation == activeStatus {
+			x.addContacts(f, postingOf(doc, 0))
+		} else {
 			traits |= inactiveBit
 		}
+		// These have no traits, so they are in order already.
+		x.flushed = len(x.entries)
 		if i == headOffice {
 			x.addPartners(head, doc, traits)
 		} else {
@@ -56,68 +87,66 @@ func (x *index) addEntity(e entity, firstDoc int64) {
 		}
 		x.addName(legalName, head.RazaoSocial, doc, traits)
 		x.addName(tradeName, f[tradeFullName], doc, traits)
-
-		address := addressOf(f, x.codes)
-		terms := append(activityTerms(f[mainActivity]),
-			filterTerm("uf", f[state]),
-			filterTerm("status", situation),
-			filterTerm("municipio", brazil.Squeeze(address.Municipio)),
-		)
-		// A closed establishment's contacts are left out, because they may be someone else's by now.
-		if active {
-			for _, contact := range match.ContactsOf(phonesOf(f), f[email], address) {
-				if !seenContacts[contact] {
-					seenContacts[contact] = true
-					terms = append(terms, contactTerm(contact))
-				}
-			}
-		}
-		for _, t := range terms {
-			x.pending = append(x.pending, indexEntry{t, postingOf(doc, 0)})
-		}
 		x.flush()
+	}
+}
+
+// smallMap is up to how many entries a map is quicker to clear than to make.
+const smallMap = 8
+
+func (x *index) addFilters(f []string, situation string, p posting) {
+	for _, t := range activityTerms(f[mainActivity]) {
+		x.add(t, p)
+	}
+	x.add(filterTerm("uf", f[state]), p)
+	x.add(filterTerm("status", situation), p)
+	x.add(filterTerm("municipio", brazil.Squeeze(townOf(f, x.codes))), p)
+}
+
+func (x *index) addContacts(f []string, p posting) {
+	for _, contact := range match.ContactsOf(phonesOf(f), f[email], addressOf(f, x.codes)) {
+		if t := contactTerm(contact); !x.contacts[t] {
+			x.contacts[t] = true
+			x.add(t, p)
+		}
 	}
 }
 
 func (x *index) addPartners(head brazil.Company, doc int64, traits int) {
 	for place, partner := range head.People() {
-		placed := traits | (place%slots)<<slotShift
-		x.addName(partnerName, partner.Nome, doc, placed)
+		// The document gets the same traits as the name, so that a search for both finds one partner.
+		p := x.addName(partnerName, partner.Nome, doc, traits|(place%slots)<<slotShift)
 		if key := documentKey(partner.Documento); key != "" {
-			_, distinctive := wordsOf(partner.Nome)
-			// The document gets the same traits as the name, so that a search for both finds one partner.
-			p := postingOf(doc, placed|min(len(distinctive), wordsMask))
-			x.pending = append(x.pending, indexEntry{termOf(partnerID, key), p})
+			x.add(termOf(partnerID, key), p)
 		}
 	}
 }
 
 func (x *index) flush() {
-	slices.SortFunc(x.pending, func(a, b indexEntry) int { return cmp.Compare(a.posting, b.posting) })
-	for _, h := range x.pending {
-		list := x.lists[h.term]
-		if list == nil {
-			list = &postings{}
-			x.lists[h.term] = list
-		}
-		list.add(h.posting)
-	}
-	x.pending = x.pending[:0]
+	slices.SortFunc(x.entries[x.flushed:], func(a, b indexEntry) int { return cmp.Compare(a.posting, b.posting) })
+	x.flushed = len(x.entries)
 }
 
-// spillTo writes each list to the share of its term.
+// spillTo writes each term's list to the share of that term, and empties the index.
 func (x *index) spillTo(terms *spillFile) error {
-	var entries []byte
-	sorted := slices.Sorted(maps.Keys(x.lists))
-	for i, t := range sorted {
-		entries = appendList(entries, t, x.lists[t].encoded)
-		share := shareOf(t, terms)
-		lastOfShare := i+1 == len(sorted) || shareOf(sorted[i+1], terms) != share
-		if lastOfShare {
-			if err := terms.Add(share, entries); err != nil {
+	x.spare = slices.Grow(x.spare[:0], len(x.entries))[:len(x.entries)]
+	sorted := sortByTerm(x.entries, x.spare)
+	x.entries, x.flushed = x.entries[:0], 0
+	var list postings
+	var lists []byte
+	for i, entry := range sorted {
+		list.add(entry.posting)
+		last := i+1 == len(sorted)
+		if !last && sorted[i+1].term == entry.term {
+			continue
+		}
+		lists = appendList(lists, entry.term, list.encoded)
+		list = postings{encoded: list.encoded[:0]}
+		if share := shareOf(entry.term, terms); last || shareOf(sorted[i+1].term, terms) != share {
+			if err := terms.Add(share, lists); err != nil {
 				return err
 			}
-			entries = entries[:0]
+			lists = lists[:0]
 		}
 	}
 	return nil

@@ -1,8 +1,10 @@
 package registry
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
+	"slices"
 )
 
 // postings is a sorted list, as the differences between its entries.
@@ -17,6 +19,28 @@ func (p *postings) add(next posting) {
 		p.encoded = binary.AppendUvarint(p.encoded, uint64(next-p.last))
 		p.last = next
 	}
+}
+
+// join appends the lists of several partitions, whose postings do not interleave, in any order.
+func (p *postings) join(lists [][]byte) {
+	// Workers finish partitions in nearly their order, which is quick to sort.
+	slices.SortFunc(lists, func(a, b []byte) int { return cmp.Compare(firstOf(a), firstOf(b)) })
+	for _, list := range lists {
+		first, size := binary.Uvarint(list)
+		p.add(posting(first))
+		// Only the first step changes. The others are copied, and added up to know the last posting.
+		p.encoded = append(p.encoded, list[size:]...)
+		for list = list[size:]; len(list) > 0; list = list[size:] {
+			var step uint64
+			step, size = binary.Uvarint(list)
+			p.last += posting(step)
+		}
+	}
+}
+
+func firstOf(list []byte) uint64 {
+	first, _ := binary.Uvarint(list)
+	return first
 }
 
 // appendList writes one term's entry: the term, the length of its list and the list.

@@ -40,6 +40,11 @@ func (e *edition) candidates(ctx context.Context, q Query) ([]scored, error) {
 	if err != nil {
 		return nil, err
 	}
+	return e.filtered(ctx, q, found)
+}
+
+// filtered keeps, in place, those of some docs in order that are of the query's place, activity and status.
+func (e *edition) filtered(ctx context.Context, q Query, found []scored) ([]scored, error) {
 	for _, filter := range q.filters() {
 		list, err := e.list(ctx, filter)
 		if err != nil {

@@ -174,19 +174,22 @@ func ageBand(code string) string {
 }
 
 func addressOf(f []string, c codes) brazil.Address {
-	address := brazil.Address{
+	return brazil.Address{
 		CEP:         brazil.CEP(f[postcode]),
 		Logradouro:  brazil.Street(f[streetType], f[street]),
 		Numero:      f[number],
 		Complemento: f[unit],
 		Bairro:      f[district],
-		Municipio:   c.label(receita.Municipalities, f[municipality]),
+		Municipio:   townOf(f, c),
 		UF:          f[state],
 	}
-	if address.UF == "EX" && f[foreignCity] != "" {
-		address.Municipio = f[foreignCity]
+}
+
+func townOf(f []string, c codes) string {
+	if f[state] == "EX" && f[foreignCity] != "" {
+		return f[foreignCity]
 	}
-	return address
+	return c.label(receita.Municipalities, f[municipality])
 }
 
 func phonesOf(f []string) []string {

@@ -16,12 +16,11 @@ func isNoise(word string) bool {
 	return false
 }
 
-var apostrophes = strings.NewReplacer("'", "", "’", "", "`", "", "´", "")
-
 // wordsOf returns all the words under which a name is indexed, and the distinctive ones among them.
 // People leave out or vary words such as LTDA, so those are distinctive only in a name that has no others.
 func wordsOf(name string) (all, distinctive []string) {
-	all = strings.Fields(brazil.Fold(apostrophes.Replace(name)))
+	all = strings.Fields(brazil.Fold(match.WithoutApostrophes(name)))
+	distinctive = make([]string, 0, len(all))
 	for _, word := range all {
 		// A repeated word counts once, or a query that repeats it would rank a longer name as exact.
 		if !isNoise(word) && !slices.Contains(distinctive, word) {
@@ -49,12 +48,14 @@ func documentKey(document string) string {
 	return brazil.CNPJ(document).Root()
 }
 
-func contactTerm(contact match.Contact) term { return termOf(contactKey, contact.Kind+":"+contact.Key) }
+func contactTerm(contact match.Contact) term {
+	return termOf(contactKey, contact.Kind, ":", contact.Key)
+}
 
-func filterTerm(name, value string) term { return termOf(filterKey, name+":"+value) }
+func filterTerm(name, value string) term { return termOf(filterKey, name, ":", value) }
 
 // activityTerms are the division, class and subclass of a CNAE.
-func activityTerms(code string) []term {
+func activityTerms(code string) [3]term {
 	code = strings.Repeat("0", max(0, 7-len(code))) + code
-	return []term{filterTerm("cnae", code[:2]), filterTerm("cnae", code[:4]), filterTerm("cnae", code)}
+	return [3]term{filterTerm("cnae", code[:2]), filterTerm("cnae", code[:4]), filterTerm("cnae", code)}
 }

@@ -1,0 +1,204 @@
+package match
+
+import (
+	"slices"
+	"strings"
+)
+
+// Likeness says how a typed name differs from an official one.
+type Likeness struct {
+	// Matched counts the typed words that the official name has in some form, and Missing the others.
+	Matched, Missing int
+	// Changes is 0 for words that are the same, and grows with each that is joined, shortened or mistyped.
+	Changes int
+	// Extra counts the official words that were not typed.
+	Extra int
+	// Shared is set when something distinctive is in both, even if only as a part of a word.
+	Shared bool
+	// OtherPerson is set when both have CPF digits, and these differ.
+	OtherPerson bool
+
+	// firm is set when some word matched by more than its first letters.
+	firm bool
+}
+
+// Close holds when the typed name may well stand for the official one: at most one of its words is not there.
+func (l Likeness) Close() bool {
+	oneTooMany := l.Missing == 1 && l.Matched >= 2 && l.Shared
+	return l.firm && !l.OtherPerson && (l.Missing == 0 || oneTooMany)
+}
+
+// Distance orders close names, the nearest lowest.
+func (l Likeness) Distance() int { return l.Changes + 2*l.Extra + 4*l.Missing }
+
+// Same holds when the names differ at most in legal form, spacing, order and documents.
+func (l Likeness) Same() bool { return l.Close() && l.Changes+l.Extra+l.Missing == 0 }
+
+// Compare pairs the words of two names, in any order, the surest kinds of pair first.
+func Compare(typed, official Name) Likeness {
+	p := pairing{typed: sideOf(typed), official: sideOf(official)}
+	p.OtherPerson = typed.CPF != "" && official.CPF != "" && typed.CPF != official.CPF
+	p.pairWords(0, func(a, b string) bool { return a == b })
+	p.pairRuns(p.typed, p.official)
+	p.pairRuns(p.official, p.typed)
+	p.pairWords(1, func(a, b string) bool { return len(a) >= 3 && strings.HasPrefix(b, a) })
+	p.pairWords(2, isSlip)
+	// The register abbreviates too.
+	p.pairWords(2, func(a, b string) bool { return abbreviates(a, b) || (len(b) >= 3 && abbreviates(b, a)) })
+	p.pairInitials(p.typed, p.official)
+	p.pairInitials(p.official, p.typed)
+
+	p.Missing, p.Extra = p.typed.unpaired(), p.official.unpaired()
+	p.Matched = len(typed.Words) - p.Missing
+	p.Shared = p.Shared || sharePart(typed.Words, official.Words)
+	return p.Likeness
+}
+
+// side is one name while its words are being paired.
+type side struct {
+	Name
+	paired []bool
+}
+
+func sideOf(name Name) side { return side{Name: name, paired: make([]bool, len(name.Words))} }
+
+func (s side) unpaired() (count int) {
+	for _, paired := range s.paired {
+		if !paired {
+			count++
+		}
+	}
+	return count
+}
+
+func (s side) take(from, to int) {
+	for i := from; i < to; i++ {
+		s.paired[i] = true
+	}
+}
+
+type pairing struct {
+	Likeness
+	typed, official side
+}
+
+// leastWordPart is the shortest part of a word that says anything by itself.
+const leastWordPart = 4
+
+func (p *pairing) pairWords(changes int, alike func(typed, official string) bool) {
+	for i, typed := range p.typed.Words {
+		for j, official := range p.official.Words {
+			if p.typed.paired[i] || p.official.paired[j] || !alike(typed, official) {
+				continue
+			}
+			p.typed.paired[i], p.official.paired[j] = true, true
+			p.Changes += changes
+			// A name is often cut to the first letters of its first word.
+			telling := typed == official || min(len(typed), len(official)) >= leastWordPart || j == 0
+			p.firm = p.firm || typed == official || len(typed) >= 3
+			p.Shared = p.Shared || (telling && isDistinctive(typed) && isDistinctive(official))
+		}
+	}
+}
+
+// pairRuns pairs each word of one side that is several of the other's run together, as NUTRIKIDS is.
+func (p *pairing) pairRuns(joined, apart side) {
+	for i, word := range joined.Words {
+		for start := 0; start < len(apart.Words) && !joined.paired[i]; start++ {
+			if end := apart.runEnd(start, word); end > 0 {
+				joined.paired[i] = true
+				apart.take(start, end)
+				p.firm, p.Shared = true, p.Shared || isDistinctive(word)
+			}
+		}
+	}
+}
+
+// runEnd returns where the unpaired words from start on have spelt word, with or without their linking words. It is 0 if they do not.
+func (s side) runEnd(start int, word string) int {
+	for i := start; i < len(s.Words) && !s.paired[i]; i++ {
+		rest, found := strings.CutPrefix(word, s.linked[i]+s.Words[i])
+		if !found {
+			rest, found = strings.CutPrefix(word, s.Words[i])
+		}
+		switch {
+		case !found:
+			return 0
+		case rest == "":
+			return i + 1
+		}
+		word = rest
+	}
+	return 0
+}
+
+// pairInitials pairs each word of one side that is made of the initials of the other's. Those words may
+// have been typed too, as in AGENCIA DE AGUAS - AA.
+func (p *pairing) pairInitials(short, long side) {
+	var initials strings.Builder
+	for _, word := range long.Words {
+		initials.WriteByte(word[0])
+	}
+	for i, word := range short.Words {
+		start := strings.Index(initials.String(), word)
+		if short.paired[i] || len(word) < 2 || start < 0 {
+			continue
+		}
+		short.paired[i] = true
+		long.take(start, start+len(word))
+		p.Changes += 2
+		p.Shared = p.Shared || isDistinctive(word)
+	}
+}
+
+// abbreviates holds for the start of a word, with or without a plural, and for a word without its vowels, such as CML.
+func abbreviates(short, word string) bool {
+	if len(short) >= len(word) || short[0] != word[0] || isDigit(short[0]) {
+		return false
+	}
+	if strings.HasPrefix(word, short) || (len(short) > 3 && strings.HasPrefix(word, strings.TrimSuffix(short, "S"))) {
+		return true
+	}
+	if len(short) < 3 || strings.ContainsAny(short[1:], "AEIOU") {
+		return false
+	}
+	for _, letter := range short {
+		var found bool
+		if _, word, found = strings.Cut(word, string(letter)); !found {
+			return false
+		}
+	}
+	return true
+}
+
+// isSlip holds for two words that one letter added, dropped, changed or swapped with the next sets apart. A number has no slips.
+func isSlip(a, b string) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	if len(b) < leastWordPart || len(b)-len(a) > 1 || strings.ContainsAny(a+b, "0123456789") {
+		return false
+	}
+	same := 0
+	for same < len(a) && a[same] == b[same] {
+		same++
+	}
+	a, b = a[same:], b[same:]
+	if len(a) < len(b) {
+		return a == b[1:]
+	}
+	swapped := len(a) > 1 && a[0] == b[1] && a[1] == b[0] && a[2:] == b[2:]
+	return swapped || (a != "" && a[1:] == b[1:])
+}
+
+// sharePart holds when a distinctive word of either name stands inside one of the other's, or opens that name.
+func sharePart(typed, official []string) bool {
+	whole := strings.Join(official, "")
+	return slices.ContainsFunc(typed, func(word string) bool {
+		inside := func(other string) bool {
+			longEnough := min(len(word), len(other)) >= leastWordPart
+			return longEnough && isDistinctive(other) && (strings.Contains(word, other) || strings.Contains(other, word))
+		}
+		return isDistinctive(word) && (strings.HasPrefix(whole, word) || slices.ContainsFunc(official, inside))
+	})
+}

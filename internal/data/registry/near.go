@@ -1,0 +1,207 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+)
+
+// The costs of the forms in which the index may have a typed word. They only choose which rows are
+// read; match.Compare then judges each name.
+const (
+	costSame, costSpaced, costSlip, costStem, costAbsent = 0, 0, 2, 2, 5
+	// A word of a letter or two may be an initial, which the index cannot find.
+	costAbsentInitial = 2
+	// mostNearWords is how many typed words are looked up.
+	mostNearWords = 10
+)
+
+// form is one way in which a name may have a typed word: as all of some terms.
+type form struct {
+	cost  int
+	terms []term
+	lists [][]byte
+}
+
+// typedWord is a word with those of its forms that the index has.
+type typedWord struct {
+	forms []form
+	// bytes is about how long their lists are, and absent is the cost of a name that has none of them.
+	bytes, absent int
+}
+
+// formsOf returns the forms of the word at a place among the typed ones.
+func formsOf(field byte, words []string, place int, withSlips bool) []form {
+	word := words[place]
+	of := func(cost int, pieces ...string) form {
+		f := form{cost: cost}
+		for _, piece := range pieces {
+			f.terms = append(f.terms, termOf(field, piece))
+		}
+		return f
+	}
+	forms := []form{of(costSame, word)}
+	for cut := 1; cut < len(word); cut++ {
+		forms = append(forms, of(costSpaced, word[:cut], word[cut:]))
+	}
+	const mostInitials = 5
+	if len(word) > 2 && len(word) <= mostInitials {
+		forms = append(forms, of(costSpaced, strings.Split(word, "")...))
+	}
+	for start := max(place-1, 0); start <= place && start+1 < len(words); start++ {
+		forms = append(forms, of(costSpaced, words[start]+words[start+1]))
+	}
+	for _, stem := range stemsOf(word) {
+		// A word as short as its stem is indexed only as itself.
+		forms = append(forms, form{cost: costStem, terms: []term{stemTerm(field, stem)}}, of(costStem, stem))
+	}
+	if len(word) > stemLength {
+		// The register may have cut the word to three letters, as in IND.
+		forms = append(forms, of(costStem, word[:stemLength-1]))
+	}
+	if withSlips {
+		for _, slip := range earlySlipsOf(word) {
+			forms = append(forms, of(costSlip, slip))
+		}
+	}
+	return forms
+}
+
+const alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+// stemsOf returns the stems of the words that may start like this one.
+func stemsOf(word string) (stems []string) {
+	if len(word) >= stemLength {
+		return []string{word[:stemLength]}
+	}
+	if len(word) == stemLength-1 {
+		for _, letter := range alphabet {
+			stems = append(stems, word+string(letter))
+		}
+	}
+	return stems
+}
+
+// earlySlipsOf returns the words that are one slip away within the stem. A later slip leaves the stem, which finds it.
+func earlySlipsOf(word string) (slips []string) {
+	if len(word) < stemLength-1 {
+		return nil
+	}
+	for i := range min(len(word), stemLength) {
+		before, after := word[:i], word[i+1:]
+		slips = append(slips, before+after)
+		if after != "" {
+			slips = append(slips, before+after[:1]+word[i:i+1]+after[1:])
+		}
+		for _, letter := range alphabet {
+			slips = append(slips, before+string(letter)+after, before+string(letter)+word[i:])
+		}
+	}
+	return slips
+}
+
+// lookUp keeps the forms whose terms the index has, with their lists.
+func (e *edition) lookUp(ctx context.Context, forms []form) (word typedWord, err error) {
+	for _, f := range forms {
+		for _, t := range f.terms {
+			list, err := e.list(ctx, t)
+			if err != nil {
+				return typedWord{}, err
+			}
+			if list == nil {
+				break
+			}
+			f.lists = append(f.lists, list)
+		}
+		if len(f.lists) == len(f.terms) {
+			word.forms = append(word.forms, f)
+			word.bytes += len(slices.MinFunc(f.lists, func(a, b []byte) int { return cmp.Compare(len(a), len(b)) }))
+		}
+	}
+	return word, nil
+}
+
+// nearNames returns, in order of doc, the names of a field that have most of the words in some form, each with its cost as its rank.
+func (e *edition) nearNames(ctx context.Context, field byte, words []string, withSlips bool) ([]scored, error) {
+	typed := make([]typedWord, min(len(words), mostNearWords))
+	for place := range typed {
+		word, err := e.lookUp(ctx, formsOf(field, words, place, withSlips))
+		if err != nil {
+			return nil, err
+		}
+		word.absent = costAbsent
+		if len(words[place]) <= 2 {
+			word.absent = costAbsentInitial
+		}
+		typed[place] = word
+	}
+	names := namesWithRarest(typed)
+	costs := make([]int, len(names))
+	for _, word := range typed {
+		word.addCosts(names, costs)
+	}
+	found := names[:0]
+	for i, name := range names {
+		extra := max(name.traits()&wordsMask-len(words), 0)
+		// Two words that are absent in every form rule a name out, unless the index has no stems to find them by.
+		if costs[i] < 2*costAbsent+len(typed) || e.summary.Format == 1 {
+			found = append(found, postingOf(name.doc(), nearRank(costs[i]+extra, name.traits())))
+		}
+	}
+	return found, nil
+}
+
+// nearRank prefers, after a lower cost, an active company and then a head office.
+func nearRank(cost, traits int) int {
+	value := min(cost, 63) << 2
+	if traits&inactiveBit != 0 {
+		value |= 2
+	}
+	if traits&branchBit != 0 {
+		value |= rankBranch
+	}
+	return value
+}
+
+// namesWithRarest returns the names that have the rarest word or, where a word may be one too many, either of the two rarest.
+func namesWithRarest(typed []typedWord) (names []posting) {
+	rarest := slices.DeleteFunc(slices.Clone(typed), func(word typedWord) bool { return word.bytes == 0 })
+	// An initial leads only when there is nothing else, because a name may have it as a whole word.
+	slices.SortStableFunc(rarest, func(a, b typedWord) int {
+		return cmp.Or(cmp.Compare(b.absent, a.absent), cmp.Compare(a.bytes, b.bytes))
+	})
+	leading := 1
+	if len(typed) > 2 {
+		leading = 2
+	}
+	for _, word := range rarest[:min(len(rarest), leading)] {
+		for _, f := range word.forms {
+			intersect(f.lists, func(batch []posting) { names = append(names, batch...) })
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// addCosts adds, to the cost of each name, that of the cheapest form in which it has the word.
+func (w typedWord) addCosts(names []posting, costs []int) {
+	cheapest := slices.Repeat([]int{w.absent}, len(names))
+	for _, f := range w.forms {
+		place := 0
+		intersect(f.lists, func(batch []posting) {
+			for _, p := range batch {
+				if place < len(names) && names[place] < p {
+					skipped, _ := slices.BinarySearch(names[place:], p)
+					place += skipped
+				}
+				if place < len(names) && names[place] == p {
+					cheapest[place] = min(cheapest[place], f.cost)
+				}
+			}
+		})
+	}
+	for i, cost := range cheapest {
+		costs[i] += cost
+	}
+}
