@@ -1,6 +1,7 @@
 package main
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -99,6 +100,9 @@ func TestAHoldingAboveTheBiddersCarriesItsOwnFlags(t *testing.T) {
 	w := registryWorld(t).load(unrelated(1, 3), unrelated(2), unrelated(3))
 	w.Publish("ceis", Sanctions("ceis", Sanction{Document: string(numbered(3)), Name: "EMPRESA 3 LTDA", Category: unfit, Start: "01/01/2020"}))
 	w.links(unrelated(1), unrelated(2)).Want(t, "nodes.0.flags.*.rule", `["sanctioned_partner"]`, "owners.0.flags.*.rule", `["debarred"]`)
+	report := filepath.Join(t.TempDir(), "links.html")
+	WantText(t, w.text(0, "links", string(numbered(1)), string(numbered(2)), "--report", report), "Sócia EMPRESA 3 LTDA  Alta")
+	WantText(t, contentOf(t, report), "Alertas das sócias acima delas")
 }
 
 func TestTheLargestGraphStillFitsAReply(t *testing.T) {
@@ -111,7 +115,7 @@ func TestTheLargestGraphStillFitsAReply(t *testing.T) {
 	w := registryWorld(t).load(companies...)
 	w.Publish("ceis", Sanctions("ceis", Sanction{Document: owner.Documento, Name: owner.Nome, Category: unfit, Start: "01/01/2020"}))
 	w.connect().Data("cnpj_links", Args{"cnpjs": cnpjsOf(companies[:2]), "expand": []string{owner.Nome}}).
-		Want(t, "nodes.#", 80, "nodes.79.flags.0.rule", "sanctioned_partner", "groups.0.#", 80, "links.0.strength", "strong")
+		Want(t, "nodes.#", 80, "nodes.79.flags.0.rule", "sanctioned_partner", "groups.0.#", 80, "links.0.strength", "strong", "people.#", 1)
 }
 
 func TestCooperativesAreComparedInFullAndPaged(t *testing.T) {

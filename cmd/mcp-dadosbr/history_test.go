@@ -155,6 +155,10 @@ func TestTheRulesJudgeThePartnersOfTheDay(t *testing.T) {
 	then := w.vet(string(numbered(1)), "--date", inMarch).Want(t, "flags.*.rule", `["sanctioned_partner","recent_takeover"]`, "flags.0.standing", "later")
 	WantText(t, then.At("flags.1.text").String(), march.AddDays(-20).Formatted())
 	WantText(t, w.text(0, "links", string(numbered(1)), string(numbered(2)), "--date", inMarch), leaver.Nome+" (depois da data)")
+
+	// Without a history, those who have left are unknown, so nothing is said of all the partners of that day.
+	resold.QSA = append(resold.QSA, bought.QSA...)
+	WantText(t, registryWorld(t).loadOn(may, resold).vet(string(numbered(1)), "--date", inMarch).At("flags.0.text").String(), "administradores atuais")
 }
 
 func TestACaseTakesADepartureForTheEndOfALinkAndNotForANewOne(t *testing.T) {

@@ -82,17 +82,26 @@ func readCompanies(args []string, request *linkgraph.LinksRequest) error {
 	return nil
 }
 
-// showNodeFlags names the flags, since a dossier has their whole text. The graph's warnings name what was not checked.
-func showNodeFlags(page *terminal.Page, nodes []linkgraph.Node) {
-	if !slices.ContainsFunc(nodes, func(node linkgraph.Node) bool { return len(node.Flags) > 0 }) {
-		return
-	}
-	page.Heading("Alertas")
-	for i, node := range nodes {
-		for _, flag := range node.Flags {
-			what := texts.Join(", ", dossier.Label(flag.Rule), texts.Join(" ", flag.Party.Name, flag.Standing.Note()), dossier.Label(flag.Certainty))
-			page.Field(fmt.Sprint(i+1, "  ", dossier.Label(flag.Severity)), what)
+// showGraphFlags names the flags, since a dossier has their whole text. The graph's warnings name what was not checked.
+func showGraphFlags(page *terminal.Page, graph linkgraph.Graph) {
+	var rows [][]string
+	add := func(company string, flags []linkgraph.Flag) {
+		for _, flag := range flags {
+			owner := texts.Join(" ", flag.Party.Name, flag.Standing.Note())
+			rows = append(rows, []string{company + "  " + dossier.Label(flag.Severity), texts.Join(", ", dossier.Label(flag.Rule), owner, dossier.Label(flag.Certainty))})
 		}
+	}
+	for i, node := range graph.Nodes {
+		add(fmt.Sprint(i+1), node.Flags)
+	}
+	for _, holding := range graph.FlaggedHoldings() {
+		add("Sócia "+holding.Name, holding.Flags)
+	}
+	if len(rows) > 0 {
+		page.Heading("Alertas")
+	}
+	for _, row := range rows {
+		page.Field(row[0], row[1])
 	}
 }
 
@@ -115,7 +124,7 @@ func showGraph(page *terminal.Page, graph linkgraph.Graph) {
 		rows[i] = []string{numbers[node.CNPJ], node.CNPJ.Formatted(), name, node.SituacaoCadastral, origin}
 	}
 	page.Table(rows)
-	showNodeFlags(page, graph.Nodes)
+	showGraphFlags(page, graph)
 
 	page.Heading("Vínculos")
 	for _, link := range graph.Links {

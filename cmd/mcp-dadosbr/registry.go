@@ -123,6 +123,7 @@ func (a *app) registryStatus(ctx context.Context) (registryStatus, error) {
 	}
 	status := registryStatus{Summary: summary}
 	status.Warn(summary.Losses()...)
+	status.Warn(summary.Outdated())
 	if summary.Origin().Old(brazil.DateOf(time.Now())) {
 		status.Warn(fmt.Sprintf("The release is over %d days old; download and import a newer one.", casefile.OldAfterDays))
 	}

@@ -18,6 +18,8 @@ type place struct {
 	streetType string
 	// nameless marks a street that is only numbered or lettered, as a town can have several.
 	nameless bool
+	// kilometre is that of a highway, if the unit has it.
+	kilometre string
 }
 
 func placeOf(address brazil.Address) place {
@@ -35,16 +37,11 @@ func placeOf(address brazil.Address) place {
 		street = []string{cmp.Or(streetType, "RUA"), street[0]}
 	}
 	at.building = address.UF + "|" + brazil.Squeeze(address.Municipio) + "|" + strings.Join(street, " ") + "|" + number
-	var unit []string
-	for _, part := range unitParts(append(rest, wordsOf(address.Complemento)...)) {
-		// On a highway it is the kilometre that tells buildings apart.
-		if strings.HasPrefix(part, "KM ") {
-			at.building += " " + part
-		} else {
-			unit = append(unit, part)
-		}
+	words := append(rest, wordsOf(address.Complemento)...)
+	if i := slices.Index(words, "KM"); i >= 0 && i+1 < len(words) {
+		at.kilometre = words[i+1]
 	}
-	at.unit = strings.Join(unit, " ")
+	at.unit = strings.Join(unitParts(words), " ")
 	return at
 }
 
@@ -66,17 +63,12 @@ func houseNumber(text string) (number string, rest []string) {
 	return words[0], words[1:]
 }
 
-// joinDigits takes out what stands between two digits, as in 1.200, or in 10-50 where a town numbers by the block.
+// joinDigits makes one number of 1.200, and of 10-50 where a town numbers by the block. 12/14 and 10 1 ANDAR stay two.
 func joinDigits(text string) string {
-	pieces := strings.Fields(brazil.Fold(text))
-	var joined strings.Builder
-	for i, piece := range pieces {
-		if i > 0 && (!isNumber(piece) || !isDigit(pieces[i-1][len(pieces[i-1])-1])) {
-			joined.WriteByte(' ')
-		}
-		joined.WriteString(piece)
+	if strings.Trim(text, "0123456789.,- ") == "" {
+		return brazil.Digits(text)
 	}
-	return joined.String()
+	return strings.ReplaceAll(text, ".", "")
 }
 
 var streetTypes = strings.Fields("RUA AVENIDA ALAMEDA PRACA TRAVESSA RODOVIA ESTRADA LARGO VIELA BECO LADEIRA PASSAGEM SERVIDAO VIA")
@@ -142,14 +134,16 @@ func unitParts(words []string) []string {
 // SameAddress reports whether a and b have one street and number, with the same unit or none on either.
 func SameAddress(a, b brazil.Address) bool {
 	first, second := placeOf(a), placeOf(b)
-	return first.building != "" && first.building == second.building && first.unit == second.unit && !MayBeTwoStreets(a, b)
+	return first.building != "" && first.building == second.building && first.unit == second.unit && !MayBeTwoPlaces(a, b)
 }
 
-// MayBeTwoStreets holds when the CEPs differ, and a town could have both: a RUA and an AVENIDA of one name, or a RUA 1 in each district.
-func MayBeTwoStreets(a, b brazil.Address) bool {
+// MayBeTwoPlaces holds for two kilometres of a highway, and for two CEPs where a town could have both
+// streets: a RUA and an AVENIDA of one name, or a RUA 1 in each district.
+func MayBeTwoPlaces(a, b brazil.Address) bool {
+	differ := func(x, y string) bool { return x != "" && y != "" && x != y }
 	first, second := placeOf(a), placeOf(b)
-	typesDiffer := first.streetType != "" && second.streetType != "" && first.streetType != second.streetType
-	return (typesDiffer || first.nameless) && a.CEP != "" && b.CEP != "" && a.CEP != b.CEP
+	twoStreets := differ(first.streetType, second.streetType) || first.nameless
+	return differ(first.kilometre, second.kilometre) || (twoStreets && differ(string(a.CEP), string(b.CEP)))
 }
 
 // SimilarStreet reports whether a and b may be two spellings of one street: with or without its

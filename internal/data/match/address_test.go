@@ -60,7 +60,10 @@ func TestAddressesMatchAsPeopleWriteThem(t *testing.T) {
 		{"RUA XV|10|", "RUA 15|10|", "address"},
 		{"RUA NUVENS|10-50|", "RUA NUVENS|10-82|", ""},
 		{"TRAVESSA DA RUA NOVA|10|", "RUA NOVA|10|", ""},
-		{"RODOVIA BR 116|116|KM 10", "RODOVIA BR 116|116|KM 250", ""},
+		{"RODOVIA BR 116|116|KM 10", "RODOVIA BR 116|116|KM 250", "building"},
+		{"RODOVIA BR 116|116|KM 10", "RODOVIA BR 116|116|", "building"},
+		{"RUA NUVENS|10 1 AND|", "RUA NUVENS|10|1 ANDAR", "address"},
+		{"RUA NUVENS|12/14|", "RUA NUVENS|12|", "building"},
 		{"RUA NUVENS|10A|", "RUA NUVENS|10|", ""},
 		{"RUA 1|10|", "AVENIDA 1|10|", ""},
 		{"RUA X|10|", "RUA DEZ|10|", ""},
@@ -89,7 +92,7 @@ func TestAnotherCEPMakesTwoStreetsOnlyWhereATownCouldHaveBoth(t *testing.T) {
 	} {
 		a, b := streetAddress(streets[0], "10", ""), streetAddress(streets[1], "10", "")
 		a.CEP, b.CEP = "99999001", "99999002"
-		if match.MayBeTwoStreets(a, b) != want || match.SameAddress(a, b) == want {
+		if match.MayBeTwoPlaces(a, b) != want || match.SameAddress(a, b) == want {
 			t.Errorf("%v: want %t", streets, want)
 		}
 	}

@@ -87,9 +87,9 @@ func lastRowStart(text []byte) int {
 	}
 }
 
-// Rows calls visit with the fields of each row in a chunk of a table, still in Latin-1, and
-// returns how many rows could not be read or were refused by visit.
-func Rows(table string, chunk []byte, visit func(fields []string) bool) (unreadable int) {
+// Rows calls visit with the fields of each row in a chunk of a table, still in Latin-1, and returns
+// the first field of each row that could not be read or was refused by visit, which may tell whose it was.
+func Rows(table string, chunk []byte, visit func(fields []string) bool) (unreadable []string) {
 	if bytes.IndexByte(chunk, 0) >= 0 {
 		chunk = bytes.ReplaceAll(chunk, []byte{0}, nil)
 	}
@@ -110,12 +110,13 @@ func Rows(table string, chunk []byte, visit func(fields []string) bool) (unreada
 				chunk = rest
 				// A blank line or a DOS end-of-file mark is not a lost row.
 				if len(bytes.Trim(line, " \r\x1a")) > 0 {
-					unreadable++
+					first, _, _ := bytes.Cut(line, []byte(";"))
+					unreadable = append(unreadable, string(bytes.Trim(first, `"`)))
 				}
 				break
 			}
 			if !visit(fields) {
-				unreadable++
+				unreadable = append(unreadable, fields[0])
 			}
 		}
 	}

@@ -32,7 +32,7 @@ func TestRows(t *testing.T) {
 				return true
 			})
 			WantEqual(t, got, test.want)
-			WantEqual(t, unreadable, test.unreadable)
+			WantEqual(t, len(unreadable), test.unreadable)
 		})
 	}
 }
@@ -55,7 +55,7 @@ func TestChunksAreCutBetweenRows(t *testing.T) {
 			rows++
 			return true
 		})
-		WantEqual(t, unreadable, 0)
+		WantEqual(t, len(unreadable), 0)
 		return nil
 	})
 	WantEqual(t, err, nil)

@@ -60,6 +60,8 @@ type Summary struct {
 	Partners       int `json:"partners"`
 	// Unreadable counts, by zip, the rows that could not be read.
 	Unreadable map[string]int `json:"unreadable"`
+	// LostPartnersOf has the root of each of those that was a partner's, if that much could be read.
+	LostPartnersOf []string `json:"lostPartnersOf,omitempty"`
 	// Unattached counts the rows of roots that have no establishment, which nothing can look up.
 	Unattached int `json:"unattached"`
 	// Nameless counts the establishments whose company row is missing.

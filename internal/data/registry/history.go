@@ -35,7 +35,7 @@ func (e *edition) allReleases() tenure.Releases {
 	if e.history != nil {
 		return e.history.summary.History
 	}
-	return tenure.Releases{{Date: e.summary.DataDate, Partners: e.summary.Partners, Unreadable: e.summary.unreadablePartners()}}
+	return tenure.Releases{e.summary.release(e.summary.DataDate, e.summary.Partners)}
 }
 
 // releases leaves out those after the registry's own, which a history has only when an older release was imported by force.

@@ -23,7 +23,7 @@ const historyDiskFactor = 8
 // asAddition returns a finished registry's partners as a release to add to a history.
 func (e *edition) asAddition(ctx context.Context) addition {
 	return addition{date: e.summary.DataDate, partners: e.summary.Partners, scatter: func(b *build) error {
-		b.summary.Unreadable = e.summary.Unreadable
+		b.summary.Unreadable, b.summary.LostPartnersOf = e.summary.Unreadable, e.summary.LostPartnersOf
 		return b.scatterStored(ctx, e, partnerRow)
 	}}
 }

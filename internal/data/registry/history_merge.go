@@ -81,8 +81,7 @@ func mergeHistory(ctx context.Context, old *edition, next addition, date brazil.
 		if err := m.gatherChanges(ctx); err != nil {
 			return err
 		}
-		releases[m.place].Partners = int(m.added.Load())
-		releases[m.place].Unreadable = m.summary.unreadablePartners()
+		releases[m.place] = m.summary.release(next.date, int(m.added.Load()))
 		m.summary.History = releases
 		return nil
 	})
@@ -92,13 +91,15 @@ func placeOf(releases tenure.Releases, date brazil.Date) (place int, found bool)
 	return slices.BinarySearchFunc(releases, date, func(release tenure.Release, date brazil.Date) int { return cmp.Compare(release.Date, date) })
 }
 
-func (s Summary) unreadablePartners() (count int) {
+// release describes the partners that a build has read, as those of that date.
+func (s Summary) release(date brazil.Date, partners int) tenure.Release {
+	release := tenure.Release{Date: date, Partners: partners, LostPartnersOf: s.LostPartnersOf, Unreadable: -len(s.LostPartnersOf)}
 	for name, rows := range s.Unreadable {
 		if strings.HasPrefix(name, receita.Partners) {
-			count += rows
+			release.Unreadable += rows
 		}
 	}
-	return count
+	return release
 }
 
 // scatterStored spills the partner rows of a finished file, as rows of that kind.

@@ -206,6 +206,21 @@ func TestStakesHaveThePresentCompaniesAndThenTheFormer(t *testing.T) {
 		"Found.1.Stays.0.until", month(0), "Found.1.Stays.0.leftBy", month(1))
 }
 
+func TestARowThatCannotBeReadCastsDoubtOnlyOnItsOwnCompany(t *testing.T) {
+	r, _ := newRegistry(t)
+	Must(r.Import(t.Context(), writeRelease(t, month(0), false, withPartners(1, 0, 2), withPartners(2, 0, 2)), false, quiet))(t)
+	dir := t.TempDir()
+	release := Must(sample.NewRelease(dir, month(1)))(t)
+	release.Add(withPartners(1, 0))
+	release.Add(withPartners(2, 0))
+	release.Raw("Socios3.zip", `"`+numbered(1).Root()+`";"2";"SOCIO2 SO`+"\n")
+	WantEqual(t, release.Close(), nil)
+	Must(r.Import(t.Context(), dir, false, quiet))(t)
+	WantEqual(t, []tenure.Period{tenuresOf(t, r, numbered(1))[1].Period, tenuresOf(t, r, numbered(2))[1].Period}, []tenure.Period{
+		{Since: "2010-01-01", UnknownAfter: month(0)}, {Since: "2010-01-01", Until: month(0), LeftBy: month(1)},
+	})
+}
+
 func TestAReleaseImportedAgainReplacesItself(t *testing.T) {
 	r, folder := departure(t)
 	Must(r.Import(t.Context(), writeRelease(t, month(1), false, withPartners(1, 0, 2), withPartners(2, 2)), false, quiet))(t)

@@ -56,6 +56,9 @@ func (b *build) scatter(ctx context.Context, parts []receita.Part) error {
 	return b.checkReadable(parts)
 }
 
+// mostLostPartners bounds Summary.LostPartnersOf. A release with more is damaged as a whole.
+const mostLostPartners = 200
+
 // rowKinds gives the kind of stored row that each table becomes. The code tables become none.
 var rowKinds = map[string]byte{
 	receita.Companies:      companyRow,
@@ -93,8 +96,11 @@ func (b *build) scatterChunk(c chunk) (err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.rowsRead[c.part.Name] += read
-	if unreadable > 0 {
-		b.summary.Unreadable[c.part.Name] += unreadable
+	for _, root := range unreadable {
+		b.summary.Unreadable[c.part.Name]++
+		if _, isRoot := rootNumber(root); isRoot && kind == partnerRow && len(b.summary.LostPartnersOf) < mostLostPartners {
+			b.summary.LostPartnersOf = append(b.summary.LostPartnersOf, strings.ToUpper(root))
+		}
 	}
 	if b.codes[c.part.Table] == nil {
 		b.codes[c.part.Table] = labels

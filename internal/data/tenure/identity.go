@@ -74,7 +74,7 @@ func documentOf(partner brazil.Partner) string {
 }
 
 // clues are the traits of which any one, within one company, shows two parties to be the same: the whole
-// name, or else the document and the start of a word of the name, together with the first name or the day of entry.
+// name; or the document, the day of entry and a word; or the document, the first name and the start of another word.
 func (p party) clues(entries []Entry) (clues []string) {
 	for _, i := range p.entries {
 		partner := entries[i].Partner
@@ -85,13 +85,12 @@ func (p party) clues(entries []Entry) (clues []string) {
 			if len(word) <= 3 && place > 0 {
 				continue
 			}
-			// Misspellings, such as SOUSA for SOUZA, seldom touch the start of a word.
-			word = word[:min(len(word), 3)]
 			if partner.DataEntrada != "" && (p.document != "" || place == 0) {
 				clues = append(clues, p.document+"|"+word+"|"+string(partner.DataEntrada))
 			}
 			if p.document != "" && place > 0 {
-				clues = append(clues, p.document+"|"+word+"|"+words[0])
+				// Misspellings, such as SOUSA for SOUZA, seldom touch the start of a word.
+				clues = append(clues, p.document+"|"+word[:3]+"|"+words[0])
 			}
 		}
 	}

@@ -17,8 +17,9 @@ const longestStep = 48
 type Release struct {
 	Date     brazil.Date `json:"date"`
 	Partners int         `json:"partners"`
-	// Unreadable counts the rows of partners that could not be read.
-	Unreadable int `json:"unreadable,omitempty"`
+	// LostPartnersOf has the roots of the companies with a row that could not be read, and Unreadable counts the rows of no known company.
+	LostPartnersOf []string `json:"lostPartnersOf,omitempty"`
+	Unreadable     int      `json:"unreadable,omitempty"`
 	// Damaged marks a release that has lost rows, so that a partner's absence from it means nothing.
 	Damaged bool `json:"damaged,omitempty"`
 }

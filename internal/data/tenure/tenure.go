@@ -3,6 +3,7 @@ package tenure
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 )
@@ -86,22 +87,39 @@ func Of(company brazil.Company, recordDay brazil.Date, past Past) []Tenure {
 	for number, party := range identify(line.entries) {
 		tenures = append(tenures, line.staysOf(party, number)...)
 	}
-	if _, isSoleTrader := company.Owner(); isSoleTrader {
-		return withOwner(tenures, OfRecord(company)[len(company.QSA)])
+	if company.SoleTrader() && len(company.QSA) == 0 {
+		return withOwner(tenures, company)
 	}
 	return tenures
 }
 
-// withOwner adds a sole trader's owner, who is in no list of partners. One who was a partner before the company became theirs alone never left.
-func withOwner(tenures []Tenure, owner Tenure) []Tenure {
-	owner.party = len(tenures)
-	for i, stay := range slices.Backward(tenures) {
-		if stay.Has(owner.Key()) {
+// withOwner adds the owner of a company that had partners and has become a sole trader, whose owner is only in its name.
+func withOwner(tenures []Tenure, company brazil.Company) []Tenure {
+	var lastEnded Period
+	for _, stay := range tenures {
+		if stay.Until > lastEnded.Until {
+			lastEnded = stay.Period
+		}
+	}
+	owner, identified := company.Owner()
+	place, party := len(tenures), len(tenures)
+	for i, stay := range tenures {
+		isOwner := stay.Has(owner.Key()) || (!identified && strings.Contains(brazil.Squeeze(company.RazaoSocial), brazil.Squeeze(stay.Nome)))
+		// Somebody who was a partner until the company became theirs alone never left.
+		if isOwner && stay.Until == lastEnded.Until {
 			tenures[i].Period, tenures[i].Listed = Period{CameAfter: stay.CameAfter, Since: stay.Since}, true
 			return tenures
 		}
+		if isOwner {
+			place, party = i+1, stay.party
+		}
 	}
-	return append(tenures, owner)
+	if !identified {
+		return tenures
+	}
+	stay := OfRecord(company)[0]
+	stay.Period, stay.party = Period{CameAfter: lastEnded.Until, Since: lastEnded.LeftBy}, party
+	return slices.Insert(tenures, place, stay)
 }
 
 // On returns, for each partner, the stay that is nearest to having held on the day.
@@ -139,7 +157,7 @@ func newTimeline(company brazil.Company, recordDay brazil.Date, past Past) timel
 	line := timeline{recorded: len(company.QSA)}
 	for _, release := range past.Releases {
 		line.dates = append(line.dates, release.Date)
-		line.telling = append(line.telling, !release.Damaged)
+		line.telling = append(line.telling, !release.Damaged && !slices.Contains(release.LostPartnersOf, company.CNPJ.Root()))
 	}
 	recordDay = cmp.Or(recordDay, line.dates[len(line.dates)-1])
 	place, isRelease := slices.BinarySearch(line.dates, recordDay)

@@ -80,6 +80,7 @@ func TestWhatIsADepartureAndWhatIsNot(t *testing.T) {
 		"the same digits":                {months{{ana}, {person("ZECA OUTRO", "111111", "2026-02-01")}}, []string{"ZECA OUTRO: desde 01/02/2026", left}},
 		"the same digits and day":        {months{{ana}, {person("ZECA OUTRO", "111111", "2010-01-01")}}, []string{"ZECA OUTRO: com início entre 01/01/2010 e 10/02/2026", left}},
 		"the same digits and first name": {months{{ana}, {person("ANA OUTRA", "111111", "2026-02-01")}}, []string{"ANA OUTRA: desde 01/02/2026", left}},
+		"three letters alike":            {months{{ana}, {person("ANACLETO INVERNO", "111111", "2010-01-01")}}, []string{"ANACLETO INVERNO: com início entre 01/01/2010 e 10/02/2026", left}},
 		"back with the old date": {
 			months{{ana, anchor}, {anchor}, {ana, anchor}},
 			[]string{left, "ANA INVENTADA: com início entre 11/02/2026 e 10/03/2026"},
@@ -108,6 +109,20 @@ func TestAPartnerWhoBecameTheSoleTraderNeverLeft(t *testing.T) {
 	record := brazil.Company{RazaoSocial: ana.Nome + " " + ana.Documento, NaturezaJuridica: brazil.Coded{Codigo: "2135"}}
 	past := tenure.Past{Releases: tenure.Releases{{Date: month(1)}, {Date: month(2)}}, Entries: []tenure.Entry{{Partner: ana, In: []bool{true, false}}}}
 	WantEqual(t, described(tenure.Of(record, month(2), past)), []string{"ANA INVENTADA: desde 01/01/2010"})
+	record.RazaoSocial = ana.Nome
+	WantEqual(t, described(tenure.Of(record, month(2), past)), []string{"ANA INVENTADA: desde 01/01/2010"})
+}
+
+func TestASoleTraderWhoTookOverIsNotBackdated(t *testing.T) {
+	record := brazil.Company{RazaoSocial: ana.Nome + " " + ana.Documento, NaturezaJuridica: brazil.Coded{Codigo: "2135"}, DataInicioAtividade: "2010-01-01"}
+	past := tenure.Past{
+		Releases: tenure.Releases{{Date: month(1)}, {Date: month(2)}, {Date: month(3)}},
+		Entries:  []tenure.Entry{{Partner: anchor, In: []bool{true, true, false}}},
+	}
+	const tookOver = "ANA INVENTADA: com início entre 11/02/2026 e 10/03/2026"
+	WantEqual(t, described(tenure.Of(record, month(3), past)), []string{tookOver})
+	past.Entries = append(past.Entries, tenure.Entry{Partner: ana, In: []bool{true, false, false}})
+	WantEqual(t, described(tenure.Of(record, month(3), past)), []string{"ANA INVENTADA: desde 01/01/2010, com saída entre 10/01/2026 e 10/02/2026", tookOver})
 }
 
 func TestAnOverlapThatIsCertainOnNoDayHasNoDatesThatRunBackwards(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/flight"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/ownership"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 )
 
@@ -41,6 +42,9 @@ func (b *Batch) vet(ctx context.Context, s *subject) *Result {
 		live.Go(func() { buyerGaps = b.findBuyer(r) })
 	}
 	gatherRecords(s, r)
+	if b.releases().Warning(s.day, s.today) == "" {
+		r.facts.Partners = partnersOnTheDay(r.tree)
+	}
 	for i, from := range b.sources {
 		if from.Bulk != nil {
 			run(i)
@@ -69,11 +73,16 @@ func gatherRecords(s *subject, r *Result) {
 		return
 	}
 	r.facts.Company, r.facts.HeadOffice, r.facts.Owners = record, s.headOffice(), r.tree.Records
-	for _, holder := range r.tree.PartnersOnTheDay() {
+}
+
+// partnersOnTheDay gives each the earliest day on which they may have entered.
+func partnersOnTheDay(tree *ownership.Tree) (partners []brazil.Partner) {
+	for _, holder := range tree.PartnersOnTheDay() {
 		partner := holder.Partner
-		partner.DataEntrada = holder.Since
-		r.facts.Partners = append(r.facts.Partners, partner)
+		partner.DataEntrada = min(holder.Since, partner.DataEntrada)
+		partners = append(partners, partner)
 	}
+	return partners
 }
 
 // findBuyer returns a gap if the buyer's record cannot be had. Any debarment may then bind it.

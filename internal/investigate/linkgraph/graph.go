@@ -87,6 +87,11 @@ func (g Graph) Lacks(cnpj brazil.CNPJ) bool {
 	return slices.ContainsFunc(g.Nodes, func(n Node) bool { return n.CNPJ == cnpj && n.Missing })
 }
 
+// FlaggedHoldings returns the owners that are no nodes and have flags of their own.
+func (g Graph) FlaggedHoldings() []Holder {
+	return slices.DeleteFunc(slices.Clone(g.Owners), func(owner Holder) bool { return len(owner.Flags) == 0 })
+}
+
 // nodeOfRoot returns the first node with that root, or "".
 func (g *Graph) nodeOfRoot(root string) brazil.CNPJ {
 	for i := range g.Nodes {

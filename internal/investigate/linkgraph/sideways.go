@@ -25,6 +25,9 @@ func (e *exploration) sideways(ctx context.Context, company brazil.Company) {
 	if e.local == nil || company.CNPJ == "" {
 		return
 	}
+	if e.local.Outdated() != "" {
+		e.Warn("O cadastro local tem um índice antigo, que só acha empresas no mesmo endereço quando a grafia é igual; importe-o de novo, com `mcp-dadosbr registry import`.")
+	}
 	establishments, err := e.Registry.Establishments(ctx, company.CNPJ.Root(), branchesKept)
 	e.searched(ctx, company.CNPJ, err)
 	for _, establishment := range establishments.Companies {

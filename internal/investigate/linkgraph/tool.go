@@ -90,7 +90,7 @@ func (g *Graph) page(cursor string) error {
 	g.Links, g.People, g.Owners = nil, nil, nil
 	room := toolkit.MaxReplyBytes - linksReserve - toolkit.Size(g)
 	restOfHolders := holders[firstHolder:]
-	g.Links = atLeastOne(allLinks[firstLink:], room-toolkit.Size(toolkit.Fit(restOfHolders, room/3)))
+	g.Links = atLeastOne(allLinks[firstLink:], room-toolkit.Size(atLeastOne(restOfHolders, room/3)))
 	shown := toolkit.Fit(restOfHolders, room-toolkit.Size(g.Links))
 	if len(g.Links) == 0 {
 		shown = atLeastOne(restOfHolders, room)

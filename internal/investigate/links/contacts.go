@@ -67,9 +67,9 @@ func contactLink(contact match.Contact, a, b *Party) Link {
 	personal := a.SoleTrader() || b.SoleTrader()
 	link := Link{Kind: KindOf(contact), Strength: Weak, Certainty: casefile.Certain, Via: Describe(contact, a.Company, personal)}
 	switch {
-	case link.Kind == Address && match.MayBeTwoStreets(a.Endereco, b.Endereco):
+	case link.Kind == Address && match.MayBeTwoPlaces(a.Endereco, b.Endereco):
 		link.Certainty = casefile.Probable
-		link.Via += " (o CEP difere, e podem ser duas vias de mesmo nome)"
+		link.Via += " (o CEP ou o km difere, e podem ser dois lugares)"
 	case contact.Kind == match.Address:
 		link.Strength = Medium
 	case contact.Kind == match.Building && match.SameAddress(a.Endereco, b.Endereco):

@@ -46,10 +46,10 @@ func (t tie) steps() int { return t.fromA.Level() + t.fromB.Level() }
 // nearestTies keeps the first few of the ties that are nearest to having held on the day.
 type nearestTies []tie
 
-func (n *nearestTies) consider(next tie) {
+func (n *nearestTies) consider(next tie, day brazil.Date) {
 	order := -1
 	if len(*n) > 0 {
-		order = next.standing.Compare((*n)[0].standing)
+		order = next.Nearer((*n)[0].Period, day)
 	}
 	switch {
 	case order < 0:
@@ -73,9 +73,9 @@ func control(a, b *Party, day brazil.Date) []Link {
 		case fromA.CNPJ != "":
 			owners = append(owners, shared)
 		case shared.steps() == 2:
-			partners.consider(shared)
+			partners.consider(shared, day)
 		default:
-			peopleAbove.consider(shared)
+			peopleAbove.consider(shared, day)
 		}
 	}
 

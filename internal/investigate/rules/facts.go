@@ -27,7 +27,8 @@ type Facts struct {
 	Company casefile.CompanyRecord
 	// HeadOffice is the company itself unless that is a branch.
 	HeadOffice casefile.CompanyRecord
-	// Partners are the company's own who may have been there on Day, each with the earliest entry date known.
+	// Partners are the company's own who may have been there on Day, each with the earliest entry date known. It is
+	// empty when the history does not reach that day.
 	Partners []brazil.Partner
 	// Owners are the corporate partners, and theirs in turn, by root.
 	Owners map[string]casefile.CompanyRecord

@@ -68,7 +68,7 @@ func recentTakeover() Rule {
 				return nil
 			}
 			partners, when := f.Partners, "na data de referência"
-			// With nobody known on the day, all of the present partners came after it.
+			// With nobody known on the day, the present partners are all there is to go by.
 			if len(partners) == 0 {
 				partners = f.Company.QSA
 			}
