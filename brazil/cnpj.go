@@ -30,6 +30,15 @@ func ParseCNPJ(text string) (cnpj CNPJ, warning string, err error) {
 	if bare, err := cleanIdentifier("CNPJ", text, noLabel); err == nil && CNPJ(bare.clean).Valid() {
 		return CNPJ(bare.clean), "", nil
 	}
+	cnpj, warning, err = parseLabelledCNPJ(text)
+	if err != nil && looksLikeName(text) {
+		err = faultf("this is text, not a CNPJ; if it is a company's name, company_find (or `mcp-dadosbr find`) gives its CNPJ",
+			"É um texto, não um CNPJ. Se for o nome de uma empresa, `mcp-dadosbr find` acha o CNPJ dela.")
+	}
+	return cnpj, warning, err
+}
+
+func parseLabelledCNPJ(text string) (cnpj CNPJ, warning string, err error) {
 	input, err := cleanIdentifier("CNPJ", text, cnpjLabel)
 	clean := input.clean
 	switch {
@@ -46,6 +55,17 @@ func ParseCNPJ(text string) (cnpj CNPJ, warning string, err error) {
 		return parseShortCNPJ(input)
 	}
 	return "", "", wrongLength(clean)
+}
+
+// looksLikeName holds for a word without any digit, and for several words with few. A mistyped CNPJ with letters is neither.
+func looksLikeName(text string) bool {
+	const fewDigits, leastLetters = 5, 3
+	words := strings.Fields(Fold(text))
+	isWord := func(word string) bool {
+		return len(word) >= leastLetters && Digits(word) == "" && word != "CNPJ" && word != "CPF"
+	}
+	digits := len(Digits(text))
+	return slices.ContainsFunc(words, isWord) && (digits == 0 || (digits < fewDigits && strings.Contains(text, " ")))
 }
 
 var noLabel = regexp.MustCompile(`^`)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/registry"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/companyfind"
 )
 
@@ -15,7 +16,7 @@ func (a *app) findCommand() *cobra.Command {
 	var request companyfind.FindRequest
 	command := &cobra.Command{
 		Use:     "find [NAME]",
-		Short:   "Search the local registry by name or partner",
+		Short:   "Find a company by its name or, with the local registry, by a partner",
 		Example: "  mcp-dadosbr find padaria exemplo --uf SP\n  mcp-dadosbr find --partner \"Ana Inventada\" --partner-document '***123456**'",
 		RunE: answering(a, func(ctx context.Context, words []string) (companyfind.Found, error) {
 			request.Name = strings.Join(words, " ")
@@ -37,6 +38,10 @@ func (a *app) findCommand() *cobra.Command {
 	return command
 }
 
+var closeReasons = map[registry.Reason]string{
+	registry.SimilarName: "close", registry.PartnersName: "close: a partner's name", registry.OwnersName: "close: the owner's name only",
+}
+
 func showFound(page *terminal.Page, found companyfind.Found) {
 	page.Heading("%s", counted(found.Count, "result"))
 	var rows [][]string
@@ -45,9 +50,18 @@ func showFound(page *terminal.Page, found companyfind.Found) {
 		for _, partner := range r.QSA {
 			row = append(row, texts.Join(" ", partner.Nome, partner.Documento))
 		}
+		if remark := texts.Join("; ", closeReasons[r.Reason], texts.Prefixed("found in ", strings.Join(r.FoundIn, ", "))); remark != "" {
+			row = append(row, "("+remark+")")
+		}
 		rows = append(rows, row)
 	}
 	page.Table(rows)
+	if len(found.Unconfirmed) > 0 {
+		page.Heading("Not confirmed")
+	}
+	for _, lead := range found.Unconfirmed {
+		page.Field(lead.CNPJ.Formatted(), texts.Join("; ", lead.Name, "found in "+strings.Join(lead.FoundIn, ", "), lead.Why))
+	}
 	if found.NextCursor != "" {
 		page.Line("There are more: add --cursor %s", found.NextCursor)
 	}

@@ -97,6 +97,7 @@ func TestFrozenRegistry(t *testing.T) {
 	for _, search := range [][]string{{"padaria", "--uf", "SP"}, {"--partner", "ana inventada"}} {
 		w.json(0, append([]string{"find"}, search...)...).Want(t, "data.results.*.cnpj", JSON([]string{Bakery}))
 	}
+	WantText(t, w.json(0, "find", "pdaaria exemplo").Want(t, "data.results.0.match", "close").At("data.warnings").String(), "older index")
 	w.json(0, "links", Bakery).Want(t, "data.nodes.#", 2)
 	wantSharingByAddress(t, w, 2)
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"flag"
 	"fmt"
 	"io/fs"
 	"os/exec"
@@ -14,31 +15,40 @@ import (
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 
+var fullSize = flag.Bool("full-size", false, "also benchmark a registry of 74 million establishments")
+
 // BenchmarkRegistry imports a synthetic release and searches it over MCP. Use -benchtime 1x.
 func BenchmarkRegistry(b *testing.B) {
 	if _, err := exec.LookPath("unzip"); err != nil {
 		b.Skip("unzip is the yardstick, and it is not installed")
 	}
-	for _, size := range []int{500_000, 5_000_000} {
+	for _, size := range []int{500_000, 5_000_000, 74_000_000} {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			if size > 5_000_000 && !*fullSize {
+				b.Skip("the size of Brazil takes an hour and 45 GB of disk; ask for it with -full-size")
+			}
 			for b.Loop() {
 				w, dir := newWorld(b, "DADOSBR_OFFLINE=true"), b.TempDir()
-				known := generate(b, dir, size)
+				known, named := generate(b, dir, size)
 				measureImport(b, w, dir)
 				measureSearches(b, startRaw(b, w), known)
+				measureRetyping(b, w.connect(), named)
 			}
 		})
 	}
 }
 
-// generate writes a release, and returns some of its companies that have a person as partner.
-func generate(t testing.TB, dir string, size int) (known []brazil.Company) {
+// generate writes a release, and returns some of its companies that have a person as partner, and a thousand head offices of any kind.
+func generate(t testing.TB, dir string, size int) (known, named []brazil.Company) {
 	generateEach(t, dir, size, func(i int, company brazil.Company) {
 		if i%max(1, size/2000) == 0 && len(company.QSA) > 0 && company.QSA[0].Tipo == brazil.PessoaFisica {
 			known = append(known, company)
 		}
+		if len(named) < 1000 && i >= len(named)*(size/1000) && company.MatrizFilial == brazil.Matriz {
+			named = append(named, company)
+		}
 	})
-	return known
+	return known, named
 }
 
 func generateEach(t testing.TB, dir string, size int, visit func(int, brazil.Company)) {

@@ -181,7 +181,7 @@ func TestADamagedRegistryIsNotAnEmptyOne(t *testing.T) {
 func TestGeneratedCompaniesAreAllFound(t *testing.T) {
 	t.Parallel()
 	w, dir := newWorld(t, "DADOSBR_OFFLINE=true"), t.TempDir()
-	known := generate(t, dir, 3000)
+	known, _ := generate(t, dir, 3000)
 	w.json(0, "registry", "import", dir).Want(t, "data.establishments", 3000, "data.warnings", "")
 	c := w.connect()
 	WantEqual(t, c.Data("company_find", Args{"name": "ltda", "cursor": "500"}).At("results.0").String(),

@@ -99,7 +99,10 @@ func (a *app) wireVetting() error {
 	a.lists = datasets.New(datasets.Options{
 		Lists: catalog.Lists(), Skipped: skipped, Client: a.client, Store: a.store, Home: a.config.Home, Logger: a.logger, Now: time.Now,
 	})
-	a.finder = &companyfind.Service{Registry: a.registry, Keeper: a.evidence, Now: time.Now}
+	a.finder = &companyfind.Service{
+		Registry: a.registry, Keeper: a.evidence, Now: time.Now,
+		Lists: a.lists, Recent: a.evidence.Recent, Search: a.searchRecords, Lookup: a.companies.Lookup,
+	}
 	a.vetter = dossier.New(dossier.Services{
 		Services:  source.Services{Client: a.client, Search: a.searchRecords, TransparenciaKey: a.config.TransparenciaKey},
 		Lookup:    a.companies.Lookup,

@@ -102,6 +102,11 @@ func (s *Store) Get(ctx context.Context, id string) (casefile.Evidence, error) {
 	return e, err
 }
 
+// Recent returns the calling user's latest evidence of a kind, the newest first.
+func (s *Store) Recent(ctx context.Context, kind string, most int) ([]casefile.Evidence, error) {
+	return s.store.RecentEvidence(ctx, caller.From(ctx).Owner, kind, most)
+}
+
 // Template returns the resource through which evidence is read.
 func (s *Store) Template() server.ServerResourceTemplate {
 	return server.ServerResourceTemplate{

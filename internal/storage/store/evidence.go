@@ -64,6 +64,11 @@ func (s *Store) Evidence(ctx context.Context, owner, id string) (casefile.Eviden
 	return readFirst(ctx, s, evidenceColumns, "SELECT body FROM evidence WHERE owner = $1 AND id = $2", owner, id)
 }
 
+// RecentEvidence returns the owner's latest evidence of a kind, the newest first.
+func (s *Store) RecentEvidence(ctx context.Context, owner, kind string, most int) ([]casefile.Evidence, error) {
+	return readAll(ctx, s, evidenceColumns, "SELECT body FROM evidence WHERE owner = $1 AND kind = $2 ORDER BY stored_at DESC LIMIT $3", owner, kind, most)
+}
+
 // Unmentioned returns those of the companies that none of the owner's evidence vouches for, in any order.
 func (s *Store) Unmentioned(ctx context.Context, owner string, cnpjs []brazil.CNPJ) ([]brazil.CNPJ, error) {
 	return readAll(ctx, s, single[brazil.CNPJ], `SELECT value FROM json_each($2) AS named
