@@ -52,6 +52,7 @@ func (o offer) instructions() string {
 	}
 	return texts.Join(" ",
 		"Tools for investigating Brazilian companies.",
+		o.when("company_find", "With only a name, call company_find."),
 		o.when("cnpj_intelligence", "To vet one, call cnpj_intelligence."),
 		o.when("cnpj_screen", "To vet several, call cnpj_screen."),
 		inquiry,

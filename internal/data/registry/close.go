@@ -74,7 +74,7 @@ func (s *closeSearch) byName(ctx context.Context, wholeNameFound bool) error {
 	if err := s.similarNames(ctx, false); err != nil {
 		return err
 	}
-	// Trying every slip takes hundreds of reads of the index, so it is done only when nothing near has turned up.
+	// The thorough search takes hundreds of reads of the index, so it is made only when nothing near has turned up.
 	near := func(found closeMatch) bool { return found.distance <= 2 }
 	if !wholeNameFound && !slices.ContainsFunc(s.found, near) {
 		if err := s.similarNames(ctx, true); err != nil {
@@ -145,10 +145,10 @@ func (s *closeSearch) read(ctx context.Context, candidates []scored, most int, v
 	return nil
 }
 
-func (s *closeSearch) similarNames(ctx context.Context, withSlips bool) error {
+func (s *closeSearch) similarNames(ctx context.Context, thorough bool) error {
 	var candidates []scored
 	for _, field := range []byte{legalName, tradeName} {
-		found, err := s.nearNames(ctx, field, s.typed.Words, withSlips)
+		found, err := s.nearNames(ctx, field, s.typed.Words, thorough)
 		if err != nil {
 			return err
 		}

@@ -11,8 +11,6 @@ import (
 // read; match.Compare then judges each name.
 const (
 	costSame, costSpaced, costSlip, costStem, costAbsent = 0, 0, 2, 2, 5
-	// A word of a letter or two may be an initial, which the index cannot find.
-	costAbsentInitial = 2
 	// mostNearWords is how many typed words are looked up.
 	mostNearWords = 10
 )
@@ -27,8 +25,10 @@ type form struct {
 // typedWord is a word with those of its forms that the index has.
 type typedWord struct {
 	forms []form
-	// bytes is about how long their lists are, and absent is the cost of a name that has none of them.
-	bytes, absent int
+	// bytes is about how long their lists are.
+	bytes int
+	// optional is set when a name may have the word in a form that the index cannot find.
+	optional bool
 }
 
 // formsOf returns the forms of the word at a place among the typed ones.
@@ -122,35 +122,40 @@ func (e *edition) lookUp(ctx context.Context, forms []form) (word typedWord, err
 	return word, nil
 }
 
-// nearNames returns, in order of doc, the names of a field that have most of the words in some form, each with its cost as its rank.
-func (e *edition) nearNames(ctx context.Context, field byte, words []string, withSlips bool) ([]scored, error) {
+// nearNames returns, in order of doc, the names of a field that have the words in some form, each with its cost as
+// its rank. A thorough search takes far longer: it also tries slips in the first letters, and allows one word too many.
+func (e *edition) nearNames(ctx context.Context, field byte, words []string, thorough bool) ([]scored, error) {
 	typed := make([]typedWord, min(len(words), mostNearWords))
 	for place := range typed {
-		word, err := e.lookUp(ctx, formsOf(field, words, place, withSlips))
+		word, err := e.lookUp(ctx, formsOf(field, words, place, thorough))
 		if err != nil {
 			return nil, err
 		}
-		word.absent = costAbsent
-		if len(words[place]) <= 2 {
-			word.absent = costAbsentInitial
-		}
+		// An initial stands for any word, and an index without stems cannot find any abbreviation.
+		word.optional = len(words[place]) <= 2 || (e.summary.Format == 1 && len(words) > 1)
 		typed[place] = word
 	}
-	names := namesWithRarest(typed)
-	costs := make([]int, len(names))
+	spare := 0
+	if thorough && len(typed) > 2 {
+		spare = 1
+	}
+	names := namesWithRarest(typed, 1+spare)
+	tallies := make([]tally, len(names))
 	for _, word := range typed {
-		word.addCosts(names, costs)
+		word.addTo(tallies, names)
 	}
 	found := names[:0]
 	for i, name := range names {
-		extra := max(name.traits()&wordsMask-len(words), 0)
-		// Two words that are absent in every form rule a name out, unless the index has no stems to find them by.
-		if costs[i] < 2*costAbsent+len(typed) || e.summary.Format == 1 {
-			found = append(found, postingOf(name.doc(), nearRank(costs[i]+extra, name.traits())))
+		if tallies[i].absent <= spare {
+			extra := max(name.traits()&wordsMask-len(words), 0)
+			found = append(found, postingOf(name.doc(), nearRank(tallies[i].cost+extra, name.traits())))
 		}
 	}
 	return found, nil
 }
+
+// tally adds up the costs of one name's forms, and counts the words that it must have and lacks.
+type tally struct{ cost, absent int }
 
 // nearRank prefers, after a lower cost, an active company and then a head office.
 func nearRank(cost, traits int) int {
@@ -164,17 +169,14 @@ func nearRank(cost, traits int) int {
 	return value
 }
 
-// namesWithRarest returns the names that have the rarest word or, where a word may be one too many, either of the two rarest.
-func namesWithRarest(typed []typedWord) (names []posting) {
+// namesWithRarest returns the names that have any of that many of the rarest words.
+func namesWithRarest(typed []typedWord, leading int) (names []posting) {
 	rarest := slices.DeleteFunc(slices.Clone(typed), func(word typedWord) bool { return word.bytes == 0 })
-	// An initial leads only when there is nothing else, because a name may have it as a whole word.
-	slices.SortStableFunc(rarest, func(a, b typedWord) int {
-		return cmp.Or(cmp.Compare(b.absent, a.absent), cmp.Compare(a.bytes, b.bytes))
-	})
-	leading := 1
-	if len(typed) > 2 {
-		leading = 2
+	// An optional word leads only when there is nothing else.
+	if required := slices.DeleteFunc(slices.Clone(rarest), func(word typedWord) bool { return word.optional }); len(required) > 0 {
+		rarest = required
 	}
+	slices.SortStableFunc(rarest, func(a, b typedWord) int { return cmp.Compare(a.bytes, b.bytes) })
 	for _, word := range rarest[:min(len(rarest), leading)] {
 		for _, f := range word.forms {
 			intersect(f.lists, func(batch []posting) { names = append(names, batch...) })
@@ -184,9 +186,12 @@ func namesWithRarest(typed []typedWord) (names []posting) {
 	return slices.Compact(names)
 }
 
-// addCosts adds, to the cost of each name, that of the cheapest form in which it has the word.
-func (w typedWord) addCosts(names []posting, costs []int) {
-	cheapest := slices.Repeat([]int{w.absent}, len(names))
+// addTo adds, to the tally of each name, the cheapest form in which it has the word.
+func (w typedWord) addTo(tallies []tally, names []posting) {
+	if len(names) == 0 {
+		return
+	}
+	cheapest := slices.Repeat([]int{costAbsent}, len(names))
 	for _, f := range w.forms {
 		place := 0
 		intersect(f.lists, func(batch []posting) {
@@ -202,6 +207,9 @@ func (w typedWord) addCosts(names []posting, costs []int) {
 		})
 	}
 	for i, cost := range cheapest {
-		costs[i] += cost
+		tallies[i].cost += cost
+		if cost == costAbsent && !w.optional {
+			tallies[i].absent++
+		}
 	}
 }
