@@ -57,15 +57,19 @@ func parseLabelledCNPJ(text string) (cnpj CNPJ, warning string, err error) {
 	return "", "", wrongLength(clean)
 }
 
-// looksLikeName holds for a word without any digit, and for several words with few. A mistyped CNPJ with letters is neither.
+// looksLikeName holds for a word with few digits beside it, and for two words with no more digits than a sole
+// trader's name has. A mistyped CNPJ is neither, even with letters or a label.
 func looksLikeName(text string) bool {
-	const fewDigits, leastLetters = 5, 3
-	words := strings.Fields(Fold(text))
-	isWord := func(word string) bool {
-		return len(word) >= leastLetters && Digits(word) == "" && word != "CNPJ" && word != "CPF"
-	}
+	const fewDigits, leastLetters = 4, 3
+	words := slices.DeleteFunc(strings.Fields(Fold(text)), func(word string) bool {
+		return len(word) < leastLetters || Digits(word) != "" || word == "CNPJ" || word == "CPF"
+	})
 	digits := len(Digits(text))
-	return slices.ContainsFunc(words, isWord) && (digits == 0 || (digits < fewDigits && strings.Contains(text, " ")))
+	if digits == 0 {
+		return len(words) > 0
+	}
+	spaced := len(words) > 0 && strings.Contains(text, " ")
+	return spaced && (digits <= fewDigits || (len(words) > 1 && digits <= cpfLength))
 }
 
 var noLabel = regexp.MustCompile(`^`)

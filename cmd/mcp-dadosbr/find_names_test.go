@@ -37,7 +37,7 @@ func TestNamesAreFoundAsPeopleTypeThem(t *testing.T) {
 		"Aurora Prod. Quim. Ltda": 1, "Aur. Produtos Quimicos": 1, "Cia Boreal de Seguros": 2, "Boreal Seguros Sociedade Anonima": 2,
 		"Papelaria Cirro EIRELLI": 3, "Ppaelaria Cirro": 3, "Papelaria Cirro Matriz": 3, "Papelaria Cirru": 3, "Papelaria Sirro": 3,
 		"J.J. Tintas": 4, "KLM Locacoes": 5, "nutrikids": 6, "3 M": 7, "Agencia Inventada de Aguas - AIA": 8,
-		"Super Mercado Nimbo": 9, "Mercadao Estratto": 9, "Diogo Suposto Reis": 9, "60.000.009 Supermercado Nimbo": 9, "Zefiro Industria e Comercio": 10,
+		"Super Mercado Nimbo": 9, "Mercadao Estratto": 9, "Diogo Suposto Reis": 9, "60.000.009 Supermercado Nimbo": 9, "Zefiro Industria e Comercio": 10, "AIA Inventada": 8,
 		"CARLA INVENTADA 52998224725": 11,
 	} {
 		found := c.Data("company_find", Args{"name": typed}).Want(t, "results.*.cnpj", numbers(want), "results.0.match", "close", "exhaustive", true)
@@ -53,7 +53,9 @@ func TestNamesAreFoundAsPeopleTypeThem(t *testing.T) {
 	c.Data("company_find", Args{"partner": "Carla Inventada", "partner_document": "***982247**"}).Want(t, "results.*.cnpj", numbers(11), "results.0.match", "close")
 
 	WantText(t, c.Data("company_find", Args{"name": "Papelaria Xilofone"}).Want(t, "count", 0).At("warnings").String(), "has the word XILOFONE;")
-	WantText(t, c.Data("company_find", Args{"name": "Papelaria Boreal"}).Want(t, "count", 0).At("warnings").String(), "no name has them all")
+	WantText(t, c.Data("company_find", Args{"name": "Papelaria Boreal"}).Want(t, "count", 0).At("warnings").String(), "No name has all these words")
+	WantText(t, c.Data("company_find", Args{"name": "Aurora Prod Quim", "uf": "RJ"}).At("warnings").String(), "the other arguments")
+	WantText(t, c.Data("company_find", Args{"name": "Papelaria Cirro Xilofone"}).Want(t, "count", 1).At("warnings").String(), "has the word XILOFONE,")
 }
 
 func TestExactMatchesComeFirstAndCloseOnesArePagedAfterThem(t *testing.T) {
@@ -68,6 +70,16 @@ func TestExactMatchesComeFirstAndCloseOnesArePagedAfterThem(t *testing.T) {
 		query["cursor"] = page.At("nextCursor").String()
 	}
 	WantEqual(t, got, []string{"CIRRO PAPEL CAIXA LTDA: exact", "CIRRO CAIXA PAPEL SA: exact", "CIRRO PAPELCAIXA: close", "CIRRO PAPELARIA CAIXA: close"})
+}
+
+func TestCloseMatchesThatAreCutSaySo(t *testing.T) {
+	t.Parallel()
+	var companies []brazil.Company
+	for n := range 40 {
+		companies = append(companies, called(n+1, "AURORA PRODUTOS QUIMICOS LTDA"))
+	}
+	found := newWorld(t, "DADOSBR_OFFLINE=true").load(companies...).json(0, "find", "Aurora Prod Quim", "--limit", "100").At("data")
+	WantText(t, found.Want(t, "count", 30).At("warnings").String(), "there may be more")
 }
 
 func TestWithoutTheRegistryANameIsSoughtInWhatCanBeHad(t *testing.T) {
@@ -94,7 +106,8 @@ func TestWithoutTheRegistryANameIsSoughtInWhatCanBeHad(t *testing.T) {
 	WantEqual(t, len(searches), 1)
 	WantNoText(t, JSON(searches), "982247")
 	w.json(0, "find", "aurora", "quimica").Want(t, "data.results.*.match", `["exact","exact","close"]`)
-	w.json(0, "find", "aurora", "--uf", "RJ").Want(t, "data.count", 0)
+	w.json(0, "find", "aurora", "--uf", "RJ").Want(t, "data.count", 0, "data.unconfirmed.#", 5)
+	w.json(2, "find", "529.982.247-25").Want(t, "code", "invalid_input")
 
 	// Offline, the list's CNPJ cannot be confirmed, and is still named.
 	offline := w.with("DADOSBR_OFFLINE=true")
@@ -107,7 +120,7 @@ func TestANameInPlaceOfACNPJPointsToTheSearch(t *testing.T) {
 	t.Parallel()
 	c := newWorld(t, "DADOSBR_OFFLINE=true").connect()
 	for tool, args := range map[string]Args{
-		"cnpj_lookup": {"cnpj": "Padaria São João & Cia"}, "cnpj_intelligence": {"cnpj": "Petrobras"}, "cnpj_links": {"cnpjs": []string{"Posto 24 Horas"}},
+		"cnpj_lookup": {"cnpj": "Padaria São João & Cia"}, "cnpj_intelligence": {"cnpj": "71.000.005 CARLA INVENTADA"}, "cnpj_links": {"cnpjs": []string{"Posto 24 Horas"}},
 	} {
 		WantText(t, c.Call(tool, args).Want(t, "code", "invalid_input").At("error").String(), "company_find")
 	}

@@ -159,6 +159,10 @@ func TestTheRulesJudgeThePartnersOfTheDay(t *testing.T) {
 	// Without a history, those who have left are unknown, so nothing is said of all the partners of that day.
 	resold.QSA = append(resold.QSA, bought.QSA...)
 	WantText(t, registryWorld(t).loadOn(may, resold).vet(string(numbered(1)), "--date", inMarch).At("flags.0.text").String(), "administradores atuais")
+	// Somebody who is known to have been there for years settles it, even on a day before the first release.
+	sold := unrelated(1)
+	sold.QSA = resold.QSA[:1]
+	registryWorld(t).loadOn(april, unrelated(1)).loadOn(may, sold).vet(string(numbered(1)), "--date", inMarch).Want(t, "flags", "[]")
 }
 
 func TestACaseTakesADepartureForTheEndOfALinkAndNotForANewOne(t *testing.T) {

@@ -140,7 +140,6 @@ func SameAddress(a, b brazil.Address) bool {
 // MayBeTwoPlaces holds for two kilometres of a highway, and for two CEPs where a town could have both
 // streets: a RUA and an AVENIDA of one name, or a RUA 1 in each district.
 func MayBeTwoPlaces(a, b brazil.Address) bool {
-	differ := func(x, y string) bool { return x != "" && y != "" && x != y }
 	first, second := placeOf(a), placeOf(b)
 	twoStreets := differ(first.streetType, second.streetType) || first.nameless
 	return differ(first.kilometre, second.kilometre) || (twoStreets && differ(string(a.CEP), string(b.CEP)))

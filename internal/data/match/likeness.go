@@ -15,21 +15,30 @@ type Likeness struct {
 	Extra int
 	// Shared is set when something distinctive is in both, even if only as a part of a word.
 	Shared bool
-	// OtherPerson is set when both have CPF digits, and these differ.
-	OtherPerson bool
+	// OtherNumber is set when both have CPF digits, or both a root, and these differ.
+	OtherNumber bool
 
 	// firm is set when some word matched by more than its first letters.
 	firm bool
+	// replaced is set when each name has a distinctive word that the other lacks, as two of a kind do.
+	replaced  bool
+	otherForm bool
 }
 
-// Close holds when the typed name may well stand for the official one: at most one of its words is not there.
+// Close holds when the typed name may well stand for the official one: it has at most one word too many.
 func (l Likeness) Close() bool {
-	oneTooMany := l.Missing == 1 && l.Matched >= 2 && l.Shared
-	return l.firm && !l.OtherPerson && (l.Missing == 0 || oneTooMany)
+	oneTooMany := l.Missing == 1 && l.Matched >= 2 && l.Shared && !l.replaced
+	return l.firm && !l.OtherNumber && (l.Missing == 0 || oneTooMany)
 }
 
-// Distance orders close names, the nearest lowest.
-func (l Likeness) Distance() int { return l.Changes + 2*l.Extra + 4*l.Missing }
+// Distance orders close names, the nearest lowest. One small change is 2, and another legal form is 1.
+func (l Likeness) Distance() int {
+	distance := 2*l.Changes + 4*l.Extra + 8*l.Missing
+	if l.otherForm {
+		distance++
+	}
+	return distance
+}
 
 // Same holds when the names differ at most in legal form, spacing, order and documents.
 func (l Likeness) Same() bool { return l.Close() && l.Changes+l.Extra+l.Missing == 0 }
@@ -37,7 +46,8 @@ func (l Likeness) Same() bool { return l.Close() && l.Changes+l.Extra+l.Missing 
 // Compare pairs the words of two names, in any order, the surest kinds of pair first.
 func Compare(typed, official Name) Likeness {
 	p := pairing{typed: sideOf(typed), official: sideOf(official)}
-	p.OtherPerson = typed.CPF != "" && official.CPF != "" && typed.CPF != official.CPF
+	p.OtherNumber = differ(typed.CPF, official.CPF) || differ(typed.Root, official.Root)
+	p.otherForm = differ(typed.form, official.form)
 	p.pairWords(0, func(a, b string) bool { return a == b })
 	p.pairRuns(p.typed, p.official)
 	p.pairRuns(p.official, p.typed)
@@ -49,10 +59,14 @@ func Compare(typed, official Name) Likeness {
 	p.pairInitials(p.official, p.typed)
 
 	p.Missing, p.Extra = p.typed.unpaired(), p.official.unpaired()
+	p.replaced = p.typed.hasUnpaired(isDistinctive) && p.official.hasUnpaired(isDistinctive)
 	p.Matched = len(typed.Words) - p.Missing
 	p.Shared = p.Shared || sharePart(typed.Words, official.Words)
 	return p.Likeness
 }
+
+// differ holds for two values that are both known and are not the same.
+func differ(a, b string) bool { return a != "" && b != "" && a != b }
 
 // side is one name while its words are being paired.
 type side struct {
@@ -71,6 +85,15 @@ func (s side) unpaired() (count int) {
 	return count
 }
 
+func (s side) hasUnpaired(wanted func(string) bool) bool {
+	for i, word := range s.Words {
+		if !s.paired[i] && wanted(word) {
+			return true
+		}
+	}
+	return false
+}
+
 func (s side) take(from, to int) {
 	for i := from; i < to; i++ {
 		s.paired[i] = true
@@ -82,8 +105,8 @@ type pairing struct {
 	typed, official side
 }
 
-// leastWordPart is the shortest part of a word that says anything by itself.
-const leastWordPart = 4
+// leastWordPart is the shortest part of a word that says anything by itself, and longWord the shortest word that few others are a slip away from.
+const leastWordPart, longWord = 4, 7
 
 func (p *pairing) pairWords(changes int, alike func(typed, official string) bool) {
 	for i, typed := range p.typed.Words {
@@ -93,8 +116,8 @@ func (p *pairing) pairWords(changes int, alike func(typed, official string) bool
 			}
 			p.typed.paired[i], p.official.paired[j] = true, true
 			p.Changes += changes
-			// A name is often cut to the first letters of its first word.
-			telling := typed == official || min(len(typed), len(official)) >= leastWordPart || j == 0
+			// PORTO is a slip away from POSTO, so only a long word says anything in spite of one. sharePart sees to abbreviations.
+			telling := typed == official || min(len(typed), len(official)) >= longWord
 			p.firm = p.firm || typed == official || len(typed) >= 3
 			p.Shared = p.Shared || (telling && isDistinctive(typed) && isDistinctive(official))
 		}
@@ -141,17 +164,21 @@ func (p *pairing) pairInitials(short, long side) {
 	}
 	for i, word := range short.Words {
 		start := strings.Index(initials.String(), word)
+		end := start + len(word)
+		if start < 0 && len(word) > 2 && strings.HasPrefix(long.initials, word) {
+			start, end = 0, min(len(word)-1, len(long.Words))
+		}
 		if short.paired[i] || len(word) < 2 || start < 0 {
 			continue
 		}
 		short.paired[i] = true
-		long.take(start, start+len(word))
+		long.take(start, end)
 		p.Changes += 2
 		p.Shared = p.Shared || isDistinctive(word)
 	}
 }
 
-// abbreviates holds for the start of a word, with or without a plural, and for a word without its vowels, such as CML.
+// abbreviates holds for the start of a word, with or without a plural, and for a word without its inner vowels, such as CML or SRA.
 func abbreviates(short, word string) bool {
 	if len(short) >= len(word) || short[0] != word[0] || isDigit(short[0]) {
 		return false
@@ -159,7 +186,7 @@ func abbreviates(short, word string) bool {
 	if strings.HasPrefix(word, short) || (len(short) > 3 && strings.HasPrefix(word, strings.TrimSuffix(short, "S"))) {
 		return true
 	}
-	if len(short) < 3 || strings.ContainsAny(short[1:], "AEIOU") {
+	if len(short) < 3 || strings.ContainsAny(strings.TrimSuffix(short[1:], word[len(word)-1:]), "AEIOU") {
 		return false
 	}
 	for _, letter := range short {

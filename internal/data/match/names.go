@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,6 +17,9 @@ type Name struct {
 	CPF, Root string
 	// linked has, for each word, the linking words before it, which a name written without spaces keeps.
 	linked []string
+	// initials are those of its words with the legal form, which an acronym such as CSN has too. form is the first
+	// letter of its first legal form, which is the same for CIA and COMPANHIA.
+	initials, form string
 }
 
 func setOf(words string) map[string]bool {
@@ -37,9 +41,10 @@ var (
 
 	cpfInName  = regexp.MustCompile(`(?i)(?:CPF\W*)?\*{3}\.?(\d{3})\.?(\d{3})-?\*{2}`)
 	rootInName = regexp.MustCompile(`(?i)(?:CNPJ\W*)?\b(\d{2})\.?(\d{3})\.?(\d{3})(?:/?\d{4}-?\d{2})?\b`)
-	// longLegalForms are taken out before initials are joined, or the A of S A would join the initials next to it.
-	longLegalForms = strings.NewReplacer(" SOCIEDADE ANONIMA ", " ", " S A ", " ", " EM RECUPERACAO JUDICIAL ", " ")
-	apostrophes    = strings.NewReplacer("'", "", "’", "", "`", "", "´", "")
+	// remarks are no part of a name. An S A that ends it, or follows a whole word, must not join the initials next to it.
+	remarks     = regexp.MustCompile(`(?: EM RECUPERACAO JUDICIAL| MATRIZ| FILIAL(?: \d+)?)+$`)
+	spacedSA    = regexp.MustCompile(`(\w\w) S A\b| S A$| SOCIEDADE ANONIMA\b`)
+	apostrophes = strings.NewReplacer("'", "", "’", "", "`", "", "´", "")
 )
 
 // WithoutApostrophes writes D'AVILA as DAVILA.
@@ -56,16 +61,23 @@ func ParseName(text string) (name Name) {
 		text, name.CPF = takeOut(cpfInName, brazil.MaskName(text))
 		text, name.Root = takeOut(rootInName, text)
 	}
-	folded := brazil.Fold(WithoutApostrophes(text))
+	folded := remarks.ReplaceAllString(brazil.Fold(WithoutApostrophes(text)), "")
 	links := ""
-	for _, word := range joinInitials(strings.Fields(longLegalForms.Replace(folded + " "))) {
-		switch {
-		case nameLinks[word]:
+	for _, word := range joinInitials(strings.Fields(spacedSA.ReplaceAllString(folded, "$1 SA"))) {
+		if nameLinks[word] {
 			links += word
-		case !typedLegalForms[word]:
-			name.Words, name.linked = append(name.Words, word), append(name.linked, links)
-			links = ""
+			continue
 		}
+		name.initials += word[:1]
+		if typedLegalForms[word] {
+			name.form = cmp.Or(name.form, word[:1])
+			continue
+		}
+		if len(word) > 1 {
+			word = cmp.Or(romanNumerals[word], word)
+		}
+		name.Words, name.linked = append(name.Words, word), append(name.linked, links)
+		links = ""
 	}
 	return name
 }
@@ -105,5 +117,8 @@ func Distinctive(name string) bool {
 // official ones. It asks far less than Likeness.Close, because it decides whether to raise a flag.
 func Resembles(written string, official ...string) bool {
 	typed := ParseName(written)
-	return slices.ContainsFunc(official, func(name string) bool { return Compare(typed, ParseName(name)).Shared })
+	return slices.ContainsFunc(official, func(name string) bool {
+		likeness := Compare(typed, ParseName(name))
+		return likeness.Shared || (likeness.Close() && likeness.Missing == 0 && slices.ContainsFunc(typed.Words, isDistinctive))
+	})
 }

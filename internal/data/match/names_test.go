@@ -9,12 +9,17 @@ import (
 func TestResembles(t *testing.T) {
 	const official = "PADARIA SAO JOAO DO NORTE COMERCIO LTDA"
 	for written, want := range map[string]bool{
-		"Padaria São João": true, "Padar. Norte": true, "PSJN": true, "PadariaSaoJoao": true, "Pdaaria do Sul": true, "Pa": true,
+		"Padaria São João": true, "Padar. Norte": true, "PSJN": true, "PadariaSaoJoao": true, "Pdaaria do Sul": true, "Sorte Grande": false, "Pa": true,
 		"Mercado Sul Comércio Ltda": false, "Comércio Ltda": false, "": false, "No Sul": false,
 	} {
 		if Resembles(written, official) != want {
 			t.Errorf("%q: want %v", written, want)
 		}
+	}
+	for written, official := range map[string]string{
+		"CSI": "COMPANHIA SIDERURGICA INVENTADA", "Companhia Fictícia de Alumínio": "CFA S.A.", "MSA": "M S A ENGENHARIA", "Anna Kosta": "ANA COSTA",
+	} {
+		WantEqual(t, []any{written, Resembles(written, official)}, []any{written, true})
 	}
 	WantEqual(t, []bool{Distinctive("Sol Ltda"), Distinctive("Comércio Ltda 2"), Distinctive("#REF!")}, []bool{true, false, false})
 }
@@ -58,6 +63,14 @@ func TestWhichNamesAreClose(t *testing.T) {
 		{"Carla Inventada 52998224725", "CARLA INVENTADA ***111222**", false},
 		{"Papelaria Cirro do Norte Novo", "PAPELARIA CIRRO", false},
 		{"Papelaria Cirro", "PAPELARIA NIMBO", false},
+		{"Auto Posto Zebedeu", "AUTO POSTO SABIA", false},
+		{"71.000.137 Carla Inventada", "71.004.110 CARLA INVENTADA", false},
+		{"Aurora Quimicos Brasil", "AURORA PRODUTOS QUIMICOS", true},
+		{"Construtora Ipe Ltda (filial 2)", "CONSTRUTORA IPE", true},
+		{"Mercado Nsa Sra Inventada", "MERCADO NOSSA SENHORA INVENTADA", true},
+		{"JSA Engenharia", "J S A ENGENHARIA LTDA", true},
+		{"Aurora II", "AURORA 2", true},
+		{"Aurora II", "AURORA III", false},
 		{"Aurora Comercio e Servicos", "BOREAL COMERCIO E SERVICOS", false},
 		{"Posto 2001", "POSTO 2000", false},
 		{"Sol", "SUL", false},
@@ -70,8 +83,8 @@ func TestWhichNamesAreClose(t *testing.T) {
 }
 
 func TestTheNearerNameHasTheLowerDistance(t *testing.T) {
-	typed, last := ParseName("Aurora Produtos Quimicos"), -1
-	for _, official := range []string{"AURORA PRODUTOS QUIMICOS SA", "AURORA PRODUTOS QUIMICOSA", "AURORA PRODUTOS QUIMICOS NORTE", "AURORA PRODUTOS", "AURORA PRODUTOS AGRICOLAS"} {
+	typed, last := ParseName("Cia Aurora Produtos Quimicos"), -1
+	for _, official := range []string{"COMPANHIA AURORA PRODUTOS QUIMICOS", "AURORA PRODUTOS QUIMICOS SA", "AURORA PRODUTOS QUIMICOSA", "AURORA PRODUTOS QUIMICOS NORTE", "AURORA PRODUTOS"} {
 		distance := Compare(typed, ParseName(official)).Distance()
 		if distance <= last {
 			t.Errorf("%s is at %d, after one at %d", official, distance, last)

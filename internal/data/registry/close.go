@@ -29,8 +29,8 @@ const (
 	mostClose, mostRead = 30, 200
 	// mostByPerson bounds those that rest on a person's name, which many people share.
 	mostByPerson = 10
-	// partnerDistance puts a partner's whole name behind a company's own name with a small change.
-	partnerDistance = 3
+	// A name within nearDistance has at most a slip or a word more. A partner's whole name comes just behind those.
+	nearDistance, partnerDistance = 5, 7
 )
 
 // closeSearch gathers the companies that may be meant, although they lack some word as it was typed.
@@ -40,6 +40,8 @@ type closeSearch struct {
 	typed match.Name
 	found []closeMatch
 	seen  map[brazil.CNPJ]bool
+	// cut is set when the search stopped at one of its limits.
+	cut bool
 }
 
 type closeMatch struct {
@@ -47,10 +49,10 @@ type closeMatch struct {
 	distance int
 }
 
-// closeMatches returns them the nearest first. If a company has the very name that was typed, only those almost as near are of use.
-func (e *edition) closeMatches(ctx context.Context, q Query, wholeNameFound bool) ([]Match, error) {
+// closeMatches returns them the nearest first. If a company has the very name that was typed, only those
+// almost as near are of use. cut is set when there are many, and may be more.
+func (e *edition) closeMatches(ctx context.Context, q Query, wholeNameFound bool) (matches []Match, cut bool, err error) {
 	s := closeSearch{edition: e, query: q, typed: match.ParseName(q.Name), seen: map[brazil.CNPJ]bool{}}
-	var err error
 	switch {
 	case q.Name != "" && len(s.typed.Words) > 0:
 		err = s.byName(ctx, wholeNameFound)
@@ -58,13 +60,12 @@ func (e *edition) closeMatches(ctx context.Context, q Query, wholeNameFound bool
 		err = s.soleTraders(ctx)
 	}
 	slices.SortStableFunc(s.found, func(a, b closeMatch) int { return cmp.Compare(a.distance, b.distance) })
-	var matches []Match
 	for _, found := range s.found[:min(len(s.found), mostClose)] {
 		if !wholeNameFound || found.distance <= partnerDistance {
 			matches = append(matches, found.Match)
 		}
 	}
-	return matches, err
+	return matches, (s.cut || len(s.found) > mostClose) && len(matches) >= mostByPerson, err
 }
 
 func (s *closeSearch) byName(ctx context.Context, wholeNameFound bool) error {
@@ -75,7 +76,7 @@ func (s *closeSearch) byName(ctx context.Context, wholeNameFound bool) error {
 		return err
 	}
 	// The thorough search takes hundreds of reads of the index, so it is made only when nothing near has turned up.
-	near := func(found closeMatch) bool { return found.distance <= 2 }
+	near := func(found closeMatch) bool { return found.distance <= nearDistance }
 	if !wholeNameFound && !slices.ContainsFunc(s.found, near) {
 		if err := s.similarNames(ctx, true); err != nil {
 			return err
@@ -107,7 +108,7 @@ func (s *closeSearch) byRoot(ctx context.Context) error {
 func LikenessOf(typed match.Name, company brazil.Company) match.Likeness {
 	legal := match.Compare(typed, match.ParseName(company.RazaoSocial))
 	trade := match.Compare(typed, match.ParseName(company.NomeFantasia))
-	if trade.Close() && !legal.OtherPerson && (!legal.Close() || trade.Distance() < legal.Distance()) {
+	if trade.Close() && !legal.OtherNumber && (!legal.Close() || trade.Distance() < legal.Distance()) {
 		return trade
 	}
 	return legal
@@ -133,7 +134,7 @@ func (s *closeSearch) read(ctx context.Context, candidates []scored, most int, v
 	if err != nil {
 		return err
 	}
-	docs, _ := bestFirst(candidates, mostRead)
+	docs, total := bestFirst(candidates, mostRead)
 	enough := len(s.found) + most
 	for i := 0; i < len(docs) && len(s.found) < enough; i++ {
 		company, err := s.record(ctx, docs[i])
@@ -142,6 +143,7 @@ func (s *closeSearch) read(ctx context.Context, candidates []scored, most int, v
 		}
 		visit(company)
 	}
+	s.cut = s.cut || len(s.found) >= enough || total > mostRead
 	return nil
 }
 

@@ -32,7 +32,7 @@ type Page struct {
 	Matches []Match
 	// Next is the Offset of the following page, or 0.
 	Next int
-	// Unmatched has, when a search finds nothing, the words that no name of any company has.
+	// Unmatched has, when a search has no exact match, the words that no name has in any form.
 	Unmatched []string
 	casefile.Provenance
 	casefile.Notes
@@ -137,9 +137,12 @@ func (e *edition) addExact(ctx context.Context, page *Page, q Query, docs []int6
 
 // addClose fills the rest of the page. The close matches take the offsets after those of the exact candidates.
 func (e *edition) addClose(ctx context.Context, page *Page, q Query, exact int, wholeNameFound bool) error {
-	matches, err := e.closeMatches(ctx, q, wholeNameFound)
+	matches, cut, err := e.closeMatches(ctx, q, wholeNameFound)
 	if err != nil {
 		return err
+	}
+	if cut {
+		page.Warn("Only the nearest close matches are given, and there may be more; add a word, uf or municipio.")
 	}
 	for i, found := range matches {
 		found.Offset = exact + i
@@ -155,29 +158,33 @@ func (e *edition) addClose(ctx context.Context, page *Page, q Query, exact int, 
 	if q.Name != "" && !wholeNameFound {
 		page.Warn(e.summary.Outdated())
 	}
-	if len(page.Matches) == 0 && q.Offset == 0 {
+	if exact == 0 && q.Offset == 0 {
 		page.Unmatched, err = e.unmatchedWords(ctx, q)
 	}
 	return err
 }
 
 func (e *edition) unmatchedWords(ctx context.Context, q Query) (unmatched []string, err error) {
-	for _, part := range []struct {
-		text   string
-		fields []byte
-	}{{q.Name, []byte{legalName, tradeName}}, {q.Partner, []byte{partnerName}}} {
-		for _, word := range match.ParseName(part.text).Words {
-			known := false
-			for _, field := range part.fields {
-				list, err := e.list(ctx, termOf(field, word))
-				if err != nil {
-					return nil, err
-				}
-				known = known || list != nil
-			}
-			if !known {
-				unmatched = append(unmatched, word)
-			}
+	words := match.ParseName(q.Name).Words
+	for place, word := range words[:min(len(words), mostNearWords)] {
+		forms := slices.Concat(formsOf(legalName, words, place, false), formsOf(tradeName, words, place, false), []form{wholeWord(partnerName, word)})
+		// Any word can be cut into two pieces that some names have, and a short one may be a contraction.
+		known, err := e.lookUp(ctx, slices.DeleteFunc(forms, func(f form) bool { return len(f.terms) > 1 }))
+		if err != nil {
+			return nil, err
+		}
+		if known.bytes == 0 && len(word) >= stemLength {
+			unmatched = append(unmatched, word)
+		}
+	}
+	_, partnerWords := wordsOf(q.Partner)
+	for _, word := range partnerWords {
+		known, err := e.lookUp(ctx, []form{wholeWord(partnerName, word), wholeWord(legalName, word)})
+		if err != nil {
+			return nil, err
+		}
+		if known.bytes == 0 && brazil.Digits(word) == "" {
+			unmatched = append(unmatched, word)
 		}
 	}
 	return unmatched, nil
@@ -193,6 +200,9 @@ func (e *edition) withCity(ctx context.Context, q Query) (Query, error) {
 		if err != nil || list != nil {
 			return spelt, err
 		}
+	}
+	if town, differs := match.ReceitaTown(q.Municipio); differs && q.UF != "" && q.UF != town.UF {
+		return q, casefile.Errorf(casefile.InvalidInput, "%q is in %s, not in %s", q.Municipio, town.UF, q.UF)
 	}
 	return q, casefile.Errorf(casefile.InvalidInput, "the registry has no city called %q; give its name alone, and the state as uf", q.Municipio)
 }

@@ -13,6 +13,9 @@ const (
 	costSame, costSpaced, costSlip, costStem, costAbsent = 0, 0, 2, 2, 5
 	// mostNearWords is how many typed words are looked up.
 	mostNearWords = 10
+	mostInitials  = 5
+	// mostNearNames bounds the memory of a search in which even the rarest word is in millions of names. Its matches are then only some of many.
+	mostNearNames = 2_000_000
 )
 
 // form is one way in which a name may have a typed word: as all of some terms.
@@ -31,6 +34,10 @@ type typedWord struct {
 	optional bool
 }
 
+func wholeWord(field byte, word string) form {
+	return form{cost: costSame, terms: []term{termOf(field, word)}}
+}
+
 // formsOf returns the forms of the word at a place among the typed ones.
 func formsOf(field byte, words []string, place int, withSlips bool) []form {
 	word := words[place]
@@ -41,11 +48,10 @@ func formsOf(field byte, words []string, place int, withSlips bool) []form {
 		}
 		return f
 	}
-	forms := []form{of(costSame, word)}
+	forms := []form{wholeWord(field, word)}
 	for cut := 1; cut < len(word); cut++ {
 		forms = append(forms, of(costSpaced, word[:cut], word[cut:]))
 	}
-	const mostInitials = 5
 	if len(word) > 2 && len(word) <= mostInitials {
 		forms = append(forms, of(costSpaced, strings.Split(word, "")...))
 	}
@@ -131,17 +137,24 @@ func (e *edition) nearNames(ctx context.Context, field byte, words []string, tho
 		if err != nil {
 			return nil, err
 		}
-		// An initial stands for any word, and an index without stems cannot find any abbreviation.
-		word.optional = len(words[place]) <= 2 || (e.summary.Format == 1 && len(words) > 1)
+		// The index cannot find the word behind an initial or a contraction such as SRA, nor any abbreviation if it has no stems.
+		text := words[place]
+		contracted := len(text) == 3 && !strings.Contains("AEIOU", text[1:2])
+		word.optional = len(text) <= 2 || contracted || (e.summary.Format == 1 && len(words) > 1)
 		typed[place] = word
 	}
 	spare := 0
-	if thorough && len(typed) > 2 {
+	// Of two words, one can be absent only as the acronym of several.
+	mayBeAcronym := func(word string) bool { return len(word) <= mostInitials }
+	if thorough && (len(words) > 2 || (len(words) == 2 && slices.ContainsFunc(words, mayBeAcronym))) {
 		spare = 1
 	}
 	names := namesWithRarest(typed, 1+spare)
 	tallies := make([]tally, len(names))
 	for _, word := range typed {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		word.addTo(tallies, names)
 	}
 	found := names[:0]
@@ -179,7 +192,7 @@ func namesWithRarest(typed []typedWord, leading int) (names []posting) {
 	slices.SortStableFunc(rarest, func(a, b typedWord) int { return cmp.Compare(a.bytes, b.bytes) })
 	for _, word := range rarest[:min(len(rarest), leading)] {
 		for _, f := range word.forms {
-			intersect(f.lists, func(batch []posting) { names = append(names, batch...) })
+			intersect(f.lists, func(batch []posting) { names = append(names, batch[:min(len(batch), mostNearNames-len(names))]...) })
 		}
 	}
 	slices.Sort(names)

@@ -3,9 +3,9 @@ package tenure
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
 )
 
 // filingDays is how long the register may take to show a partner who has entered.
@@ -87,26 +87,22 @@ func Of(company brazil.Company, recordDay brazil.Date, past Past) []Tenure {
 	for number, party := range identify(line.entries) {
 		tenures = append(tenures, line.staysOf(party, number)...)
 	}
-	if company.SoleTrader() && len(company.QSA) == 0 {
-		return withOwner(tenures, company)
+	if company.SoleTrader() && len(company.QSA) == 0 && len(tenures) > 0 {
+		return withOwner(tenures, company, line.dates[len(line.dates)-1])
 	}
 	return tenures
 }
 
 // withOwner adds the owner of a company that had partners and has become a sole trader, whose owner is only in its name.
-func withOwner(tenures []Tenure, company brazil.Company) []Tenure {
-	var lastEnded Period
-	for _, stay := range tenures {
-		if stay.Until > lastEnded.Until {
-			lastEnded = stay.Period
-		}
-	}
+func withOwner(tenures []Tenure, company brazil.Company, latest brazil.Date) []Tenure {
+	lastSeen := func(stay Tenure) brazil.Date { return cmp.Or(stay.Until, stay.UnknownAfter) }
+	lastPartner := slices.MaxFunc(tenures, func(a, b Tenure) int { return cmp.Compare(lastSeen(a), lastSeen(b)) })
 	owner, identified := company.Owner()
 	place, party := len(tenures), len(tenures)
 	for i, stay := range tenures {
-		isOwner := stay.Has(owner.Key()) || (!identified && strings.Contains(brazil.Squeeze(company.RazaoSocial), brazil.Squeeze(stay.Nome)))
+		isOwner := stay.Has(owner.Key()) || (!identified && match.Compare(match.ParseName(stay.Nome), match.ParseName(company.RazaoSocial)).Same())
 		// Somebody who was a partner until the company became theirs alone never left.
-		if isOwner && stay.Until == lastEnded.Until {
+		if isOwner && lastSeen(stay) == lastSeen(lastPartner) {
 			tenures[i].Period, tenures[i].Listed = Period{CameAfter: stay.CameAfter, Since: stay.Since}, true
 			return tenures
 		}
@@ -118,7 +114,7 @@ func withOwner(tenures []Tenure, company brazil.Company) []Tenure {
 		return tenures
 	}
 	stay := OfRecord(company)[0]
-	stay.Period, stay.party = Period{CameAfter: lastEnded.Until, Since: lastEnded.LeftBy}, party
+	stay.Period, stay.party = Period{CameAfter: lastSeen(lastPartner), Since: cmp.Or(lastPartner.LeftBy, latest)}, party
 	return slices.Insert(tenures, place, stay)
 }
 

@@ -111,6 +111,8 @@ func TestAPartnerWhoBecameTheSoleTraderNeverLeft(t *testing.T) {
 	WantEqual(t, described(tenure.Of(record, month(2), past)), []string{"ANA INVENTADA: desde 01/01/2010"})
 	record.RazaoSocial = ana.Nome
 	WantEqual(t, described(tenure.Of(record, month(2), past)), []string{"ANA INVENTADA: desde 01/01/2010"})
+	record.RazaoSocial = "MARI" + ana.Nome
+	WantEqual(t, tenure.Of(record, month(2), past)[0].LeftBy, month(2))
 }
 
 func TestASoleTraderWhoTookOverIsNotBackdated(t *testing.T) {
@@ -121,6 +123,9 @@ func TestASoleTraderWhoTookOverIsNotBackdated(t *testing.T) {
 	}
 	const tookOver = "ANA INVENTADA: com início entre 11/02/2026 e 10/03/2026"
 	WantEqual(t, described(tenure.Of(record, month(3), past)), []string{tookOver})
+	past.Releases[2].Damaged = true
+	WantEqual(t, described(tenure.Of(record, month(3), past)), []string{tookOver})
+	past.Releases[2].Damaged = false
 	past.Entries = append(past.Entries, tenure.Entry{Partner: ana, In: []bool{true, false, false}})
 	WantEqual(t, described(tenure.Of(record, month(3), past)), []string{"ANA INVENTADA: desde 01/01/2010, com saída entre 10/01/2026 e 10/02/2026", tookOver})
 }

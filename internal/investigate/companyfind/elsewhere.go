@@ -10,9 +10,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/flight"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/registry"
 )
 
@@ -26,10 +28,12 @@ const (
 
 // findElsewhere searches by name without the registry. A company is a result only if its own record agrees with the name.
 func (s *Service) findElsewhere(ctx context.Context, query registry.Query) (Found, error) {
+	if len(match.ParseName(query.Name).Words) == 0 {
+		return Found{}, casefile.Errorf(casefile.InvalidInput, "without the local registry, name needs a word besides a legal form or a number")
+	}
 	search := s.findLeads(ctx, query)
 	if len(search.searched)+len(search.leads) == 0 {
-		return Found{}, casefile.Errorf(casefile.NotConfigured, "there is no local registry, and nothing else could be searched: not %s. %s",
-			strings.Join(search.failed, "; nor "), search.nextStep())
+		return Found{}, casefile.Errorf(casefile.NotConfigured, "there is no local registry, and nothing else could be searched. %s %s", search.notSearched(), search.nextStep())
 	}
 	found := Found{Results: []Result{}, Provenance: casefile.Provenance{Source: "search", FetchedAt: s.Now().UTC().Truncate(time.Millisecond)}}
 	search.confirm(ctx, query, &found)
@@ -38,9 +42,9 @@ func (s *Service) findElsewhere(ctx context.Context, query registry.Query) (Foun
 		found.Results, found.NextCursor = found.Results[:query.Limit], fmt.Sprint(query.Offset+query.Limit)
 	}
 
-	found.Warn("This search was not exhaustive, so the company may be another one, or exist and be missing here. With no local registry, it covered only " +
-		cmp.Or(strings.Join(search.searched, ", "), "the number in the name") + ".")
-	found.Warn(texts.Prefixed("Not searched: ", strings.Join(search.failed, "; ")))
+	found.Warn("This search was not exhaustive, so the company may be another one, or exist and be missing here. With no local registry, it covered only: " +
+		cmp.Or(strings.Join(search.searched, "; "), "the number in the name") + ". It says nothing of people, whom `mcp-dadosbr person` finds on the lists.")
+	found.Warn(search.notSearched())
 	if more := len(search.leads) - mostLeads; more > 0 {
 		found.Warn(fmt.Sprintf("%d less likely CNPJs were not looked up; give more of the name.", more))
 	}
@@ -51,6 +55,13 @@ func (s *Service) findElsewhere(ctx context.Context, query registry.Query) (Foun
 		found.Warn(search.nextStep())
 	}
 	return found, ctx.Err()
+}
+
+func (s *leadSearch) notSearched() string {
+	if len(s.failed) == 0 {
+		return ""
+	}
+	return texts.Join(" ", "Not searched: "+strings.Join(s.failed, "; ")+".", s.webFailure)
 }
 
 // nextStep names the ways to go on, the cheapest first.
@@ -81,18 +92,26 @@ func (s *leadSearch) confirm(ctx context.Context, query registry.Query, found *F
 	for i, lead := range leads {
 		company := records[i].Company
 		likeness := registry.LikenessOf(s.typed, company)
+		agrees := likeness.Close() || query.Exact(company)
 		switch {
 		case failures[i] != nil:
-			lead.Why = "its lookup failed: " + string(casefile.CodeOf(failures[i]))
+			lead.Why = "its lookup failed: " + brazil.Shorten(failures[i].Error(), 200)
 			found.Unconfirmed = append(found.Unconfirmed, *lead)
-		case !query.Allows(company):
-		case likeness.Close() || query.Exact(company):
+		case agrees && !query.Allows(company):
+			lead.Name = company.RazaoSocial
+			facts := texts.Join(", ", company.Endereco.Municipio, company.Endereco.UF, company.CNAEPrincipal.Codigo, company.SituacaoCadastral)
+			lead.Why = "its record does not meet the other arguments: " + facts
+			found.Unconfirmed = append(found.Unconfirmed, *lead)
+		case agrees:
 			result := resultOf(registry.Match{Company: company, Reason: registry.SimilarName})
 			if query.Exact(company) {
 				result.Match, result.Reason = exact, ""
 			}
 			result.FoundIn, result.Provenance, result.distance = lead.FoundIn, records[i].Provenance, likeness.Distance()
 			found.Results = append(found.Results, result)
+			if result.Match != exact && lead.listed {
+				found.Warn("A close match that was found in a list has another name than the one given, so its entry there may be somebody else's.")
+			}
 		case lead.Name != "":
 			// A list keeps the name that a company had, which a debarred one may well have changed.
 			lead.Why = "its record now has another name: " + company.RazaoSocial

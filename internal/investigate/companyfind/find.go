@@ -15,6 +15,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/datasets"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/registry"
 )
 
@@ -124,8 +125,11 @@ func (s *Service) findInRegistry(ctx context.Context, query registry.Query) (Fou
 
 	byPartnersName := slices.ContainsFunc(found.Results, func(r Result) bool { return r.Reason == registry.PartnersName })
 	switch {
-	case len(found.Results) == 0 && query.Offset == 0:
+	case len(found.Results) == 0 && query.Offset > 0:
+	case len(found.Results) == 0:
 		found.Warn(whyEmpty(query, page.Unmatched))
+	case len(page.Unmatched) > 0 && found.Results[0].Reason == registry.SimilarName:
+		found.Warn(noNameHas(page.Unmatched) + ", so these have another spelling of it, or lack it.")
 	case byPartnersName || matchesNamesakes(query):
 		found.Warn("A name alone, or six CPF digits alone, is shared by many people: these may be different persons. Compare both in qsa.")
 	}
@@ -141,13 +145,19 @@ func whyEmpty(query registry.Query, unmatched []string) string {
 	narrowed := query.UF+query.Municipio+query.CNAE+query.Status+query.Document != "" || (query.Name != "" && query.Partner != "")
 	switch {
 	case len(unmatched) > 0:
-		return "No name in the registry has the word " + strings.Join(unmatched, ", nor ") + "; correct it, or leave it out."
+		return noNameHas(unmatched) + "; correct it, or leave it out."
 	case query.Name+query.Partner == "":
 		return ""
 	case narrowed:
-		return "Each word is in some name, but no company has them all and also meets the other arguments; leave one of those out."
+		return "No company has this name and also meets the other arguments; leave one of those out."
+	case match.ParseName(query.Name).CPF != "":
+		return "No company has this name, unless with other CPF digits; leave them out to see those."
 	}
-	return "Each word is in some name, but no name has them all; try the most distinctive one or two."
+	return "No name has all these words together; try the most distinctive one or two."
+}
+
+func noNameHas(words []string) string {
+	return "No name in the registry has the word " + strings.Join(words, ", nor ")
 }
 
 func resultOf(m registry.Match) Result {

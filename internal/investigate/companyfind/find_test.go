@@ -19,20 +19,24 @@ func TestFindRequestsAreReadLeniently(t *testing.T) {
 	} {
 		WantEqual(t, Must(request.parse())(t), want)
 	}
-	WantNoText(t, Must(FindRequest{Name: "ANA 12345678909"}.parse())(t).Name, "12345678909")
+	for _, cpf := range []string{"01234567890", "1234567890", "012345678", "0123456789 0", "012_345_678_90"} {
+		WantEqual(t, Must(FindRequest{Name: "ANA " + cpf}.parse())(t).Name, "ANA ***345678**")
+	}
+	WantEqual(t, Must(FindRequest{Name: "71.000.005 ANA 24H"}.parse())(t).Name, "71.000.005 ANA 24H")
 }
 
 func TestBadFindRequestsAreRefused(t *testing.T) {
 	for request, cause := range map[FindRequest]string{
-		{UF: "SP", Status: "ATIVA"}:    "at least one of",
-		{Name: "?!"}:                   "no letters or digits",
-		{Name: "11.222.333/0001-81"}:   "is a CNPJ",
-		{PartnerDocument: "12345"}:     "partner_document must be",
-		{CNAE: "109"}:                  "2, 4 or 7 digits",
-		{Municipio: "3550308"}:         "not a code",
-		{Name: "a", Status: "FECHADA"}: "status must be",
-		{Name: "a", Limit: 101}:        "from 1 to 100",
-		{Name: "a", Cursor: "next"}:    "nextCursor",
+		{UF: "SP", Status: "ATIVA"}:          "at least one of",
+		{Name: "?!"}:                         "no letters or digits",
+		{Name: "11.222.333/0001-81"}:         "is a CNPJ",
+		{PartnerDocument: "12345"}:           "partner_document must be",
+		{CNAE: "109"}:                        "2, 4 or 7 digits",
+		{Municipio: "Recife 529.982.247-25"}: "not a code",
+		{Municipio: "3550308"}:               "not a code",
+		{Name: "a", Status: "FECHADA"}:       "status must be",
+		{Name: "a", Limit: 101}:              "from 1 to 100",
+		{Name: "a", Cursor: "next"}:          "nextCursor",
 	} {
 		_, err := request.parse()
 		WantError(t, err, casefile.InvalidInput, cause)

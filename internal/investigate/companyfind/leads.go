@@ -22,7 +22,7 @@ const (
 	lookupsRemembered = 2000
 	webTime           = 12 * time.Second
 	// webDistance puts a number from a page, which comes with no name of its own, behind the names that were typed almost whole.
-	webDistance = 3
+	webDistance = 6
 )
 
 // The places besides the lists in which a lead may be found.
@@ -43,6 +43,7 @@ type Lead struct {
 	Why string `json:"why,omitempty"`
 
 	distance int
+	listed   bool
 }
 
 // leadSearch gathers leads from all that can be had without the registry.
@@ -54,6 +55,7 @@ type leadSearch struct {
 	byRoot map[string]*Lead
 	// searched and failed name the places, for the reply.
 	searched, failed []string
+	webFailure       string
 	// hasLists is set if any list was stored.
 	hasLists bool
 }
@@ -71,7 +73,7 @@ func (s *Service) findLeads(ctx context.Context, query registry.Query) *leadSear
 	return search
 }
 
-func (s *leadSearch) add(cnpj brazil.CNPJ, name, place string, distance int) {
+func (s *leadSearch) add(cnpj brazil.CNPJ, name, place string, distance int) *Lead {
 	lead := s.byRoot[cnpj.Root()]
 	if lead == nil {
 		lead = &Lead{CNPJ: cnpj, distance: distance}
@@ -80,12 +82,13 @@ func (s *leadSearch) add(cnpj brazil.CNPJ, name, place string, distance int) {
 	}
 	lead.Name, lead.distance = cmp.Or(lead.Name, name), min(lead.distance, distance)
 	lead.FoundIn = texts.Distinct(append(lead.FoundIn, place)...)
+	return lead
 }
 
 func (s *leadSearch) inLookups(ctx context.Context) {
 	answers, err := s.Recent(ctx, casefile.KindCompany, lookupsRemembered)
 	if err != nil {
-		s.failed = append(s.failed, "your earlier lookups, which could not be read")
+		s.failed = append(s.failed, "your earlier lookups")
 		return
 	}
 	if len(answers) > 0 {
@@ -105,15 +108,15 @@ func (s *leadSearch) inLookups(ctx context.Context) {
 func (s *leadSearch) inLists(ctx context.Context) {
 	scanned := s.Lists.EachCompany(ctx, func(list string, company datasets.Named) {
 		if likeness := match.Compare(s.typed, match.ParseName(company.Name)); likeness.Close() {
-			s.add(company.CNPJ, company.Name, list, likeness.Distance())
+			s.add(company.CNPJ, company.Name, list, likeness.Distance()).listed = true
 		}
 	})
 	s.hasLists = len(scanned.Read)+len(scanned.Skipped) > 0
 	if len(scanned.Read) > 0 {
-		s.searched = append(s.searched, "the stored lists ("+strings.Join(scanned.Read, ", ")+")")
+		s.searched = append(s.searched, "the companies in the stored lists ("+strings.Join(scanned.Read, ", ")+")")
 	}
 	if len(scanned.Skipped) > 0 {
-		s.failed = append(s.failed, strings.Join(scanned.Skipped, ", ")+", too large or unreadable")
+		s.failed = append(s.failed, "the lists that are too large or damaged ("+strings.Join(scanned.Skipped, ", ")+")")
 	}
 }
 
@@ -121,9 +124,12 @@ func (s *leadSearch) inLists(ctx context.Context) {
 func (s *leadSearch) inWeb(ctx context.Context, query registry.Query) {
 	ctx, cancel := context.WithTimeout(ctx, webTime)
 	defer cancel()
-	pages, _, err := s.Search(ctx, texts.Join(" ", strings.Join(s.typed.Words, " "), brazil.Fold(query.Municipio), query.UF, "CNPJ"))
+	const cpfDigitsShown = 6
+	words := slices.DeleteFunc(slices.Clone(s.typed.Words), func(word string) bool { return len(brazil.Digits(word)) >= cpfDigitsShown })
+	pages, _, err := s.Search(ctx, texts.Join(" ", strings.Join(words, " "), brazil.Fold(query.Municipio), query.UF, "CNPJ"))
 	if err != nil {
-		s.failed = append(s.failed, "the web ("+strings.TrimSuffix(err.Error(), ".")+")")
+		s.failed = append(s.failed, "the web")
+		s.webFailure = err.Error()
 		return
 	}
 	s.searched = append(s.searched, "one web search")

@@ -2,6 +2,8 @@ package companyfind
 
 import (
 	"cmp"
+	"fmt"
+	"regexp"
 	"slices"
 	"unicode/utf8"
 
@@ -30,6 +32,21 @@ type FindRequest struct {
 	Cursor          string `json:"cursor,omitempty" desc:"A reply's nextCursor."`
 }
 
+var spacedDigits = regexp.MustCompile(`\d(?:[^\pL\d*]?\d)+`)
+
+// maskCPFs also masks a CPF that has lost its leading zero or its check digits, or is spaced in any way. No other number in a name has 9 to 11 digits.
+func maskCPFs(name string) string {
+	return spacedDigits.ReplaceAllStringFunc(brazil.MaskName(name), func(number string) string {
+		switch digits := brazil.Digits(number); len(digits) {
+		case 9:
+			return brazil.MaskName(digits + "00")
+		case 10, 11:
+			return brazil.MaskName(fmt.Sprintf("%011s", digits))
+		}
+		return number
+	})
+}
+
 func (r FindRequest) parse() (q registry.Query, err error) {
 	invalid := func(format string, args ...any) (registry.Query, error) {
 		return registry.Query{}, casefile.Errorf(casefile.InvalidInput, format, args...)
@@ -38,8 +55,8 @@ func (r FindRequest) parse() (q registry.Query, err error) {
 		return q, casefile.Errorf(casefile.TooLarge, "the names to search for are over the limit of %d characters", maxQueryLength)
 	}
 	q = registry.Query{
-		Name:      brazil.MaskName(r.Name),
-		Partner:   brazil.MaskName(r.Partner),
+		Name:      maskCPFs(r.Name),
+		Partner:   maskCPFs(r.Partner),
 		Document:  brazil.Document(brazil.CleanText(r.PartnerDocument)),
 		Municipio: r.Municipio,
 		CNAE:      brazil.Digits(r.CNAE),
@@ -69,7 +86,7 @@ func (r FindRequest) parse() (q registry.Query, err error) {
 		return invalid("partner_document must be a valid CNPJ, an 8-character root, or a CPF such as ***123456**")
 	case r.CNAE != "" && !slices.Contains([]int{2, 4, 7}, len(q.CNAE)):
 		return invalid("cnae must have 2, 4 or 7 digits")
-	case r.Municipio != "" && brazil.Digits(r.Municipio) == r.Municipio:
+	case brazil.Digits(r.Municipio) != "":
 		return invalid("municipio must be the city's name, not a code")
 	case r.Status != "" && !slices.Contains([]string{brazil.Ativa, brazil.Baixada, brazil.Inapta, brazil.Suspensa, brazil.Nula}, q.Status):
 		return invalid("status must be ATIVA, BAIXADA, INAPTA, SUSPENSA or NULA")

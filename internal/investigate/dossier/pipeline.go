@@ -42,9 +42,7 @@ func (b *Batch) vet(ctx context.Context, s *subject) *Result {
 		live.Go(func() { buyerGaps = b.findBuyer(r) })
 	}
 	gatherRecords(s, r)
-	if b.releases().Warning(s.day, s.today) == "" {
-		r.facts.Partners = partnersOnTheDay(r.tree)
-	}
+	r.facts.Partners, r.facts.AllPartnersKnown = partnersOnTheDay(r.tree), b.releases().Warning(s.day, s.today) == ""
 	for i, from := range b.sources {
 		if from.Bulk != nil {
 			run(i)

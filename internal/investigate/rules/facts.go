@@ -27,9 +27,10 @@ type Facts struct {
 	Company casefile.CompanyRecord
 	// HeadOffice is the company itself unless that is a branch.
 	HeadOffice casefile.CompanyRecord
-	// Partners are the company's own who may have been there on Day, each with the earliest entry date known. It is
-	// empty when the history does not reach that day.
-	Partners []brazil.Partner
+	// Partners are the company's own who may have been there on Day, each with the earliest entry date known.
+	// AllPartnersKnown is set when the history reaches that day, so that nobody who has left can be missing.
+	Partners         []brazil.Partner
+	AllPartnersKnown bool
 	// Owners are the corporate partners, and theirs in turn, by root.
 	Owners map[string]casefile.CompanyRecord
 	// Outcomes are by the id of their source, and have been through Judge.

@@ -67,23 +67,20 @@ func recentTakeover() Rule {
 			if opened == "" || opened >= f.Day.AddDays(-twoYearsDays) || len(f.Company.QSA) == 0 {
 				return nil
 			}
-			partners, when := f.Partners, "na data de referência"
-			// With nobody known on the day, the present partners are all there is to go by.
-			if len(partners) == 0 {
-				partners = f.Company.QSA
+			partners, when := f.Company.QSA, "atuais"
+			if f.AllPartnersKnown && len(f.Partners) > 0 && f.Day != f.Today {
+				partners, when = f.Partners, "na data de referência"
 			}
-			if len(f.Partners) == 0 || f.Day == f.Today {
-				when = "atuais"
+			// An unknown date is the earliest of all, and so counts as long ago.
+			longStanding := func(partner brazil.Partner) bool { return partner.DataEntrada < f.Day.AddDays(-recentDays) }
+			if slices.ContainsFunc(partners, longStanding) || slices.ContainsFunc(f.Partners, longStanding) {
+				return nil
 			}
 			firstEntry := partners[0].DataEntrada
 			var entries []string
 			for _, partner := range partners {
 				firstEntry = min(firstEntry, partner.DataEntrada)
 				entries = append(entries, partner.Key()+string(partner.DataEntrada))
-			}
-			// An unknown date is the earliest of all, and so counts as long ago.
-			if firstEntry < f.Day.AddDays(-recentDays) {
-				return nil
 			}
 			text := fmt.Sprintf("A empresa existe desde %s, mas todos os sócios e administradores %s entraram de %s em diante. "+
 				"Pode ser venda, herança ou nova diretoria.", opened.Formatted(), when, firstEntry.Formatted())
