@@ -31,6 +31,8 @@ type build struct {
 	textBytes   int64
 	workers     int
 	rows, terms *spillFile
+	// partners, if set, gets a copy of the partner rows, which spares the history a reading of the whole new registry.
+	partners *spillFile
 	// establishments counts those of each partition, which fixes where its docs start.
 	establishments []atomic.Int64
 	db             *sql.DB
@@ -74,15 +76,13 @@ func newBuild(summary Summary, textBytes int64, progress func(done, total int64)
 	}
 }
 
-func buildRegistry(ctx context.Context, release *receita.Release, path string, progress func(done, total int64)) (Summary, error) {
-	b := newBuild(Summary{Format: formatVersion, DataDate: release.Date}, release.TextBytes, progress)
-	err := b.run(ctx, path, func() error {
+func (b *build) writeRegistry(ctx context.Context, release *receita.Release, path string) error {
+	return b.run(ctx, path, func() error {
 		if err := b.scatter(ctx, release.Parts); err != nil {
 			return err
 		}
 		return b.gatherRows(ctx)
 	})
-	return b.summary, err
 }
 
 // run makes the file at path. writeRows inserts its blocks of rows, and spills their terms.

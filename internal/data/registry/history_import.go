@@ -20,11 +20,20 @@ import (
 // historyDiskFactor is how many times the size of a month's zips of partners the work files take at their peak.
 const historyDiskFactor = 8
 
-// asAddition returns a finished registry's partners as a release to add to a history.
-func (e *edition) asAddition(ctx context.Context) addition {
-	return addition{date: e.summary.DataDate, partners: e.summary.Partners, scatter: func(b *build) error {
-		b.summary.Unreadable, b.summary.LostPartnersOf = e.summary.Unreadable, e.summary.LostPartnersOf
-		return b.scatterStored(ctx, e, partnerRow)
+// asAddition returns the partners that the build of a registry has kept, as a release to add to a history.
+func (b *build) asAddition(ctx context.Context) addition {
+	return addition{date: b.summary.DataDate, partners: b.summary.Partners, scatter: func(history *build) error {
+		history.summary.Unreadable, history.summary.LostPartnersOf = b.summary.Unreadable, b.summary.LostPartnersOf
+		for share := range b.partners.Shares() {
+			rows, err := b.partners.Take(share)
+			if err == nil {
+				err = cmp.Or(history.scatterPartners(string(rows), partnerRow), ctx.Err())
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
 	}}
 }
 

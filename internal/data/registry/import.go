@@ -46,16 +46,23 @@ func (r *Registry) Import(ctx context.Context, dir string, force bool, progress 
 	}
 
 	draft := filepath.Join(work, "registry.db")
-	built, err := buildRegistry(ctx, release, draft, within(progress, 0, registryShare))
-	if err != nil {
+	before := r.files()
+	b := newBuild(Summary{Format: formatVersion, DataDate: release.Date}, release.TextBytes, within(progress, 0, registryShare))
+	if len(before.registries) > 0 {
+		if b.partners, err = newSpill(draft+".partners", b.summary.Partitions); err != nil {
+			return Summary{}, err
+		}
+		defer b.partners.remove()
+	}
+	if err := b.writeRegistry(ctx, release, draft); err != nil {
 		return Summary{}, err
 	}
+	built := b.summary
 	if 2*built.named() < current.named() || 2*built.Partners < current.Partners {
 		return Summary{}, needsForce("has %d named establishments and %d partners, where the current registry has %d and %d",
 			built.named(), built.Partners, current.named(), current.Partners)
 	}
-	before := r.files()
-	kept, err := r.carryHistory(ctx, draft, before, force, within(progress, registryShare, 100))
+	kept, err := r.carryHistory(ctx, b.asAddition(ctx), before, force, within(progress, registryShare, 100))
 	if err != nil {
 		return Summary{}, err
 	}
@@ -73,15 +80,10 @@ func within(progress func(done, total int64), from, to int64) func(done, total i
 	return func(done, total int64) { progress(steps*from+steps*(to-from)*done/max(total, 1), steps*100) }
 }
 
-// carryHistory installs the history of the draft registry: the current one's, with the draft's release added.
-// If that cannot be made, it returns the name of an existing history that fits the draft, if there is one.
-func (r *Registry) carryHistory(ctx context.Context, draft string, files folder, force bool, progress func(done, total int64)) (kept string, err error) {
-	next, err := openEdition(ctx, draft, formatVersion)
-	if err != nil {
-		return "", err
-	}
-	defer next.close()
-	date := next.summary.DataDate
+// carryHistory installs the history of the next registry: the current one's, with the next release added.
+// If that cannot be made, it returns the name of an existing history that fits that registry, if there is one.
+func (r *Registry) carryHistory(ctx context.Context, next addition, files folder, force bool, progress func(done, total int64)) (kept string, err error) {
+	date := next.date
 	fitting := newest(files.histories, historyStem(date))
 
 	old, err := r.openCurrent(ctx, files)
@@ -93,7 +95,7 @@ func (r *Registry) carryHistory(ctx context.Context, draft string, files folder,
 		case old.history == nil && old.summary.DataDate == date:
 			return "", nil
 		default:
-			err = r.addRelease(ctx, old, next.asAddition(ctx), date, progress)
+			err = r.addRelease(ctx, old, next, date, progress)
 			if !errors.Is(err, errUnreadableRows) {
 				return "", err
 			}

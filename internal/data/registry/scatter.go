@@ -89,6 +89,9 @@ func (b *build) scatterChunk(c chunk) (err error) {
 		}
 		row = appendRow(row[:0], kind, fields)
 		err = cmp.Or(err, b.rows.Add(partition, row))
+		if kind == partnerRow && b.partners != nil {
+			err = cmp.Or(err, b.partners.Add(partition, row))
+		}
 		read++
 		return true
 	})
