@@ -37,7 +37,7 @@ func placeOf(address brazil.Address) place {
 		street = []string{cmp.Or(streetType, "RUA"), street[0]}
 	}
 	at.building = address.UF + "|" + brazil.Squeeze(address.Municipio) + "|" + strings.Join(street, " ") + "|" + number
-	words := append(rest, wordsOf(address.Complemento)...)
+	words := slices.Concat(rest, wordsOf(address.Complemento))
 	if i := slices.Index(words, "KM"); i >= 0 && i+1 < len(words) {
 		at.kilometre = words[i+1]
 	}

@@ -139,7 +139,7 @@ func (e *edition) nearNames(ctx context.Context, field byte, words []string, tho
 		}
 		// The index cannot find the word behind an initial or a contraction such as SRA, nor any abbreviation if it has no stems.
 		text := words[place]
-		contracted := len(text) == 3 && !strings.Contains("AEIOU", text[1:2])
+		contracted := len(text) == 3 && !strings.ContainsAny(text[1:2], "AEIOU")
 		word.optional = len(text) <= 2 || contracted || (e.summary.Format == 1 && len(words) > 1)
 		typed[place] = word
 	}
