@@ -43,6 +43,7 @@ func TestNamesAreFoundAsPeopleTypeThem(t *testing.T) {
 		found := c.Data("company_find", Args{"name": typed}).Want(t, "results.*.cnpj", numbers(want), "results.0.match", "close", "exhaustive", true)
 		WantText(t, found.At("warnings").String(), "only a candidate")
 	}
+	WantText(t, c.Data("company_find", Args{"name": "60.000.099 Supermercado Nimbo"}).Want(t, "count", 1).At("warnings").String(), "another company")
 	WantNoText(t, w.text(0, "find", "CARLA INVENTADA 52998224725")+w.stored(), "52998224725")
 	c.Data("company_find", Args{"name": "Diogo Suposto Reis"}).Want(t, "results.0.reason", "partners_name", "results.0.qsa.0.nome", "DIOGO SUPOSTO REIS")
 	c.Data("company_find", Args{"name": "zefiro", "municipio": "Paraty"}).Want(t, "results.*.cnpj", numbers(10), "results.0.match", "exact")

@@ -20,7 +20,7 @@ type Likeness struct {
 
 	// firm is set when some word matched by more than its first letters.
 	firm bool
-	// replaced is set when each name has a distinctive word that the other lacks, as two of a kind do.
+	// replaced is set when a missing word stands in place of a distinctive one, as in two companies of a kind.
 	replaced  bool
 	otherForm bool
 }
@@ -48,18 +48,20 @@ func Compare(typed, official Name) Likeness {
 	p := pairing{typed: sideOf(typed), official: sideOf(official)}
 	p.OtherNumber = differ(typed.CPF, official.CPF) || differ(typed.Root, official.Root)
 	p.otherForm = differ(typed.form, official.form)
-	p.pairWords(0, func(a, b string) bool { return a == b })
+	p.pairWords(0, func(a, b string) bool { return inDigits(a) == inDigits(b) })
 	p.pairRuns(p.typed, p.official)
 	p.pairRuns(p.official, p.typed)
 	p.pairWords(1, func(a, b string) bool { return len(a) >= 3 && strings.HasPrefix(b, a) })
 	p.pairWords(2, isSlip)
+	p.pairWords(2, soundAlike)
+	p.pairWords(2, differInEnding)
 	// The register abbreviates too.
 	p.pairWords(2, func(a, b string) bool { return abbreviates(a, b) || (len(b) >= 3 && abbreviates(b, a)) })
 	p.pairInitials(p.typed, p.official)
 	p.pairInitials(p.official, p.typed)
 
 	p.Missing, p.Extra = p.typed.unpaired(), p.official.unpaired()
-	p.replaced = p.typed.hasUnpaired(isDistinctive) && p.official.hasUnpaired(isDistinctive)
+	p.replaced = p.Missing > 0 && p.official.lacksDistinctive()
 	p.Matched = len(typed.Words) - p.Missing
 	p.Shared = p.Shared || sharePart(typed.Words, official.Words)
 	return p.Likeness
@@ -85,9 +87,10 @@ func (s side) unpaired() (count int) {
 	return count
 }
 
-func (s side) hasUnpaired(wanted func(string) bool) bool {
+// lacksDistinctive holds when a distinctive word has found no pair.
+func (s side) lacksDistinctive() bool {
 	for i, word := range s.Words {
-		if !s.paired[i] && wanted(word) {
+		if !s.paired[i] && isDistinctive(word) {
 			return true
 		}
 	}
@@ -111,7 +114,9 @@ const leastWordPart, longWord = 4, 7
 func (p *pairing) pairWords(changes int, alike func(typed, official string) bool) {
 	for i, typed := range p.typed.Words {
 		for j, official := range p.official.Words {
-			if p.typed.paired[i] || p.official.paired[j] || !alike(typed, official) {
+			// II is the start of III, and is another number.
+			otherNumber := differ(romanNumerals[typed], romanNumerals[official])
+			if p.typed.paired[i] || p.official.paired[j] || otherNumber || !alike(typed, official) {
 				continue
 			}
 			p.typed.paired[i], p.official.paired[j] = true, true
@@ -176,46 +181,6 @@ func (p *pairing) pairInitials(short, long side) {
 		p.Changes += 2
 		p.Shared = p.Shared || isDistinctive(word)
 	}
-}
-
-// abbreviates holds for the start of a word, with or without a plural, and for a word without its inner vowels, such as CML or SRA.
-func abbreviates(short, word string) bool {
-	if len(short) >= len(word) || short[0] != word[0] || isDigit(short[0]) {
-		return false
-	}
-	if strings.HasPrefix(word, short) || (len(short) > 3 && strings.HasPrefix(word, strings.TrimSuffix(short, "S"))) {
-		return true
-	}
-	if len(short) < 3 || strings.ContainsAny(strings.TrimSuffix(short[1:], word[len(word)-1:]), "AEIOU") {
-		return false
-	}
-	for _, letter := range short {
-		var found bool
-		if _, word, found = strings.Cut(word, string(letter)); !found {
-			return false
-		}
-	}
-	return true
-}
-
-// isSlip holds for two words that one letter added, dropped, changed or swapped with the next sets apart. A number has no slips.
-func isSlip(a, b string) bool {
-	if len(a) > len(b) {
-		a, b = b, a
-	}
-	if len(b) < leastWordPart || len(b)-len(a) > 1 || strings.ContainsAny(a+b, "0123456789") {
-		return false
-	}
-	same := 0
-	for same < len(a) && a[same] == b[same] {
-		same++
-	}
-	a, b = a[same:], b[same:]
-	if len(a) < len(b) {
-		return a == b[1:]
-	}
-	swapped := len(a) > 1 && a[0] == b[1] && a[1] == b[0] && a[2:] == b[2:]
-	return swapped || (a != "" && a[1:] == b[1:])
 }
 
 // sharePart holds when a distinctive word of either name stands inside one of the other's, or opens that name.

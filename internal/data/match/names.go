@@ -42,7 +42,7 @@ var (
 	cpfInName  = regexp.MustCompile(`(?i)(?:CPF\W*)?\*{3}\.?(\d{3})\.?(\d{3})-?\*{2}`)
 	rootInName = regexp.MustCompile(`(?i)(?:CNPJ\W*)?\b(\d{2})\.?(\d{3})\.?(\d{3})(?:/?\d{4}-?\d{2})?\b`)
 	// remarks are no part of a name. An S A that ends it, or follows a whole word, must not join the initials next to it.
-	remarks     = regexp.MustCompile(`(?: EM RECUPERACAO JUDICIAL| MATRIZ| FILIAL(?: \d+)?)+$`)
+	remarks     = regexp.MustCompile(`(?: EM RECUPERACAO JUDICIAL| FILIAL(?: \d+)?)+$`)
 	spacedSA    = regexp.MustCompile(`(\w\w) S A\b| S A$| SOCIEDADE ANONIMA\b`)
 	apostrophes = strings.NewReplacer("'", "", "’", "", "`", "", "´", "")
 )
@@ -57,7 +57,7 @@ func WithoutApostrophes(text string) string {
 
 // ParseName reads a name as a register or a person wrote it.
 func ParseName(text string) (name Name) {
-	if strings.ContainsAny(text, "0123456789") {
+	if hasDigit(text) {
 		text, name.CPF = takeOut(cpfInName, brazil.MaskName(text))
 		text, name.Root = takeOut(rootInName, text)
 	}
@@ -72,9 +72,6 @@ func ParseName(text string) (name Name) {
 		if typedLegalForms[word] {
 			name.form = cmp.Or(name.form, word[:1])
 			continue
-		}
-		if len(word) > 1 {
-			word = cmp.Or(romanNumerals[word], word)
 		}
 		name.Words, name.linked = append(name.Words, word), append(name.linked, links)
 		links = ""
@@ -117,8 +114,5 @@ func Distinctive(name string) bool {
 // official ones. It asks far less than Likeness.Close, because it decides whether to raise a flag.
 func Resembles(written string, official ...string) bool {
 	typed := ParseName(written)
-	return slices.ContainsFunc(official, func(name string) bool {
-		likeness := Compare(typed, ParseName(name))
-		return likeness.Shared || (likeness.Close() && likeness.Missing == 0 && slices.ContainsFunc(typed.Words, isDistinctive))
-	})
+	return slices.ContainsFunc(official, func(name string) bool { return Compare(typed, ParseName(name)).Shared })
 }

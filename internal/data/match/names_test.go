@@ -9,7 +9,7 @@ import (
 func TestResembles(t *testing.T) {
 	const official = "PADARIA SAO JOAO DO NORTE COMERCIO LTDA"
 	for written, want := range map[string]bool{
-		"Padaria São João": true, "Padar. Norte": true, "PSJN": true, "PadariaSaoJoao": true, "Pdaaria do Sul": true, "Sorte Grande": false, "Pa": true,
+		"Padaria São João": true, "Padar. Norte": true, "PSJN": true, "PadariaSaoJoao": true, "Pdaaria do Sul": true, "Sorte Grande": false, "Sorte S.A.": false, "Pa": true,
 		"Mercado Sul Comércio Ltda": false, "Comércio Ltda": false, "": false, "No Sul": false,
 	} {
 		if Resembles(written, official) != want {
@@ -17,7 +17,7 @@ func TestResembles(t *testing.T) {
 		}
 	}
 	for written, official := range map[string]string{
-		"CSI": "COMPANHIA SIDERURGICA INVENTADA", "Companhia Fictícia de Alumínio": "CFA S.A.", "MSA": "M S A ENGENHARIA", "Anna Kosta": "ANA COSTA",
+		"CSI": "COMPANHIA SIDERURGICA INVENTADA", "Companhia Fictícia de Alumínio": "CFA S.A.", "MSA": "M S A ENGENHARIA", "Loja XV": "XV COMERCIO",
 	} {
 		WantEqual(t, []any{written, Resembles(written, official)}, []any{written, true})
 	}
@@ -70,6 +70,13 @@ func TestWhichNamesAreClose(t *testing.T) {
 		{"Mercado Nsa Sra Inventada", "MERCADO NOSSA SENHORA INVENTADA", true},
 		{"JSA Engenharia", "J S A ENGENHARIA LTDA", true},
 		{"Aurora II", "AURORA 2", true},
+		{"Posto 3 Irmaos", "POSTO TRES IRMAOS", true},
+		{"Pharmacia Kayapo Acessoria", "FARMACIA CAIAPO ASSESSORIA", true},
+		{"Jaburu Mats Construcoes", "JABURU MATERIAIS DE CONSTRUCAO", true},
+		{"Vimodas", "VI MODAS", true},
+		{"Hosp. Dr. Inventado Jr", "HOSPITAL DOUTOR INVENTADO JUNIOR", true},
+		{"Jaburu Material de Construção", "JABURU MATERIAIS PARA CONSTRUCAO", true},
+		{"Auto Posto da Matriz", "AUTO POSTO SABIA", false},
 		{"Aurora II", "AURORA III", false},
 		{"Aurora Comercio e Servicos", "BOREAL COMERCIO E SERVICOS", false},
 		{"Posto 2001", "POSTO 2000", false},

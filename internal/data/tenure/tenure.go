@@ -100,7 +100,7 @@ func withOwner(tenures []Tenure, company brazil.Company, latest brazil.Date) []T
 	owner, identified := company.Owner()
 	place, party := len(tenures), len(tenures)
 	for i, stay := range tenures {
-		isOwner := stay.Has(owner.Key()) || (!identified && match.Compare(match.ParseName(stay.Nome), match.ParseName(company.RazaoSocial)).Same())
+		isOwner := stay.Has(owner.Key()) || (!identified && opensWith(company.RazaoSocial, stay.Nome))
 		// Somebody who was a partner until the company became theirs alone never left.
 		if isOwner && lastSeen(stay) == lastSeen(lastPartner) {
 			tenures[i].Period, tenures[i].Listed = Period{CameAfter: stay.CameAfter, Since: stay.Since}, true
@@ -116,6 +116,12 @@ func withOwner(tenures []Tenure, company brazil.Company, latest brazil.Date) []T
 	stay := OfRecord(company)[0]
 	stay.Period, stay.party = Period{CameAfter: lastSeen(lastPartner), Since: cmp.Or(lastPartner.LeftBy, latest)}, party
 	return slices.Insert(tenures, place, stay)
+}
+
+// opensWith holds for a sole trader's legal name that is a person's whole name, with or without a trade after it.
+func opensWith(legalName, person string) bool {
+	words, own := match.ParseName(legalName).Words, match.ParseName(person).Words
+	return len(own) > 1 && len(own) <= len(words) && slices.Equal(words[:len(own)], own)
 }
 
 // On returns, for each partner, the stay that is nearest to having held on the day.

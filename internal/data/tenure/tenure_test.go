@@ -109,7 +109,7 @@ func TestAPartnerWhoBecameTheSoleTraderNeverLeft(t *testing.T) {
 	record := brazil.Company{RazaoSocial: ana.Nome + " " + ana.Documento, NaturezaJuridica: brazil.Coded{Codigo: "2135"}}
 	past := tenure.Past{Releases: tenure.Releases{{Date: month(1)}, {Date: month(2)}}, Entries: []tenure.Entry{{Partner: ana, In: []bool{true, false}}}}
 	WantEqual(t, described(tenure.Of(record, month(2), past)), []string{"ANA INVENTADA: desde 01/01/2010"})
-	record.RazaoSocial = ana.Nome
+	record.RazaoSocial = ana.Nome + " CONFECCOES - ME"
 	WantEqual(t, described(tenure.Of(record, month(2), past)), []string{"ANA INVENTADA: desde 01/01/2010"})
 	record.RazaoSocial = "MARI" + ana.Nome
 	WantEqual(t, tenure.Of(record, month(2), past)[0].LeftBy, month(2))

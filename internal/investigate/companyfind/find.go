@@ -99,6 +99,9 @@ func (s *Service) Find(ctx context.Context, request FindRequest) (Found, error) 
 	if slices.ContainsFunc(found.Results, func(r Result) bool { return r.Reason == registry.OwnersName }) {
 		found.Warn("A sole trader marked owners_name_only is matched by name only, with no CPF digits to compare, and may be a namesake.")
 	}
+	if root := match.ParseName(query.Name).Root; root != "" && slices.ContainsFunc(found.Results, func(r Result) bool { return r.CNPJ.Root() != root }) {
+		found.Warn("The name has the root " + root + ", and a result whose CNPJ starts otherwise is another company, or that number is mistyped.")
+	}
 	// The evidence takes these from the query, where any CPF is masked.
 	request.Name, request.Partner, request.PartnerDocument = query.Name, query.Partner, query.Document
 	found.Evidence = s.keepFound(ctx, request, found)

@@ -19,9 +19,10 @@ func TestFindRequestsAreReadLeniently(t *testing.T) {
 	} {
 		WantEqual(t, Must(request.parse())(t), want)
 	}
-	for _, cpf := range []string{"01234567890", "1234567890", "012345678", "0123456789 0", "012_345_678_90"} {
+	for _, cpf := range []string{"01234567890", "1234567890", "012345678", "0123456789 0", "012_345_678_90", "12. 345. 678 - 90", "012  345  678"} {
 		WantEqual(t, Must(FindRequest{Name: "ANA " + cpf}.parse())(t).Name, "ANA ***345678**")
 	}
+	WantEqual(t, Must(FindRequest{Name: "ANA 012.345.678 2024"}.parse())(t).Name, "ANA ")
 	WantEqual(t, Must(FindRequest{Name: "71.000.005 ANA 24H"}.parse())(t).Name, "71.000.005 ANA 24H")
 }
 

@@ -32,7 +32,7 @@ type FindRequest struct {
 	Cursor          string `json:"cursor,omitempty" desc:"A reply's nextCursor."`
 }
 
-var spacedDigits = regexp.MustCompile(`\d(?:[^\pL\d*]?\d)+`)
+var spacedDigits = regexp.MustCompile(`\d(?:[^\pL\d*]{0,3}\d)+`)
 
 // maskCPFs also masks a CPF that has lost its leading zero or its check digits, or is spaced in any way. No other number in a name has 9 to 11 digits.
 func maskCPFs(name string) string {
@@ -42,8 +42,13 @@ func maskCPFs(name string) string {
 			return brazil.MaskName(digits + "00")
 		case 10, 11:
 			return brazil.MaskName(fmt.Sprintf("%011s", digits))
+		default:
+			// A longer run that is no CNPJ may be a CPF with another number beside it.
+			if len(digits) > 11 && !brazil.CNPJ(digits).Valid() {
+				return ""
+			}
+			return number
 		}
-		return number
 	})
 }
 
@@ -76,10 +81,10 @@ func (r FindRequest) parse() (q registry.Query, err error) {
 			return invalid("%v", err)
 		}
 	}
-	blank := func(text string) bool { return text != "" && brazil.Fold(text) == "" }
+	blank := func(typed, masked string) bool { return typed != "" && brazil.Fold(masked) == "" }
 	switch {
-	case blank(r.Name), blank(r.Partner), blank(r.Municipio):
-		return invalid("a name to search for has no letters or digits")
+	case blank(r.Name, q.Name), blank(r.Partner, q.Partner), blank(r.Municipio, q.Municipio):
+		return invalid("a name to search for has no letters or digits, or is only a long number")
 	case brazil.CNPJ(brazil.Squeeze(r.Name)).Valid():
 		return invalid("that name is a CNPJ; look it up by its number, or give it as partner_document")
 	case r.PartnerDocument != "" && q.Document == "":

@@ -28,7 +28,7 @@ func nameMismatch() Rule {
 		ID:       NameRule,
 		Title:    "Nome não confere com o CNPJ",
 		Severity: "High, and only probable",
-		When: "In a [screening](screening.md), the name on the row shares no distinctive word, abbreviation, near spelling or initials " +
+		When: "In a [screening](screening.md), the name on the row shares no distinctive word, abbreviation, initials or near spelling of a long word " +
 			"with the legal or trade name. Wrong check digits make the row `invalid` instead",
 		InnocentCause: "A brand; a former name",
 		Needs:         []string{FactCompany},
