@@ -42,11 +42,10 @@ func maskCPFs(name string) string {
 			return brazil.MaskName(digits + "00")
 		case 10, 11:
 			return brazil.MaskName(fmt.Sprintf("%011s", digits))
+		case 12, 13, 15, 16:
+			// A run of this length is no CNPJ, and may be a CPF with another number beside it.
+			return ""
 		default:
-			// A longer run that is no CNPJ may be a CPF with another number beside it.
-			if len(digits) > 11 && !brazil.CNPJ(digits).Valid() {
-				return ""
-			}
 			return number
 		}
 	})
