@@ -149,7 +149,14 @@ func (e *edition) nearNames(ctx context.Context, field byte, words []string, tho
 	if thorough && (len(words) > 2 || (len(words) == 2 && slices.ContainsFunc(words, mayBeAcronym))) {
 		spare = 1
 	}
-	names := namesWithRarest(typed, 1+spare)
+	// A name that lacks only spare words has at least one of the spare+1 rarest. A word that no name has is the rarest of all.
+	leading := 1 + spare
+	for _, word := range typed {
+		if word.bytes == 0 && !word.optional {
+			leading--
+		}
+	}
+	names := namesWithRarest(typed, max(leading, 0))
 	tallies := make([]tally, len(names))
 	for _, word := range typed {
 		if err := ctx.Err(); err != nil {
