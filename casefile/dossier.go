@@ -89,6 +89,7 @@ type Flag struct {
 	BindsBuyer string `json:"bindsBuyer,omitempty"`
 	// Standing is that of the owner whom the flag is about, as in Owner.
 	Standing string `json:"standing,omitempty"`
+	Reviewed
 }
 
 // Values of Flag.BindsBuyer.

@@ -23,6 +23,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/linkgraph"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/nextsteps"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/reviews"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/screening"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sessions"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/evidence"
@@ -65,6 +66,7 @@ type app struct {
 	linker    *linkgraph.Service
 	finder    *companyfind.Service
 	screener  *screening.Service
+	reviews   *reviews.Book
 	cases     *cases.Reader
 	guide     nextsteps.Guide
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,6 +13,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/reviews"
 )
 
 func (a *app) investigateCommand() *cobra.Command {
@@ -36,7 +36,7 @@ func (a *app) investigateCommand() *cobra.Command {
 			if err != nil {
 				return vetted, err
 			}
-			return vetted, a.writeFile(reportFile, func(w io.Writer) error { return a.writeReport(w, file) })
+			return vetted, a.writeReport(ctx, reportFile, file)
 		}, func(page *terminal.Page, vetted casefile.Dossier) {
 			showDossier(page, vetted)
 			showReportFile(page, reportFile)
@@ -78,6 +78,7 @@ func showFlags(page *terminal.Page, flags []casefile.Flag, complete bool) {
 	for _, flag := range flags {
 		page.Colored(colorOf(flag), "  [%s] %s (%s, %s)", dossier.Label(flag.Severity), dossier.Label(flag.Rule), flag.Rule, dossier.Label(flag.Certainty))
 		page.Line("    %s", flag.Text)
+		page.Line("    %s", texts.Join("  ", flag.ID, reviews.Describe(flag.Reviewed)))
 	}
 	if !complete {
 		page.Colored(terminal.Yellow, "  INCOMPLETO: pode haver alertas no que não foi verificado.")
@@ -87,6 +88,9 @@ func showFlags(page *terminal.Page, flags []casefile.Flag, complete bool) {
 }
 
 func colorOf(flag casefile.Flag) terminal.Color {
+	if flag.Review != nil {
+		return terminal.Blue
+	}
 	return map[string]terminal.Color{casefile.High: terminal.Red, casefile.Medium: terminal.Yellow}[flag.Severity]
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,6 +20,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/linkgraph"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/links"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/reviews"
 )
 
 func (a *app) linksCommand() *cobra.Command {
@@ -46,7 +46,7 @@ func (a *app) linksCommand() *cobra.Command {
 			if err != nil {
 				return graph, err
 			}
-			return graph, a.writeFile(reportFile, func(w io.Writer) error { return a.writeReport(w, file) })
+			return graph, a.writeReport(ctx, reportFile, file)
 		}, func(page *terminal.Page, graph linkgraph.Graph) {
 			showGraph(page, graph)
 			showReportFile(page, reportFile)
@@ -88,7 +88,8 @@ func showGraphFlags(page *terminal.Page, graph linkgraph.Graph) {
 	add := func(company string, flags []linkgraph.Flag) {
 		for _, flag := range flags {
 			owner := texts.Join(" ", flag.Party.Name, flag.Standing.Note())
-			rows = append(rows, []string{company + "  " + dossier.Label(flag.Severity), texts.Join(", ", dossier.Label(flag.Rule), owner, dossier.Label(flag.Certainty))})
+			what := texts.Join(", ", dossier.Label(flag.Rule), owner, dossier.Label(flag.Certainty), reviews.Label(flag.Reviewed))
+			rows = append(rows, []string{company + "  " + dossier.Label(flag.Severity), what})
 		}
 	}
 	for i, node := range graph.Nodes {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"io"
 	"path/filepath"
 	"slices"
@@ -26,12 +27,14 @@ func checkReportName(path string) error {
 // reports is made when it is needed, since the demo sets its notice after the services are wired.
 func (a *app) reports() *report.Service {
 	return &report.Service{
-		Cases: a.cases, Sessions: a.library, Vetter: a.vetter, Folder: filepath.Join(a.config.Home, "reports"),
+		Cases: a.cases, Sessions: a.library, Vetter: a.vetter, Reviews: a.reviews, Folder: filepath.Join(a.config.Home, "reports"),
 		Redactor: a.redactor, Version: buildVersion(), Notice: a.notice, Now: time.Now,
 	}
 }
 
-func (a *app) writeReport(w io.Writer, file cases.File) error { return a.reports().Write(w, file) }
+func (a *app) writeReport(ctx context.Context, path string, file cases.File) error {
+	return a.writeFile(path, func(w io.Writer) error { return a.reports().Write(ctx, w, file) })
+}
 
 func showReportFile(page *terminal.Page, path string) {
 	if path != "" {

@@ -43,6 +43,7 @@ func (a *app) tools() []server.Tool {
 		{Toolset: "investigate", ServerTool: a.finder.FindTool()},
 		{Toolset: "investigate", ServerTool: a.screener.Tool()},
 		{Toolset: "investigate", ServerTool: a.vetter.PersonTool()},
+		{Toolset: "investigate", ServerTool: a.reviews.Tool(), Ordered: true},
 		{Toolset: "investigate", ServerTool: reports.Tool(), Ordered: true, Templates: []mcpserver.ServerResourceTemplate{reports.Template()}},
 		{Toolset: "thinking", ServerTool: think.QA, Ordered: true},
 		{Toolset: "thinking", ServerTool: think.Better, Ordered: true},

@@ -19,6 +19,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/linkgraph"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/nextsteps"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/reviews"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/screening"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sessions"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sessions/evm"
@@ -55,6 +56,7 @@ func (a *app) wire() (err error) {
 	}
 	a.registry = registry.New(a.config.Home)
 	a.evidence = evidence.NewStore(a.store, a.logger)
+	a.reviews = &reviews.Book{Store: a.store, Now: time.Now}
 
 	companies, addresses, web := a.cnpjOptions(), a.cepOptions(), a.searchOptions()
 	companies.Keeper, addresses.Keeper, web.Keeper = a.evidence, a.evidence, a.evidence
@@ -83,7 +85,10 @@ func (a *app) wire() (err error) {
 	if err != nil {
 		return err
 	}
-	a.screener = &screening.Service{Lookup: unkept.LookupWithContacts, KeptLookup: kept.LookupWithContacts, Vetter: a.vetter, Store: a.store, Keeper: a.evidence, Now: time.Now}
+	a.screener = &screening.Service{
+		Lookup: unkept.LookupWithContacts, KeptLookup: kept.LookupWithContacts,
+		Vetter: a.vetter, Store: a.store, Keeper: a.evidence, Now: time.Now,
+	}
 	return a.wireSessions()
 }
 
@@ -110,6 +115,7 @@ func (a *app) wireVetting() error {
 		Lists:     a.lists,
 		Registry:  a.registry,
 		Keeper:    a.evidence,
+		Reviews:   a.reviews,
 		Cache:     a.cache,
 		TTL:       a.config.CacheTTL,
 		Now:       time.Now,

@@ -76,6 +76,7 @@ const (
 	Yellow
 	Green
 	Grey
+	Blue
 )
 
 // Cell returns the cell in a column, which is blank past the row's end.
@@ -84,6 +85,15 @@ func (r Row) Cell(column int) Cell {
 		return Cell{}
 	}
 	return r.Cells[column]
+}
+
+// Column returns the cells of one column.
+func Column(rows []Row, column int) []Cell {
+	cells := make([]Cell, len(rows))
+	for i, row := range rows {
+		cells[i] = row.Cell(column)
+	}
+	return cells
 }
 
 // Blank reports whether the cell shows nothing.

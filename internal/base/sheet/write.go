@@ -20,7 +20,9 @@ type Page struct {
 	Header []string
 	Count  int
 	Rows   iter.Seq[[]Cell]
-	// Wrapped pages break long text into lines, as red and yellow cells always do.
+	// Choices has, by heading, the values that a workbook offers in a column for the user to fill in.
+	Choices map[string][]string
+	// Wrapped pages break long text into lines, as red, yellow and blue cells always do.
 	Wrapped bool
 }
 

@@ -53,6 +53,9 @@ func (b bookWriter) add(page Page) error {
 	if err == nil && page.Header != nil {
 		err = b.file.AutoFilter(page.Name, fmt.Sprintf("A1:%s%d", Letter(len(page.Header)-1), page.Count+1), nil)
 	}
+	if err == nil {
+		err = b.offerChoices(page)
+	}
 	if err != nil {
 		return err
 	}
@@ -84,13 +87,29 @@ func (b bookWriter) add(page Page) error {
 	return errors.Join(err, stream.Flush())
 }
 
+// offerChoices gives a list to pick from to the cells of each column that has choices.
+func (b bookWriter) offerChoices(page Page) error {
+	for column, title := range page.Header {
+		if page.Choices[title] == nil || page.Count == 0 {
+			continue
+		}
+		list := excelize.NewDataValidation(true)
+		list.SetSqref(fmt.Sprintf("%s2:%[1]s%d", Letter(column), page.Count+1))
+		if err := errors.Join(list.SetDropList(page.Choices[title]), b.file.AddDataValidation(page.Name, list)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (b bookWriter) row(stream *excelize.StreamWriter, row int, cells []Cell, wrapped bool) error {
 	values := make([]any, len(cells))
 	for i, cell := range cells {
 		if cell == (Cell{}) {
 			continue
 		}
-		style, err := b.style(cellStyle{kind: cell.Kind, tone: cell.Tone, wrapped: wrapped || cell.Tone == Red || cell.Tone == Yellow})
+		alerts := cell.Tone == Red || cell.Tone == Yellow || cell.Tone == Blue
+		style, err := b.style(cellStyle{kind: cell.Kind, tone: cell.Tone, wrapped: wrapped || alerts})
 		if err != nil {
 			return err
 		}
@@ -118,6 +137,7 @@ var toneColours = [...]struct{ fill, font string }{
 	Yellow:  {"FFEB9C", "7F5200"},
 	Green:   {"C6EFCE", "006100"},
 	Grey:    {"D9D9D9", "000000"},
+	Blue:    {"DDEBF7", "1F3864"},
 }
 
 // style returns the workbook's id for a style, which it adds on first use.

@@ -109,9 +109,16 @@ func (b *Batch) List(check string) *datasets.List {
 	return nil
 }
 
+// Contract is the day and the value on which one company is judged. Either may be empty, for the batch's own.
+type Contract struct {
+	Day   brazil.Date
+	Value brazil.Money
+}
+
 // Vet vets a company that the caller has looked up. record has at least its CNPJ.
-func (b *Batch) Vet(ctx context.Context, record casefile.CompanyRecord, lookupErr error) *Result {
+func (b *Batch) Vet(ctx context.Context, record casefile.CompanyRecord, lookupErr error, contract Contract) *Result {
 	s := b.subject(ctx, record.CNPJ)
+	s.day, s.value = cmp.Or(contract.Day, s.day), cmp.Or(contract.Value, s.value)
 	s.record = func() (casefile.CompanyRecord, error) { return record, lookupErr }
 	result := b.vet(ctx, s)
 	// A row is read apart from the report's limits, and must not be green without one of the main lists.
@@ -127,6 +134,7 @@ func isMainList(s *source.Source) bool { return AlwaysScreened(s) && !s.Suppleme
 type subject struct {
 	cnpj       brazil.CNPJ
 	day, today brazil.Date
+	value      brazil.Money
 	// page is the page of a live source to ask for.
 	page   int
 	record func() (casefile.CompanyRecord, error)
@@ -142,7 +150,7 @@ type subject struct {
 // subject returns a company to be judged on the batch's day, which is today if it has none.
 func (b *Batch) subject(ctx context.Context, cnpj brazil.CNPJ) *subject {
 	today := brazil.DateOf(b.Now())
-	s := &subject{cnpj: cnpj, day: cmp.Or(b.terms.Date, today), today: today}
+	s := &subject{cnpj: cnpj, day: cmp.Or(b.terms.Date, today), today: today, value: b.terms.ContractValue}
 	s.record = sync.OnceValues(func() (casefile.CompanyRecord, error) { return b.lookUp(ctx, cnpj) })
 	s.headOffice = sync.OnceValue(func() casefile.CompanyRecord { return b.findHeadOffice(ctx, s) })
 	s.tree = sync.OnceValue(func() *ownership.Tree { return new(b.climb(ctx, s)) })

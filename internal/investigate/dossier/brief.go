@@ -14,7 +14,7 @@ const (
 	recordsPerCheck = 5
 	partnersShown   = 20
 	ownersShown     = 40
-	shortFlagText   = 400
+	flagTextEnd     = 250
 	// briefBytes leaves room in a reply for its envelope and for the warnings added here.
 	briefBytes = toolkit.MaxReplyBytes - 2000
 )
@@ -57,7 +57,7 @@ func shorten(dossier *casefile.Dossier) {
 	dossier.Company.CNAEsSecundarios, dossier.Company.QSA = nil, nil
 	flags := slices.Clone(dossier.Flags)
 	for i := range flags {
-		flags[i].Text = brazil.Shorten(flags[i].Text, shortFlagText)
+		flags[i].Text = withoutMiddle(flags[i].Text)
 	}
 	dossier.Flags = nil
 	dossier.Flags = toolkit.Fit(flags, briefBytes-toolkit.Size(dossier))
@@ -65,6 +65,15 @@ func shorten(dossier *casefile.Dossier) {
 	if left := len(flags) - len(dossier.Flags); left > 0 {
 		dossier.Warn(fmt.Sprintf("Faltam aqui os %d alertas menos graves.", left))
 	}
+}
+
+// withoutMiddle shortens a flag's text. It keeps the start, which has any doubt, and the end, which has the innocent cause.
+func withoutMiddle(text string) string {
+	letters := []rune(text)
+	if len(letters) <= 2*flagTextEnd {
+		return text
+	}
+	return string(letters[:flagTextEnd]) + " […] " + string(letters[len(letters)-flagTextEnd:])
 }
 
 // FlaggedFirst returns at most that many owners in their order, choosing first those on the path of a flag.

@@ -17,6 +17,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/sample"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/reviews"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/screening"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/evidence"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
@@ -96,6 +97,7 @@ func (o *office) vetter() *dossier.Vetter {
 	return dossier.New(dossier.Services{
 		Services: source.Services{Client: client}, Lookup: o.lookUp, Providers: o.providers, Lists: lists,
 		Registry: o.registry, Keeper: o.keeper(), Cache: cache.New(cache.Options{}), Now: o.clock,
+		Reviews: &reviews.Book{Store: o.store, Now: o.clock},
 	})
 }
 

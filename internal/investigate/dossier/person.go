@@ -18,6 +18,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/datasets"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/reviews"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 )
 
@@ -60,31 +61,21 @@ func (v *Vetter) LookUpPerson(ctx context.Context, request PersonRequest) (Perso
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
-	namesPeople := func(s *source.Source) bool { return s.Bulk != nil && s.About != source.Companies }
 	lists := slices.DeleteFunc(v.Defaults(ctx), func(s *source.Source) bool { return !namesPeople(s) })
 	b := v.newBatch(ctx, lists, timeLimit)
 
-	today := brazil.DateOf(b.Now())
-	r := &Result{facts: rules.Facts{Outcomes: map[string]*source.Outcome{}, Day: cmp.Or(day, today), Today: today, Person: rules.PartnerParty(partner)}}
-	for _, list := range lists {
-		outcome := b.searchForPerson(ctx, list, r.facts.Person, r.facts.Day)
-		r.facts.Outcomes[list.ID] = &outcome
-		check := outcome.Check(list.ID)
-		check.ManualURL = list.ManualURL
-		r.addCheck(check, &outcome)
-	}
-	holdings := b.holdingsOf(ctx, partner, r.facts.Day, today)
+	r := b.VetPerson(ctx, rules.PartnerParty(partner), day)
+	holdings := b.holdingsOf(ctx, partner, r.facts.Day, r.facts.Today)
 	if holdings.searched {
 		r.addCheck(holdings.check(), &holdings.Outcome)
 	}
 	if len(r.Checks) == 0 {
 		return Person{}, casefile.Errorf(casefile.InvalidInput, "there is nothing to search: DADOSBR_SKIP_CHECKS turns off every list, and no registry is imported")
 	}
-	r.warn(lists, b.releases())
 
 	person := Person{
 		Person: r.facts.Person, Date: r.facts.Day, Companies: holdings.companies, Complete: len(r.Gaps) == 0,
-		Flags: rules.PersonFlags(&r.facts), Checks: r.Checks, Gaps: append([]casefile.Gap{}, r.Gaps...),
+		Flags: r.Flags, Checks: r.Checks, Gaps: append([]casefile.Gap{}, r.Gaps...),
 		GeneratedAt: b.Now().UTC().Truncate(time.Millisecond),
 	}
 	person.NotCovered = slices.Concat(
@@ -96,7 +87,27 @@ func (v *Vetter) LookUpPerson(ctx context.Context, request PersonRequest) (Perso
 	person.Warn(holdings.spellingsWarning())
 	person.Warn(r.AllWarnings()...)
 	v.keepPerson(ctx, &person)
+	person.Warn(b.Reviews.Mark(ctx, reviews.ShownFlags(person.Flags, "")))
 	return person, nil
+}
+
+func namesPeople(s *source.Source) bool { return s.Bulk != nil && s.About != source.Companies }
+
+// VetPerson searches those of the batch's lists that can name a person. day may be empty, for the batch's own.
+func (b *Batch) VetPerson(ctx context.Context, person casefile.Party, day brazil.Date) *Result {
+	today := brazil.DateOf(b.Now())
+	r := &Result{facts: rules.Facts{Outcomes: map[string]*source.Outcome{}, Day: cmp.Or(day, b.terms.Date, today), Today: today, Person: person}}
+	lists := slices.DeleteFunc(slices.Clone(b.sources), func(s *source.Source) bool { return !namesPeople(s) })
+	for _, list := range lists {
+		outcome := b.searchForPerson(ctx, list, person, r.facts.Day)
+		r.facts.Outcomes[list.ID] = &outcome
+		check := outcome.Check(list.ID)
+		check.ManualURL = list.ManualURL
+		r.addCheck(check, &outcome)
+	}
+	r.Flags = rules.PersonFlags(&r.facts)
+	r.warn(lists, b.releases().Warning(r.facts.Day, today))
+	return r
 }
 
 func (b *Batch) searchForPerson(ctx context.Context, from *source.Source, person casefile.Party, day brazil.Date) source.Outcome {

@@ -15,7 +15,8 @@ import (
 
 // vet is the one pipeline: the record and its relatives, then the sources, then the rules.
 func (b *Batch) vet(ctx context.Context, s *subject) *Result {
-	r := &Result{facts: rules.Facts{Outcomes: make(map[string]*source.Outcome, len(b.sources)), Day: s.day, Today: s.today, ContractValue: b.terms.ContractValue}}
+	outcomes := make(map[string]*source.Outcome, len(b.sources))
+	r := &Result{facts: rules.Facts{Outcomes: outcomes, Day: s.day, Today: s.today, ContractValue: s.value}}
 	checks := make([]casefile.Check, len(b.sources))
 	var mu sync.Mutex
 	run := func(i int) {
@@ -42,7 +43,8 @@ func (b *Batch) vet(ctx context.Context, s *subject) *Result {
 		live.Go(func() { buyerGaps = b.findBuyer(r) })
 	}
 	gatherRecords(s, r)
-	r.facts.Partners, r.facts.AllPartnersKnown = partnersOnTheDay(r.tree), b.releases().Warning(s.day, s.today) == ""
+	historyWarning := b.releases().Warning(s.day, s.today)
+	r.facts.Partners, r.facts.AllPartnersKnown = partnersOnTheDay(r.tree), historyWarning == ""
 	for i, from := range b.sources {
 		if from.Bulk != nil {
 			run(i)
@@ -58,7 +60,7 @@ func (b *Batch) vet(ctx context.Context, s *subject) *Result {
 	}
 	r.addFactGaps(slices.Concat(treeGaps(s, &r.facts), successorGaps, buyerGaps))
 	r.Flags = rules.Flags(&r.facts)
-	r.warn(b.sources, b.releases())
+	r.warn(b.sources, historyWarning)
 	return r
 }
 

@@ -35,6 +35,21 @@ type Result struct {
 // Outcome returns what a source gave.
 func (r *Result) Outcome(check string) *source.Outcome { return r.facts.Outcomes[check] }
 
+// OtherNames returns those under which people may list the company besides its own: its
+// head office's, and its partners', past or present.
+func (r *Result) OtherNames() []string {
+	var names []string
+	if head := &r.facts.HeadOffice; head.CNPJ != r.facts.Company.CNPJ && head.NomeFantasia != "" {
+		names = append(names, head.NomeFantasia)
+	}
+	for i := range r.tree.Holders {
+		if holder := &r.tree.Holders[i]; len(holder.Path) == 1 {
+			names = append(names, holder.Nome)
+		}
+	}
+	return names
+}
+
 func (r *Result) addCheck(check casefile.Check, outcome *source.Outcome) {
 	r.Checks = append(r.Checks, check)
 	r.addGaps(gapsOf(check.Check, *outcome))

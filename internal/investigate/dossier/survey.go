@@ -12,6 +12,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/flight"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/reviews"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 )
 
@@ -51,6 +52,11 @@ func (v *Vetter) Survey(ctx context.Context, records []casefile.CompanyRecord, d
 		})
 	}
 	_ = surveys.Wait() // Each failure is in its own place.
+	var shown []reviews.Shown
+	for i, glance := range glances {
+		shown = append(shown, reviews.ShownFlags(glance.Flags, records[i].CNPJ)...)
+	}
+	b.Reviews.Mark(ctx, shown) // Should this fail, the flags show as open, which hides nothing.
 	return glances
 }
 
@@ -66,7 +72,7 @@ func (b *Batch) glance(ctx context.Context, record casefile.CompanyRecord) (Glan
 	if record.Source == "" && record.RazaoSocial == "" {
 		lookupErr = casefile.Errorf(casefile.Unavailable, "its record could not be had")
 	}
-	result := b.Vet(ctx, record, lookupErr)
+	result := b.Vet(ctx, record, lookupErr, Contract{})
 	var unchecked []string
 	for _, gap := range result.Gaps {
 		unchecked = append(unchecked, Title(gap.Check))

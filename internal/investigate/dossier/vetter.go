@@ -17,6 +17,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/datasets"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/registry"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/reviews"
 )
 
 const (
@@ -36,6 +37,7 @@ type Services struct {
 	Lists    *datasets.ListStore
 	Registry *registry.Registry
 	Keeper   casefile.Keeper
+	Reviews  *reviews.Book
 	Cache    *cache.Cache
 	// Providers are the CNPJ providers in use. Only these may serve as a list's second source.
 	Providers []string
@@ -94,6 +96,8 @@ func (v *Vetter) Vet(ctx context.Context, request Request) (casefile.Dossier, er
 	}
 
 	dossier := batch.File(ctx, result, asked.warning)
+	// Reviews change with time and are the user's own, so the evidence does not have them.
+	dossier.Warn(batch.Reviews.Mark(ctx, reviews.ShownFlags(dossier.Flags, asked.cnpj)))
 
 	// A row of "nothing found" beside a number that nobody knows would look like a clean company.
 	anyFound := slices.ContainsFunc(dossier.Checks, func(check casefile.Check) bool { return check.Status == casefile.Found })

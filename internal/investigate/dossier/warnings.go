@@ -9,13 +9,13 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/tenure"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/ownership"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 )
 
 // warn adds what the reader should know, and that is neither a flag nor a gap.
-func (r *Result) warn(sources []*source.Source, releases tenure.Releases) {
+// historyWarning is set when the history of partners does not reach the day.
+func (r *Result) warn(sources []*source.Source, historyWarning string) {
 	f := &r.facts
 	for _, from := range sources {
 		outcome := f.Outcomes[from.ID]
@@ -27,8 +27,8 @@ func (r *Result) warn(sources []*source.Source, releases tenure.Releases) {
 		r.DataWarnings = append(r.DataWarnings, "As listas e a situação cadastral são as publicadas hoje: ativa agora não prova ativa em "+
 			f.Day.Formatted()+", e uma sanção da época pode já ter saído das listas.")
 	}
-	if warning := releases.Warning(f.Day, f.Today); warning != "" {
-		r.DataWarnings = append(r.DataWarnings, warning)
+	if historyWarning != "" {
+		r.DataWarnings = append(r.DataWarnings, historyWarning)
 	}
 	if f.Company.Old(f.Today) {
 		r.DataWarnings = append(r.DataWarnings,

@@ -12,6 +12,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/linkgraph"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/reviews"
 )
 
 var (
@@ -30,6 +31,7 @@ const mostTies = 40
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"label":     dossier.Label,
+		"review":    reviews.Describe,
 		"day":       func(date string) string { return brazil.Date(date).Formatted() },
 		"join":      func(parts ...string) string { return texts.Join(" · ", parts...) },
 		"list":      func(items []string) string { return strings.Join(items, "; ") },

@@ -1,7 +1,9 @@
 package linkgraph
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
@@ -9,6 +11,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/tenure"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/reviews"
 )
 
 // Vetter finds the red flags of some companies, in their order.
@@ -27,6 +30,7 @@ type Flag struct {
 	Standing tenure.Standing `json:"standing,omitempty"`
 	Text     string          `json:"text,omitempty"`
 	Evidence []string        `json:"evidence,omitempty"`
+	casefile.Reviewed
 }
 
 // Findings are what a company's record and the lists say of it.
@@ -80,10 +84,31 @@ func findingsOf(glance dossier.Glance, company brazil.CNPJ) Findings {
 		}
 		findings.Flags = append(findings.Flags, Flag{
 			ID: flag.ID, Rule: flag.Rule, Severity: flag.Severity, Certainty: flag.Certainty,
-			Party: flag.Party, Standing: tenure.Standing(flag.Standing), Text: flag.Text, Evidence: flag.Evidence,
+			Party: flag.Party, Standing: tenure.Standing(flag.Standing), Text: flag.Text, Evidence: flag.Evidence, Reviewed: flag.Reviewed,
 		})
 	}
 	return findings
+}
+
+// ShownFlags returns the flags of all the graph's companies, to be marked with their reviews. The
+// graph first gets copies of its own, since others may share the ones that it has.
+func (g *Graph) ShownFlags() (shown []reviews.Shown) {
+	add := func(company casefile.Party, findings *Findings) {
+		findings.Flags = slices.Clone(findings.Flags)
+		for i := range findings.Flags {
+			flag := &findings.Flags[i]
+			party := cmp.Or(flag.Party, company)
+			shown = append(shown, reviews.Shown{ID: flag.ID, Rule: flag.Rule, Party: party, Company: company.CNPJ, Reviewed: &flag.Reviewed})
+		}
+	}
+	g.Nodes, g.Owners = slices.Clone(g.Nodes), slices.Clone(g.Owners)
+	for i, node := range g.Nodes {
+		add(casefile.Party{Name: node.RazaoSocial, CNPJ: node.CNPJ}, &g.Nodes[i].Findings)
+	}
+	for i, owner := range g.Owners {
+		add(owner.Party, &g.Owners[i].Findings)
+	}
+	return shown
 }
 
 func (f Findings) evidence() (ids []string) {
@@ -98,5 +123,9 @@ func (f *Findings) brief(most int) {
 	f.Flags, f.Unchecked = f.Flags[:min(len(f.Flags), most)], nil
 	for i := range f.Flags {
 		f.Flags[i].Text, f.Flags[i].Evidence = "", nil
+		f.Flags[i].ExpiredReview = nil
+		if review := f.Flags[i].Review; review != nil {
+			f.Flags[i].Review = &casefile.Review{Decision: review.Decision, By: review.By, At: review.At, Until: review.Until}
+		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/cases"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/reviews"
 )
 
 // Conclusion is a session's last final thought, with what stands against it in the evidence.
@@ -144,10 +145,11 @@ func (p Page) names(cnpjs []brazil.CNPJ) string {
 
 // remarkOn says when a flag is not as current as the dossier that shows it.
 func remarkOn(s cases.Subject, flag casefile.Flag) string {
+	when := texts.Prefixed("com referência em ", s.OtherDayOf(flag).Formatted())
 	if seenAt := s.UnconfirmedSince(flag); !seenAt.IsZero() {
-		return unconfirmed(seenAt)
+		when = unconfirmed(seenAt)
 	}
-	return texts.Prefixed("com referência em ", s.OtherDayOf(flag).Formatted())
+	return texts.Join("; ", when, reviews.Label(flag.Reviewed))
 }
 
 func unconfirmed(seenAt time.Time) string {

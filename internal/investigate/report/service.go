@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,8 +16,10 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/redact"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/cases"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/reviews"
 )
 
 // Sessions are the calling user's thinking sessions.
@@ -36,6 +39,7 @@ type Service struct {
 	Cases    *cases.Reader
 	Sessions Sessions
 	Vetter   *dossier.Vetter
+	Reviews  *reviews.Book
 	// Folder takes the reports for which the tool is given no path, in a folder for each user.
 	Folder   string
 	Redactor redact.Redactor
@@ -44,9 +48,32 @@ type Service struct {
 	Now             func() time.Time
 }
 
-// Write renders a file.
-func (s *Service) Write(w io.Writer, file cases.File) error {
-	return write(w, Page{File: file, Version: s.Version, GeneratedAt: s.Now(), Notice: s.Notice})
+// Write renders a file, with the caller's reviews as they stand now.
+func (s *Service) Write(ctx context.Context, w io.Writer, file cases.File) error {
+	warning := s.markReviews(ctx, &file)
+	return write(w, Page{File: file, Version: s.Version, GeneratedAt: s.Now(), Notice: texts.Join(" ", s.Notice, warning)})
+}
+
+// markReviews works on copies, because a case's dossiers and graph are shared with other calls.
+func (s *Service) markReviews(ctx context.Context, file *cases.File) (warning string) {
+	own := *file.Case
+	file.Case = &own
+	own.Subjects = slices.Clone(own.Subjects)
+	var shown []reviews.Shown
+	for i, subject := range own.Subjects {
+		if subject.Dossier == nil {
+			continue
+		}
+		vetted := *subject.Dossier
+		vetted.Flags = slices.Clone(vetted.Flags)
+		own.Subjects[i].Dossier = &vetted
+		shown = append(shown, reviews.ShownFlags(vetted.Flags, vetted.Company.CNPJ)...)
+	}
+	if own.Graph != nil {
+		own.Graph = new(*own.Graph)
+		shown = append(shown, own.Graph.ShownFlags()...)
+	}
+	return s.Reviews.Mark(ctx, shown)
 }
 
 // WriteSession renders the report of a session.
@@ -55,7 +82,7 @@ func (s *Service) WriteSession(ctx context.Context, w io.Writer, session casefil
 	if err != nil {
 		return err
 	}
-	return s.Write(w, file)
+	return s.Write(ctx, w, file)
 }
 
 func (s *Service) sessionFile(ctx context.Context, session casefile.Session) (cases.File, error) {

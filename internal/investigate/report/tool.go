@@ -201,7 +201,7 @@ func warningsOf(page Page) (warnings []string) {
 // save writes a report to out or, without one, to a new file in the user's folder.
 func (s *Service) save(ctx context.Context, file cases.File, id, out string) (path string, err error) {
 	var page strings.Builder
-	if err := s.Write(&page, file); err != nil {
+	if err := s.Write(ctx, &page, file); err != nil {
 		return "", err
 	}
 	if out == "" {
@@ -230,7 +230,7 @@ func (s *Service) Template() server.ServerResourceTemplate {
 				return nil, err
 			}
 			var page strings.Builder
-			err = s.Write(&page, file)
+			err = s.Write(ctx, &page, file)
 			return []mcp.ResourceContents{mcp.TextResourceContents{URI: request.Params.URI, MIMEType: "text/html", Text: page.String()}}, err
 		},
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/drawing"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/links"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/reviews"
 )
 
 // wording is the template's functions.
@@ -30,9 +31,11 @@ func wording() template.FuncMap {
 		"elsewhere": catalog.Elsewhere,
 		"rounded":   source.CapitalMayBeRounded,
 
-		"ended":   endedFindings,
-		"remark":  remarkOn,
-		"ordinal": func(index int) int { return index + 1 },
+		"ended":       endedFindings,
+		"remark":      remarkOn,
+		"review":      reviews.Describe,
+		"reviewLabel": reviews.Label,
+		"ordinal":     func(index int) int { return index + 1 },
 
 		"figure":        drawing.Figure,
 		"groupLetter":   drawing.GroupLetter,

@@ -177,7 +177,7 @@ func (s *Service) finish(ctx context.Context, j *job) error {
 	for _, list := range j.Lists {
 		editions[list.Check] = list.SHA256
 	}
-	return s.Store.FinishScreening(ctx, caller.From(ctx).Owner, store.Screening{List: j.List, Runs: j.Number, FinishedAt: s.Now(), Editions: editions})
+	return s.Store.FinishScreening(ctx, caller.From(ctx).Owner, store.Screening{List: j.List, Runs: j.Number, FinishedAt: s.Now(), Editions: editions}, struct{}{})
 }
 
 // Screen runs a request to its end, replacing any output file, and hands every row to deliver.

@@ -130,7 +130,7 @@ func (r *run) screenOne(ctx context.Context, cnpj brazil.CNPJ, stored string, le
 	if record.SoleTrader() {
 		record.Company = record.WithoutContacts()
 	}
-	vetted := r.batch.Vet(ctx, record, lookupErr)
+	vetted := r.batch.Vet(ctx, record, lookupErr, dossier.Contract{})
 	if ctx.Err() == nil {
 		today := brazil.DateOf(r.Now())
 		k.note(k.learnSanctions(vetted, today), r.job.Number, today)

@@ -60,6 +60,7 @@ func (c *copier) everything(ctx context.Context) error {
 		{"cache", "key, stored_at, size, value"}, {"evidence", "owner, id, kind, subject, stored_at, size, parts, body"}, {"mentions", "owner, evidence_id, cnpj"},
 		{"buckets", "bucket, chain_id, address, deployment, searched_to, synced_block"}, {"outbox", "bucket, owner, session_id, thought_count, tx_hash, tx_count"},
 		{"chain_records", "bucket, tx_hash, owner, session_id, thought_count"},
+		{"raised_flags", "owner, id, about, seen_at"}, {"reviews", "owner, flag, made_at, decision, note, made_by, last_day, about"},
 	} {
 		if err := c.rows(ctx, table[0], table[1], "SELECT "+table[1]+" FROM "+table[0]); err != nil {
 			return err
@@ -216,7 +217,7 @@ func (c *copier) screenings(ctx context.Context) error {
 			c.Warn(fmt.Sprintf("The database has another history of the list %q, which was left as it is.", l.name))
 		}
 		if err == nil && !there {
-			err = c.matching(ctx, "screenings", "owner, list, runs, finished_at, editions", condition, l.owner, l.name)
+			err = c.matching(ctx, "screenings", "owner, list, runs, finished_at, editions, seen", condition, l.owner, l.name)
 		}
 		if err == nil && !there {
 			err = c.matching(ctx, "suppliers", "owner, list, cnpj, known", condition, l.owner, l.name)

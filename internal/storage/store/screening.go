@@ -38,15 +38,26 @@ func (s *Store) Screenings(ctx context.Context, owner string) ([]Screening, erro
 	return readAll(ctx, s, screeningColumns, selectScreenings+"ORDER BY list", owner)
 }
 
-// FinishScreening records a run, unless a later one has finished meanwhile.
-func (s *Store) FinishScreening(ctx context.Context, owner string, screening Screening) error {
+// Seen reads into seen what the last run of a list gave to FinishScreening, if it has one.
+func (s *Store) Seen(ctx context.Context, owner, list string, seen any) error {
+	columns := func(*struct{}) []any { return []any{plainJSON{seen}} }
+	_, _, err := readFirst(ctx, s, columns, "SELECT seen FROM screenings WHERE owner = $1 AND list = $2", owner, list)
+	return err
+}
+
+// FinishScreening records a run and what it has seen, unless a later one has finished meanwhile.
+func (s *Store) FinishScreening(ctx context.Context, owner string, screening Screening, seen any) error {
 	editions, err := json.Marshal(screening.Editions)
 	if err != nil {
 		return err
 	}
-	return s.exec(ctx, `INSERT INTO screenings VALUES ($1, $2, $3, $4, $5) ON CONFLICT (owner, list) DO UPDATE SET
-		runs = $3, finished_at = $4, editions = $5 WHERE screenings.runs <= $3`,
-		owner, screening.List, screening.Runs, screening.FinishedAt.UnixMilli(), string(editions))
+	seenJSON, err := json.Marshal(seen)
+	if err != nil {
+		return err
+	}
+	return s.exec(ctx, `INSERT INTO screenings VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (owner, list) DO UPDATE SET
+		runs = $3, finished_at = $4, editions = $5, seen = $6 WHERE screenings.runs <= $3`,
+		owner, screening.List, screening.Runs, screening.FinishedAt.UnixMilli(), string(editions), string(seenJSON))
 }
 
 // DeleteScreening forgets a list and its suppliers, and reports whether there was one.
@@ -67,6 +78,18 @@ func (s *Store) Suppliers(ctx context.Context, owner, list string, cnpjs []brazi
 	return known, err
 }
 
+// SuppliersOf returns every company that a list has had.
+func (s *Store) SuppliersOf(ctx context.Context, owner, list string) ([]brazil.CNPJ, error) {
+	return readAll(ctx, s, single[brazil.CNPJ], "SELECT cnpj FROM suppliers WHERE owner = $1 AND list = $2 ORDER BY cnpj", owner, list)
+}
+
+// CountSuppliers counts those of the companies that a list has had.
+func (s *Store) CountSuppliers(ctx context.Context, owner, list string, cnpjs []brazil.CNPJ) (int, error) {
+	count, _, err := readFirst(ctx, s, single[int],
+		"SELECT count(*) FROM suppliers WHERE owner = $1 AND list = $2 AND cnpj IN (SELECT value FROM json_each($3))", owner, list, jsonList(cnpjs))
+	return count, err
+}
+
 // SaveSuppliers replaces what a list knows of the companies.
 func (s *Store) SaveSuppliers(ctx context.Context, owner, list string, known map[brazil.CNPJ]string) error {
 	rows := make([][]any, 0, len(known))
@@ -77,7 +100,7 @@ func (s *Store) SaveSuppliers(ctx context.Context, owner, list string, known map
 		if err := w.lock(ctx, "screening", owner, list); err != nil {
 			return err
 		}
-		if err := w.exec(ctx, "INSERT INTO screenings VALUES ($1, $2, 0, 0, '{}') ON CONFLICT DO NOTHING", owner, list); err != nil {
+		if err := w.exec(ctx, "INSERT INTO screenings VALUES ($1, $2, 0, 0, '{}', '{}') ON CONFLICT DO NOTHING", owner, list); err != nil {
 			return err
 		}
 		return w.insert(ctx, "INSERT INTO suppliers", rows, "ON CONFLICT (owner, list, cnpj) DO UPDATE SET known = excluded.known")

@@ -188,7 +188,11 @@ func TestScreenings(t *testing.T) {
 	onBoth(t, func(t *testing.T, open opener) {
 		s, ctx := open(store.Options{}), t.Context()
 		known := map[brazil.CNPJ]string{Bakery: `{"firstIn":1}`}
-		do(t, s.SaveSuppliers(ctx, "ana", "l", known), s.FinishScreening(ctx, "ana", store.Screening{List: "l", Runs: 2}), s.FinishScreening(ctx, "ana", store.Screening{List: "l", Runs: 1}))
+		do(t, s.SaveSuppliers(ctx, "ana", "l", known), s.FinishScreening(ctx, "ana", store.Screening{List: "l", Runs: 2}, "later"),
+			s.FinishScreening(ctx, "ana", store.Screening{List: "l", Runs: 1}, "earlier"))
+		var seen string
+		do(t, s.Seen(ctx, "ana", "l", &seen))
+		WantEqual(t, seen, "later")
 		WantEqual(t, Must(s.Suppliers(ctx, "ana", "l", []brazil.CNPJ{Bakery}))(t), known)
 		WantEqual(t, []int{Must(s.Screening(ctx, "ana", "l"))(t).Runs, len(Must(s.Screenings(ctx, "bia"))(t)), len(Must(s.Suppliers(ctx, "bia", "l", []brazil.CNPJ{Bakery}))(t))}, []int{2, 0, 0})
 		WantEqual(t, Must(s.DeleteScreening(ctx, "ana", "l"))(t), true)

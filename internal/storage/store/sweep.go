@@ -68,6 +68,9 @@ func sweep(ctx context.Context, w *writer, now time.Time, limit int) error {
 		}
 		cutoff = max(cutoff, overflow)
 	}
+	if err := w.exec(ctx, "DELETE FROM raised_flags WHERE seen_at <= $1", now.Add(-raisedRetention).UnixMilli()); err != nil {
+		return err
+	}
 	if err := w.exec(ctx, "DELETE FROM cache WHERE stored_at <= $1", cutoff); err != nil {
 		return err
 	}

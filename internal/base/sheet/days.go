@@ -1,0 +1,118 @@
+package sheet
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+)
+
+// Days outside these are placeholders, such as 01/01/1900 and 31/12/9999, or no dates at all.
+const firstDay, lastDay brazil.Date = "1950-01-01", "2199-12-31"
+
+// Days reads a column of dates, and gives "" for each cell that has none. The day comes before the month, as in
+// Brazil, unless some cell can only be read the other way and none only this way. monthFirst then says so.
+func Days(cells []Cell) (days []brazil.Date, monthFirst bool) {
+	days = make([]brazil.Date, len(cells))
+	swapped := make([]brazil.Date, len(cells))
+	var onlyDayFirst, onlyMonthFirst bool
+	for i, cell := range cells {
+		days[i], swapped[i] = cell.readings()
+		onlyDayFirst = onlyDayFirst || (days[i] != "" && swapped[i] == "")
+		onlyMonthFirst = onlyMonthFirst || (days[i] == "" && swapped[i] != "")
+	}
+	if onlyMonthFirst && !onlyDayFirst {
+		return swapped, true
+	}
+	return days, false
+}
+
+var (
+	// These patterns are of folded text, in which all punctuation is one space. A time may follow.
+	yearFirst = regexp.MustCompile(`^(\d{4}) ?(\d\d?) ?(\d\d?)(?:$|[ T])`)
+	yearLast  = regexp.MustCompile(`^(\d\d?)O? (?:DE )?(\d\d?|[A-Z]{3,9}) (?:DE )?(\d{4}|\d\d)(?:$| )`)
+	nameFirst = regexp.MustCompile(`^([A-Z]{3,9}) (\d\d?) (\d{4})(?:$| )`)
+	weekday   = regexp.MustCompile(`^([A-Z]+ FEIRA|SABADO|DOMINGO|[A-Z]+DAY) `)
+	// dayCount is how a date looks once its cell has lost its format. It spans 1982 to 2063.
+	dayCount = regexp.MustCompile(`^([3-5]\d{4})([.,]\d+)?$`)
+	// compact is a year, a month and a day with nothing between them.
+	compact = regexp.MustCompile(`^\d{8}$`)
+)
+
+// readings returns a cell's date with the day first and with the month first. They differ only in a date like 02/03/2026.
+func (c Cell) readings() (dayFirst, monthFirst brazil.Date) {
+	if c.Kind == Day || c.Kind == Moment {
+		day := dayOfCount(c.Text)
+		return day, day
+	}
+	if c.Kind == Amount || c.Kind == Percent || len(c.Text) > 60 {
+		return "", ""
+	}
+	if count := dayCount.FindStringSubmatch(strings.TrimSpace(c.Text)); count != nil {
+		day := dayOfCount(count[1])
+		return day, day
+	}
+	text := weekday.ReplaceAllString(brazil.Fold(c.Text), "")
+	var day brazil.Date
+	if parts := yearLast.FindStringSubmatch(text); parts != nil {
+		day = dateOf(parts[3], parts[2], parts[1])
+		if brazil.Digits(parts[2]) != "" {
+			return day, dateOf(parts[3], parts[1], parts[2])
+		}
+	} else if parts := nameFirst.FindStringSubmatch(text); parts != nil {
+		day = dateOf(parts[3], parts[1], parts[2])
+	} else if parts := yearFirst.FindStringSubmatch(text); parts != nil && (compact.MatchString(text) || strings.Count(parts[0], " ") >= 2) {
+		day = dateOf(parts[1], parts[2], parts[3])
+	}
+	return day, day
+}
+
+func dayOfCount(count string) brazil.Date {
+	value, _ := strconv.ParseFloat(count, 64) // The caller has seen that it is a number.
+	when, err := excelize.ExcelDateToTime(value, false)
+	if err != nil {
+		return ""
+	}
+	return plausible(brazil.Date(when.Format(time.DateOnly)))
+}
+
+// monthNames has the first letters of each month's name in Portuguese, and then in English.
+var monthNames = strings.Fields("JAN FEV MAR ABR MAI JUN JUL AGO SET OUT NOV DEZ JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC")
+
+func dateOf(year, month, day string) brazil.Date {
+	if named := slices.Index(monthNames, month[:min(len(month), 3)]); named >= 0 {
+		month = strconv.Itoa(named%12 + 1)
+	}
+	layout := "2006 1 2"
+	if len(year) == 2 {
+		layout = "06 1 2"
+	}
+	when, err := time.Parse(layout, fmt.Sprint(year, " ", month, " ", day))
+	if err != nil {
+		return ""
+	}
+	return plausible(brazil.Date(when.Format(time.DateOnly)))
+}
+
+func plausible(day brazil.Date) brazil.Date {
+	if day < firstDay || day > lastDay {
+		return ""
+	}
+	return day
+}
+
+// DayCell returns a date as a cell that a spreadsheet can sort. An unknown date is a blank.
+func DayCell(day brazil.Date) Cell {
+	when, err := time.Parse(time.DateOnly, string(day))
+	if err != nil {
+		return Cell{}
+	}
+	const daysBefore1970, secondsInADay = 25_569, 24 * 60 * 60
+	return Cell{Text: strconv.FormatInt(when.Unix()/secondsInADay+daysBefore1970, 10), Kind: Day}
+}
