@@ -151,7 +151,7 @@ func showDemo(page *terminal.Page, result demoResult) {
 
 func flagsOf(row screening.Row) (flags []casefile.Flag) {
 	for _, finding := range row.Findings {
-		flags = append(flags, casefile.Flag{Rule: finding.Rule, Severity: finding.Severity, Certainty: finding.Certainty, Text: finding.Text})
+		flags = append(flags, casefile.Flag{Rule: finding.Rule, Severity: finding.Severity, Certainty: finding.Certainty, Text: finding.Text, ID: finding.ID})
 	}
 	return flags
 }

@@ -1,16 +1,12 @@
 package main
 
 import (
-	"fmt"
 	"os"
 	"runtime/debug"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/sheet"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/screening"
 )
@@ -18,13 +14,16 @@ import (
 func (a *app) screenCommand() *cobra.Command {
 	var request screening.Request
 	command := &cobra.Command{
-		Use:   "screen FILE|-",
-		Short: "Screen a spreadsheet of suppliers, and say what changed since its last run",
-		Long: "Screen the CNPJs in an .xlsx, .csv, .tsv or .txt file. It exits 0 whatever it finds, and says which rows\n" +
-			"could not be checked. A run that was stopped resumes when the command is given again.\n" +
+		Use:   "screen FILE|FOLDER|-",
+		Short: "Screen a spreadsheet of suppliers or a folder of invoices, and say what is new since its last run",
+		Long: "Screen the CNPJs in an .xlsx, .csv, .tsv or .txt file, or the suppliers in a folder or a .zip of NF-e and NFS-e.\n" +
+			"It prints the rows that need attention, the new ones first, and says which could not be checked. It exits 0\n" +
+			"whatever it finds. A run that was stopped resumes when the command is given again.\n" +
 			"A .txt file, or - for standard input, may also be running text, such as a tender's minutes.",
-		Example: "  mcp-dadosbr screen fornecedores.xlsx --out triagem.xlsx",
-		Args:    cobra.ExactArgs(1),
+		Example: "  mcp-dadosbr screen fornecedores.xlsx --out triagem.xlsx\n" +
+			"  mcp-dadosbr screen contratos.csv --date-column Assinatura --value-column Valor\n" +
+			"  mcp-dadosbr screen notas-2026-12.zip --list notas",
+		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			request.File = args[0]
 			// Collecting less often saves a fifth of the time, for as long as there is memory to spare.
@@ -44,41 +43,12 @@ func (a *app) screenCommand() *cobra.Command {
 	flags.StringVar(&request.List, "list", "", "the `name` under which runs are compared (default the file's name)")
 	flags.StringVar(&request.Column, "column", "", "the `heading`, letter or number of the CNPJ column")
 	flags.StringVar(&request.NameColumn, "name-column", "", "the `heading`, letter or number of the column of suppliers' names")
+	flags.StringVar(&request.DateColumn, "date-column", "", "the `heading`, letter or number of the column with each row's own day")
+	flags.StringVar(&request.ValueColumn, "value-column", "", "the `heading`, letter or number of the column with each row's own value")
 	flags.StringVar(&request.Sheet, "sheet", "", "the workbook's `sheet`")
 	flags.StringVar(&request.Date, "date", "", "the `day` that matters, as YYYY-MM-DD or DD/MM/YYYY (default today)")
 	flags.StringVar(&request.ContractValue, "contract-value", "", "the contract's `amount` in reais, to compare with each company's capital and size")
 	flags.StringVar(&request.Buyer, "buyer", "", "the contracting public body's `CNPJ`, to tell whether a debarment binds it")
 	flags.StringSliceVar(&request.Checks, "checks", nil, "slow checks of investigate to add to the lists, such as tcu")
 	return command
-}
-
-// showScreening is in Portuguese, like all that is written for analysts. The summary comes last, where it stays in view.
-func showScreening(page *terminal.Page, report screening.Report) {
-	colors := map[sheet.Tone]terminal.Color{sheet.Red: terminal.Red, sheet.Yellow: terminal.Yellow, sheet.Grey: terminal.Yellow}
-	for _, row := range report.Rows {
-		outcome, tone := row.Outcome()
-		number := row.CNPJ.Formatted()
-		if number == "" {
-			number = row.Input
-		}
-		page.Colored(colors[tone], "%s", texts.Join("  ", fmt.Sprintf("Linha %d", row.Row), number, row.RazaoSocial, "["+outcome+"]"))
-		page.Field("Alertas", row.DescribeFlags())
-		page.Field("Mudanças", strings.Split(screening.DescribeChanges(row.Changes), " | ")...)
-		if row.Group > 0 {
-			page.Field(fmt.Sprint("Grupo ", row.Group), row.Shared())
-		}
-		page.Field("Observações", row.Remarks())
-	}
-	for _, section := range report.Summary() {
-		page.Heading("%s", section.Title)
-		rows := make([][]string, len(section.Lines))
-		for i := range section.Lines {
-			rows[i] = section.Lines[i][:]
-		}
-		page.Table(rows)
-	}
-	page.Heading("Não coberto")
-	page.Line("  %s.", strings.Join(report.NotCovered, ". "))
-	showNotices(page, report.Warnings)
-	showReportFile(page, report.Out)
 }

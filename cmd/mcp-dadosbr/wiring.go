@@ -87,7 +87,7 @@ func (a *app) wire() (err error) {
 	}
 	a.screener = &screening.Service{
 		Lookup: unkept.LookupWithContacts, KeptLookup: kept.LookupWithContacts,
-		Vetter: a.vetter, Store: a.store, Keeper: a.evidence, Now: time.Now,
+		Vetter: a.vetter, Reviews: a.reviews, Store: a.store, Keeper: a.evidence, Now: time.Now,
 	}
 	return a.wireSessions()
 }

@@ -92,6 +92,13 @@ func (v *Vetter) NewScreening(ctx context.Context, screening Screening) (*Batch,
 	return b, nil
 }
 
+// WithoutEvidence returns the same batch, but one that keeps none of its answers.
+func (b *Batch) WithoutEvidence() *Batch {
+	unkept := *b
+	unkept.Keeper = forgetful{}
+	return &unkept
+}
+
 // BuyerName returns the name of the batch's buyer, if it has one whose record can be had.
 func (b *Batch) BuyerName() string {
 	if b.terms.Buyer == "" {

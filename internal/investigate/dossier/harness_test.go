@@ -119,6 +119,7 @@ func (o *office) filed(vetted casefile.Dossier) dossier.Filed {
 func (o *office) screen(checks []string, cnpjs ...string) (report screening.Report) {
 	o.t.Helper()
 	service := &screening.Service{Lookup: o.lookUp, KeptLookup: o.lookUp, Vetter: o.vetter(), Store: o.store, Keeper: o.keeper(), Now: o.clock}
+	service.Reviews = &reviews.Book{Store: o.store, Now: o.clock}
 	err := service.Screen(o.t.Context(), screening.Request{CNPJs: cnpjs, Checks: checks, List: "suppliers"}, func(whole screening.Report) error {
 		report = whole
 		return nil

@@ -2,22 +2,23 @@ package screening
 
 import (
 	"bytes"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/sheet"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/roster"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 
 // wantSoundReading reads a file, and checks that its output has every row and no formula but our own.
 func wantSoundReading(t *testing.T, content []byte) {
-	in := &input{}
-	tables, err := sheet.Parse(t.Context(), content)
-	if err == nil {
-		err = in.read(tables, Request{})
-	}
+	file := filepath.Join(t.TempDir(), "lista.csv")
+	testkit.WantEqual(t, os.WriteFile(file, content, 0o600), nil)
+	in, err := roster.FromFile(t.Context(), roster.Options{File: file})
 	if casefile.CodeOf(err) == casefile.Internal {
 		t.Fatal(err)
 	} else if err != nil {
@@ -28,10 +29,12 @@ func wantSoundReading(t *testing.T, content []byte) {
 		if e.CNPJ.Valid() == (e.Problem != "") {
 			t.Errorf("%+v is both valid and not, or neither", e)
 		}
-		report.Rows = append(report.Rows, Row{Status: Invalid})
+		if e.Aside == "" {
+			report.Rows = append(report.Rows, Row{Status: Invalid})
+		}
 	}
 	var out bytes.Buffer
-	testkit.WantEqual(t, sheet.WriteCSV(&out, in.page(&report)), nil)
+	testkit.WantEqual(t, sheet.WriteCSV(&out, suppliersPage(in, &report)), nil)
 	written := testkit.Must(sheet.Parse(t.Context(), bytes.ReplaceAll(append([]byte("sep=;\n"), out.Bytes()[3:]...), []byte{0}, nil)))(t)[0].Rows
 	testkit.WantEqual(t, len(written), len(in.Entries)+1)
 	for _, row := range written {

@@ -12,7 +12,7 @@ import (
 // Branches of one company are no group by themselves.
 func (r *Report) group(results map[brazil.CNPJ]*result) {
 	roots, sharedKeys := r.joinRoots(results)
-	numbers := map[string]int{}
+	numbers, grouped := map[string]int{}, map[brazil.CNPJ]bool{}
 	for i := range r.Rows {
 		row := &r.Rows[i]
 		root := row.CNPJ.Root()
@@ -25,7 +25,8 @@ func (r *Report) group(results map[brazil.CNPJ]*result) {
 			numbers[leader] = len(r.Groups)
 		}
 		row.Group = numbers[leader]
-		if row.Status != Duplicate {
+		if !grouped[row.CNPJ] {
+			grouped[row.CNPJ] = true
 			r.Groups[row.Group-1] = append(r.Groups[row.Group-1], row.CNPJ)
 		}
 		row.shared = sharedNames(results[row.CNPJ].Partners, sharedKeys, sharedKeys[root])
@@ -74,4 +75,4 @@ func sharedNames(partners [][2]string, shared map[string]bool, isPartner bool) s
 }
 
 // Shared names the partners that put the row in its group.
-func (r Row) Shared() string { return r.shared }
+func (r *Row) Shared() string { return r.shared }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -17,9 +16,9 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/sheet"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terms"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/textfile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/roster"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
 
@@ -27,11 +26,13 @@ import (
 type Request struct {
 	CNPJs         []string `json:"cnpjs" desc:"The CNPJs, unless text or file is given."`
 	Text          string   `json:"text" desc:"Pasted minutes or notes to read the CNPJs from. A public body in them is taken for the buyer."`
-	File          string   `json:"file" desc:"Absolute path of an .xlsx, .csv, .tsv or .txt list."`
+	File          string   `json:"file" desc:"Absolute path of an .xlsx, .csv, .tsv or .txt list, or of a folder or zip of invoices' XML."`
 	List          string   `json:"list" desc:"The name under which runs are compared. Default: the file's name."`
 	Out           string   `json:"out" desc:"Absolute path of a new .xlsx or .csv to write every row to."`
 	Column        string   `json:"column" desc:"Heading or letter of the CNPJ column, if several qualify."`
 	NameColumn    string   `json:"name_column" desc:"That of the suppliers' names, if it is not found."`
+	DateColumn    string   `json:"date_column" desc:"That of each row's own day."`
+	ValueColumn   string   `json:"value_column" desc:"That of each row's own value."`
 	Sheet         string   `json:"sheet" desc:"The sheet, if several qualify."`
 	Checks        []string `json:"checks" desc:"Slow checks to add to the lists, such as tcu."`
 	Date          string   `json:"date" desc:"The day that matters, as YYYY-MM-DD. Default today."`
@@ -44,7 +45,7 @@ type Request struct {
 type job struct {
 	// Request has no CNPJs and no text: they are in Input.
 	Request Request        `json:"request"`
-	Input   *input         `json:"input"`
+	Input   *roster.Roster `json:"input"`
 	List    string         `json:"list"`
 	Checks  []string       `json:"checks"`
 	Terms   casefile.Terms `json:"terms"`
@@ -56,13 +57,15 @@ type job struct {
 	Lists      []List   `json:"lists"`
 	NotCovered []string `json:"notCovered"`
 	BuyerName  string   `json:"buyerName,omitempty"`
-	// Results are those of the first suppliers, and Reported counts the rows that earlier replies covered.
+	// Results are those of the agenda's first questions, and Reported counts the rows that earlier replies covered.
 	Results  []*result `json:"results"`
 	Reported int       `json:"reported"`
 	casefile.Notes
+
+	agenda agenda
 }
 
-var listExtensions = []string{".xlsx", ".xlsm", ".csv", ".tsv", ".txt", ".xls"}
+var listExtensions = []string{".xlsx", ".xlsm", ".csv", ".tsv", ".txt", ".xls", ".zip", ".xml"}
 
 // ListName is the same for Fornecedores.xlsx and fornecedores.csv.
 func ListName(typed string) string {
@@ -87,28 +90,13 @@ func (s *Service) newJob(ctx context.Context, request Request) (*job, error) {
 	}
 	j := &job{Request: request, List: ListName(request.List), Checks: checks, Terms: given, Number: 1}
 	j.Request.CNPJs, j.Request.Text = nil, ""
-	inputs := filter([]bool{len(request.CNPJs) > 0, request.Text != "", request.File != ""}, func(given bool) bool { return given })
-	switch {
-	case len(j.List) > 200:
+	if len(j.List) > 200 {
 		return nil, invalid("the list's name is over 200 characters")
-	case len(inputs) != 1:
-		return nil, invalid("give either cnpjs, text or file")
-	case len(request.CNPJs) > 0:
-		j.Input, err = listInput(request.CNPJs)
-	case request.Text != "":
-		j.Input = &input{prose: request.Text}
-	default:
-		j.Input, err = fileInput(ctx, request)
-		if request.File != textfile.Stdin {
-			j.List = cmp.Or(j.List, ListName(filepath.Base(request.File)))
-		}
 	}
-	if err == nil && j.Input.prose != "" {
-		err = s.readProse(ctx, j)
-	}
-	if err != nil {
+	if err := s.readInput(ctx, j, request); err != nil {
 		return nil, err
 	}
+	j.agenda = newAgenda(j.Input.Entries)
 	return j, s.followPreviousRun(ctx, j)
 }
 
@@ -132,17 +120,6 @@ func (s *Service) followPreviousRun(ctx context.Context, j *job) error {
 	j.Number = previous.Runs + 1
 	j.PreviousRun, j.PreviousEditions = previous.FinishedAt, previous.Editions
 	return err
-}
-
-// suppliers returns the valid CNPJs, each once, in order.
-func (j *job) suppliers() (cnpjs []brazil.CNPJ) {
-	seen := map[brazil.CNPJ]bool{"": true}
-	for _, e := range j.Input.Entries {
-		if !seen[e.CNPJ] {
-			seen[e.CNPJ], cnpjs = true, append(cnpjs, e.CNPJ)
-		}
-	}
-	return cnpjs
 }
 
 // noteLists records the edition of each list that the batch searches, and warns of their gaps.
@@ -169,7 +146,7 @@ func (j *job) throttled() bool {
 
 // finish makes the run the one that the next is compared with. It comes last, so that changes
 // which never reached the user are reported again. A throttled run is left to be resumed.
-func (s *Service) finish(ctx context.Context, j *job) error {
+func (s *Service) finish(ctx context.Context, j *job, shown *seen) error {
 	if j.List == "" || j.throttled() {
 		return nil
 	}
@@ -177,12 +154,16 @@ func (s *Service) finish(ctx context.Context, j *job) error {
 	for _, list := range j.Lists {
 		editions[list.Check] = list.SHA256
 	}
-	return s.Store.FinishScreening(ctx, caller.From(ctx).Owner, store.Screening{List: j.List, Runs: j.Number, FinishedAt: s.Now(), Editions: editions}, struct{}{})
+	finished := store.Screening{List: j.List, Runs: j.Number, FinishedAt: s.Now(), Editions: editions}
+	return s.Store.FinishScreening(ctx, caller.From(ctx).Owner, finished, shown)
 }
 
-// Screen runs a request to its end, replacing any output file, and hands every row to deliver.
+// Screen runs a request to its end, and hands every row to deliver. It replaces any output file that has no decision left to import.
 func (s *Service) Screen(ctx context.Context, request Request, deliver func(Report) error) error {
 	j, err := s.newJob(ctx, request)
+	if err == nil && request.Out != "" {
+		err = s.Reviews.CheckReplaceable(ctx, request.Out)
+	}
 	if err == nil {
 		err = s.advance(ctx, j)
 	}
@@ -190,19 +171,22 @@ func (s *Service) Screen(ctx context.Context, request Request, deliver func(Repo
 		return err
 	}
 	if errors.Is(ctx.Err(), context.Canceled) {
-		return casefile.Errorf(casefile.Unavailable, "stopped after %d of %d companies; run the same command again to resume", len(j.Results), len(j.suppliers()))
+		return casefile.Errorf(casefile.Unavailable, "stopped after %d of %d; run the same command again to resume", len(j.Results), len(j.agenda.questions))
 	}
-	report := j.report(s.Now())
+	report, shown, err := s.report(ctx, j)
+	if err != nil {
+		return err
+	}
 	if err := j.writeOutput(&report, true); err != nil {
 		return err
 	}
 	summary := report
-	summary.Rows, summary.Groups = nil, nil
+	summary.Rows, summary.Groups, summary.SetAside = nil, nil, nil
 	report.Evidence = s.Keeper.Keep(ctx, evidenceOf(report, j.Input.SHA256), summary)
 	if err := deliver(report); err != nil {
 		return err
 	}
-	if err := s.finish(ctx, j); err != nil {
+	if err := s.finish(ctx, j, shown); err != nil {
 		return fmt.Errorf("the run was not recorded, so the next will report its changes again: %w", err)
 	}
 	return nil

@@ -107,10 +107,21 @@ func (k *known) learnRecord(record casefile.CompanyRecord, run int) []Change {
 func (k *known) learnSanctions(vetted *dossier.Result, today brazil.Date) (changes []Change) {
 	for _, check := range vetted.Checks {
 		if from := catalog.Find(check.Check); from != nil && (from.Holds == source.Adverse || from.Holds == source.Sanctions) {
-			changes = append(changes, k.learnFrom(check.Check, vetted.Outcome(check.Check), today)...)
+			changes = append(changes, k.learnFrom(check.Check, asOfToday(vetted, from, today), today)...)
 		}
 	}
 	return changes
+}
+
+// asOfToday is needed because a row may be judged on a day of its own, while the history is of what is in force now.
+func asOfToday(vetted *dossier.Result, from *source.Source, today brazil.Date) *source.Outcome {
+	outcome := vetted.Outcome(from.ID)
+	if len(outcome.Records) == 0 {
+		return outcome
+	}
+	rejudged := *outcome
+	rejudged.Records = rules.Judge(from, outcome.Records, today)
+	return &rejudged
 }
 
 func (k *known) learnFrom(check string, outcome *source.Outcome, today brazil.Date) []Change {

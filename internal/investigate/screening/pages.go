@@ -6,12 +6,10 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
-	"slices"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/sheet"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
 )
@@ -23,12 +21,12 @@ const (
 	jobPrefix  = "job_"
 )
 
-// What a page holds of one row or group. The output file and the command have the rest.
+// What a page holds of one row or group, and of its other lists. The output file and the command have the rest.
 const (
-	maxFindings    = 6
-	maxFindingText = 500
-	maxChanges     = 25
-	maxGroupSize   = 500
+	findingBytes = 6000
+	maxChanges   = 25
+	maxGroupSize = 500
+	maxNamed     = 20
 	// shortListRoom multiplies the room for findings in a list whose dossiers are kept.
 	shortListRoom = 2
 )
@@ -67,7 +65,8 @@ func evidenceOf(report Report, digest string) casefile.Evidence {
 
 // paginate cuts a report into pages that fit a reply: the rows that need attention, and then the groups.
 func paginate(report Report) (pages []Report) {
-	rows, groups := filter(report.Rows, Row.NeedsAttention), report.Groups
+	rows, groups := report.Attention(), report.Groups
+	report.Left, report.SetAside = first(report.Left, maxNamed), first(report.NotableAsides(), maxNamed)
 	for i := range rows {
 		rows[i].shorten()
 	}
@@ -96,24 +95,33 @@ func paginate(report Report) (pages []Report) {
 		}
 		page.Warn(fmt.Sprintf("Há mais %d linha(s) que pedem atenção e %d grupo(s); continue com nextCursor.", len(rows), len(groups)))
 		pages = append(pages, page)
-		report.Lists, report.NotCovered = nil, nil
+		report.Lists, report.NotCovered, report.Left, report.SetAside = nil, nil, nil, nil
 	}
 }
 
+// shorten leaves out whole findings and never cuts one, because the end of a finding is where its innocent cause is.
 func (r *Row) shorten() {
-	if len(r.Changes) > maxChanges {
-		r.Reason = texts.Join(" ", r.Reason, fmt.Sprintf("Há mais %d mudança(s); o arquivo de saída (out) traz todas.", len(r.Changes)-maxChanges))
-	}
-	r.Changes = r.Changes[:min(len(r.Changes), maxChanges)]
-	// A row of a short list stands in for a dossier, and the end of a finding is where its innocent cause is.
-	room := 1
+	// A row of a short list stands in for a dossier.
+	room := findingBytes
 	if r.Evidence != "" {
-		room = shortListRoom
+		room *= shortListRoom
 	}
-	r.Findings = slices.Clone(r.Findings[:min(len(r.Findings), room*maxFindings)])
-	for i := range r.Findings {
-		r.Findings[i].Text = brazil.Shorten(r.Findings[i].Text, room*maxFindingText)
+	fitting := max(len(toolkit.Fit(r.Findings, room)), 1)
+	if more := len(r.Findings) - fitting; more > 0 {
+		r.Findings = r.Findings[:fitting]
+		r.Reason = texts.Join(" ", r.Reason, fmt.Sprintf("Há mais %d alerta(s); o dossiê e o arquivo de saída (out) trazem todos.", more))
 	}
+	r.Changes = r.firstChanges(r.Changes)
+	if last := r.LastChanges; last != nil {
+		r.LastChanges = &DatedChanges{On: last.On, Changes: r.firstChanges(last.Changes)}
+	}
+}
+
+func (r *Row) firstChanges(changes []Change) []Change {
+	if more := len(changes) - maxChanges; more > 0 {
+		r.Reason = texts.Join(" ", r.Reason, fmt.Sprintf("Há mais %d mudança(s); o arquivo de saída (out) traz todas.", more))
+	}
+	return first(changes, maxChanges)
 }
 
 func (s *Service) storedPage(ctx context.Context, cursor string) (page Report, err error) {
@@ -140,22 +148,23 @@ func (s *Service) resume(ctx context.Context, cursor string) (*job, error) {
 	if found, err := s.Store.Parked(ctx, jobKey(ctx, cursor), j); err != nil || !found {
 		return nil, cmp.Or(err, toolkit.ErrBadCursor)
 	}
+	j.agenda = newAgenda(j.Input.Entries)
 	switch {
 	case j.Request.Out == "":
 		return j, nil
 	case caller.From(ctx).Remote:
 		return nil, errRemoteFiles
-	case j.Request.File == "" || j.Input.Pasted:
-		for _, e := range j.Input.Entries {
-			j.Input.rows = append(j.Input.rows, sheet.Row{Cells: []sheet.Cell{text(e.Input)}})
-		}
+	case j.Input.RestoreRows():
 		return j, nil
 	}
-	// Of the user's columns only the CNPJs and the names are stored, so the output needs the file again.
-	in, err := fileInput(ctx, j.Request)
-	if err == nil && in.SHA256 != j.Input.SHA256 {
-		err = invalid("%s has changed since this screening began; call again without cursor, and nothing will be fetched twice", j.Request.File)
+	// Of the user's columns only what is screened is stored, so the output needs the file again.
+	again, err := j.readFile(ctx)
+	if err != nil {
+		return nil, err
 	}
-	j.Input = in
-	return j, err
+	if again.SHA256 != j.Input.SHA256 || len(again.Rows) != len(j.Input.Entries) {
+		return nil, invalid("%s has changed since this screening began; call again without cursor, and nothing will be fetched twice", j.Request.File)
+	}
+	j.Input.Header, j.Input.Rows = again.Header, again.Rows
+	return j, nil
 }

@@ -11,39 +11,39 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 )
 
-// result is the outcome for one supplier, on however many rows it stands.
+// result is the answer to one question, on however many rows it stands.
 type result struct {
 	Identity
-	Status   string         `json:"status"`
-	Reason   string         `json:"reason,omitempty"`
-	Partial  bool           `json:"partial,omitempty"`
-	New      bool           `json:"new,omitempty"`
-	Findings []Finding      `json:"findings,omitempty"`
-	Changes  []Change       `json:"changes,omitempty"`
-	Earlier  string         `json:"earlier,omitempty"`
-	Found    map[string]int `json:"found,omitempty"`
-	// Partners have a Key and a name each.
-	Partners [][2]string `json:"partners,omitempty"`
-	// NotNewer is set when the record is no newer than that of the last run.
-	NotNewer  bool   `json:"notNewer,omitempty"`
-	Throttled bool   `json:"throttled,omitempty"`
-	Evidence  string `json:"evidence,omitempty"`
-
-	Gaps []casefile.Gap `json:"gaps,omitempty"`
+	Status    string         `json:"status"`
+	Reason    string         `json:"reason,omitempty"`
+	Partial   bool           `json:"partial,omitempty"`
+	Findings  []Finding      `json:"findings,omitempty"`
+	Found     map[string]int `json:"found,omitempty"`
+	Throttled bool           `json:"throttled,omitempty"`
+	Evidence  string         `json:"evidence,omitempty"`
+	Gaps      []casefile.Gap `json:"gaps,omitempty"`
 	// Warnings end with the Notices, which are about this company.
 	Warnings []string `json:"warnings,omitempty"`
 	Notices  []string `json:"notices,omitempty"`
+
+	// Only a supplier's leading result has the rest.
+	New         bool          `json:"new,omitempty"`
+	Changes     []Change      `json:"changes,omitempty"`
+	LastChanges *DatedChanges `json:"lastChanges,omitempty"`
+	// Partners have a Key and a name each.
+	Partners   [][2]string `json:"partners,omitempty"`
+	OtherNames []string    `json:"otherNames,omitempty"`
+	// NotNewer is set when the record is no newer than that of the last run.
+	NotNewer bool `json:"notNewer,omitempty"`
 }
 
-func newResult(record casefile.CompanyRecord, vetted *dossier.Result, k *known, j *job) *result {
+func newResult(record casefile.CompanyRecord, vetted *dossier.Result, flags []casefile.Flag) *result {
 	r := &result{
 		// The registry's texts are parts of a large block, which they would keep in memory unless cloned.
 		Identity: Identity{strings.Clone(record.RazaoSocial), strings.Clone(record.NomeFantasia), record.SituacaoCadastral, record.Source, record.DataDate},
 		Status:   Screened,
 		Partial:  len(vetted.Gaps) > 0,
-		New:      j.Number > 1 && k.FirstIn == j.Number,
-		NotNewer: record.RazaoSocial != "" && !record.Stale && k.NewerIn < j.Number,
-		Findings: findings(vetted.Flags),
+		Findings: findings(flags),
 		Gaps:     vetted.Gaps,
 		Warnings: vetted.AllWarnings(),
 		Notices:  vetted.Warnings,
@@ -55,19 +55,32 @@ func newResult(record casefile.CompanyRecord, vetted *dossier.Result, k *known, 
 	for i := range r.Gaps {
 		r.detach(&r.Gaps[i].Party)
 	}
+	r.countFound(vetted.Checks)
+	r.explainGaps(vetted)
+	return r
+}
+
+// describeSupplier adds what is true of a company whatever the row's day and value.
+func (r *result) describeSupplier(s *supplier, vetted *dossier.Result, j *job) {
+	k := s.history
+	r.New = j.Number > 1 && k.FirstIn == j.Number
+	r.NotNewer = s.record.RazaoSocial != "" && !s.record.Stale && k.NewerIn < j.Number
 	if k.ChangedIn == j.Number {
 		r.Changes = k.Changes
 	} else if len(k.Changes) > 0 {
-		r.Earlier = k.ChangedOn.Formatted() + ": " + DescribeChanges(k.Changes)
+		r.LastChanges = &DatedChanges{On: k.ChangedOn, Changes: k.Changes}
 	}
-	for _, partner := range record.People() {
+	for _, partner := range s.record.People() {
 		if key := partner.Key(); key != "" {
 			r.Partners = append(r.Partners, [2]string{strings.Clone(key), strings.Clone(partner.Nome)})
 		}
 	}
-	r.countFound(vetted.Checks)
-	r.explainGaps(vetted)
-	return r
+	if len(j.Input.Trust) == 0 {
+		return
+	}
+	for _, name := range vetted.OtherNames() {
+		r.OtherNames = append(r.OtherNames, strings.Clone(name))
+	}
 }
 
 // detach frees a party's texts from the registry's block.

@@ -2,7 +2,6 @@ package screening
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"sync"
@@ -11,10 +10,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
-	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/flight"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/bidders"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
@@ -23,7 +20,7 @@ import (
 const (
 	// workers is also how many requests a free service sees at once.
 	workers = 4
-	// chunkSize suppliers are read from the store, and written to it, together.
+	// The suppliers of chunkSize questions are read from the store, and written to it, together.
 	chunkSize     = 500
 	progressEvery = 200 * time.Millisecond
 )
@@ -44,12 +41,12 @@ type run struct {
 	reported time.Time
 }
 
-// advance screens the job's suppliers in order until ctx ends. It leaves in the job the results
-// up to the first supplier that was not finished.
+// advance answers the job's questions in order until ctx ends. It leaves in the job the results
+// up to the first question that was not finished.
 func (s *Service) advance(ctx context.Context, j *job) error {
 	r := &run{Service: s, job: j, owner: caller.From(ctx).Owner, done: len(j.Results), lookups: waitingLookup{lookup: s.Lookup}}
-	suppliers := j.suppliers()
-	if len(suppliers) <= bidders.MaxCompanies {
+	total := len(j.agenda.questions)
+	if total <= bidders.MaxCompanies {
 		r.keepsDossiers = true
 		r.lookups.lookup = s.KeptLookup
 	}
@@ -68,140 +65,80 @@ func (s *Service) advance(ctx context.Context, j *job) error {
 	j.noteLists(batch)
 	j.BuyerName = batch.BuyerName()
 	defer r.saving.Wait()
-	for chunk := range slices.Chunk(suppliers[len(j.Results):], chunkSize) {
-		results, err := r.screenChunk(ctx, chunk, len(suppliers))
+	for start := len(j.Results); start < total; start += chunkSize {
+		end := min(start+chunkSize, total)
+		results, err := r.screenChunk(ctx, start, end)
 		j.Results = append(j.Results, results...)
-		if err != nil || len(results) < len(chunk) {
+		if err != nil || len(j.Results) < end {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *run) screenChunk(ctx context.Context, chunk []brazil.CNPJ, total int) ([]*result, error) {
-	stored, err := r.load(ctx, chunk)
+// chunk is the histories that some questions need: as they were stored, and as they are to be.
+type chunk struct{ stored, learnt map[brazil.CNPJ]string }
+
+// screenChunk answers the questions from start up to end.
+func (r *run) screenChunk(ctx context.Context, start, end int) ([]*result, error) {
+	stored, err := r.load(ctx, r.job.agenda.companies(start, end))
 	if err != nil {
 		return nil, err
 	}
-	results, learnt := make([]*result, len(chunk)), map[brazil.CNPJ]string{}
-	next := make(chan int, len(chunk))
-	for i := range chunk {
-		next <- i
+	c := chunk{stored: stored, learnt: map[brazil.CNPJ]string{}}
+	results := make([]*result, end-start)
+	next := make(chan span, len(results))
+	for _, supplier := range r.job.agenda.spans(start, end) {
+		next <- supplier
 	}
 	close(next)
 	group, ctx := errgroup.WithContext(ctx)
 	for range workers {
 		group.Go(func() error {
-			for i := range next {
-				_, err := flight.Guard(func() (_ struct{}, err error) {
-					results[i], err = r.screenOne(ctx, chunk[i], stored[chunk[i]], learnt)
-					return
-				})
-				if err != nil || results[i] == nil {
+			for supplier := range next {
+				found, err := flight.Guard(func() ([]*result, error) { return r.screenSupplier(ctx, supplier, c) })
+				copy(results[supplier.start-start:], found)
+				if err != nil || ctx.Err() != nil {
 					return err
 				}
-				r.progress(ctx, total)
 			}
 			return nil
 		})
 	}
 	err = group.Wait()
 	r.saving.Wait()
-	r.saving.Go(func() { r.save(ctx, learnt) })
+	r.saving.Go(func() { r.save(ctx, c.learnt) })
 	if unfinished := slices.Index(results, nil); unfinished >= 0 {
 		results = results[:unfinished]
 	}
 	return results, err
 }
 
-// screenOne returns nil if ctx ended first. It saves a history at once when an online source was
-// asked, so that a crash wastes no request, and otherwise leaves it in learnt to be saved with the chunk.
-func (r *run) screenOne(ctx context.Context, cnpj brazil.CNPJ, stored string, learnt map[brazil.CNPJ]string) (*result, error) {
+// screenSupplier returns the results of those of a supplier's questions that were finished before ctx ended.
+func (r *run) screenSupplier(ctx context.Context, questions span, c chunk) (results []*result, err error) {
 	if ctx.Err() != nil {
 		return nil, nil //nolint:nilerr // Stopping is no failure.
 	}
-	k := &known{FirstIn: r.job.Number}
-	if stored != "" && json.Unmarshal([]byte(stored), k) != nil {
-		return nil, fmt.Errorf("the list's history of %s is damaged; `mcp-dadosbr screenings delete` starts it anew", cnpj.Formatted())
-	}
-	lastAsked, hadRecord, hadChecks := k.Asked, k.Record.RazaoSocial != "", len(k.Sanctions)
-	record, remark, lookupErr := r.record(ctx, cnpj, k)
-	record.CNPJ = cnpj
-	if record.SoleTrader() {
-		record.Company = record.WithoutContacts()
-	}
-	vetted := r.batch.Vet(ctx, record, lookupErr, dossier.Contract{})
-	if ctx.Err() == nil {
-		today := brazil.DateOf(r.Now())
-		k.note(k.learnSanctions(vetted, today), r.job.Number, today)
-	}
-	if r.job.List != "" {
-		body, err := json.Marshal(k)
-		if err != nil {
+	var company *supplier
+	if cnpj := r.job.agenda.questions[questions.start].cnpj; cnpj != "" {
+		if company, err = r.lookUp(ctx, cnpj, c.stored[cnpj]); err != nil {
 			return nil, err
 		}
-		if k.Asked != lastAsked {
-			r.save(ctx, map[brazil.CNPJ]string{cnpj: string(body)})
-		} else if string(body) != stored {
-			r.mu.Lock()
-			learnt[cnpj] = string(body)
-			r.mu.Unlock()
+	}
+	for place := questions.start; place < questions.end; place++ {
+		var found *result
+		if company == nil {
+			found = r.screenPerson(ctx, r.job.agenda.questions[place])
+		} else {
+			found, err = r.screenCompany(ctx, company, place, c)
 		}
-	}
-	if ctx.Err() != nil {
-		return nil, nil //nolint:nilerr // As above.
-	}
-	if k.FirstIn < r.job.Number && (len(k.Sanctions) > hadChecks || (!hadRecord && lookupErr == nil)) {
-		remark = texts.Join(" ", remark, "O cadastro ou alguma lista não foi obtido nas triagens anteriores, então essa parte não foi comparada.")
-	}
-	result := newResult(record, vetted, k, r.job)
-	result.Reason = texts.Join(" ", remark, result.Reason)
-	result.Throttled = r.lookups.cutOff(record, lookupErr)
-	if r.keepsDossiers {
-		result.Evidence = r.batch.File(ctx, vetted).Evidence
-	}
-	return result, nil
-}
-
-// resumeWithin is how long the answers that an unfinished run got are still used.
-const resumeWithin = 3 * 24 * time.Hour
-
-var errNotFound = casefile.Errorf(casefile.NotFound, "no source had it")
-
-// record returns the newest record that can be had, having taught it to k.
-func (r *run) record(ctx context.Context, cnpj brazil.CNPJ, k *known) (record casefile.CompanyRecord, remark string, err error) {
-	if k.Asked.In == r.job.Number && r.Now().Sub(k.Asked.At).Abs() < resumeWithin {
-		if k.Asked.NotFound {
-			return record, lastSeen(k), errNotFound
+		if err != nil || ctx.Err() != nil {
+			return results, err
 		}
-		return k.Record, "", nil
+		results = append(results, found)
+		r.progress(ctx)
 	}
-	record, err = r.lookups.get(ctx, string(cnpj))
-	notFound := casefile.CodeOf(err) == casefile.NotFound
-	if notFound || (err == nil && !record.Stale && record.Source != "registry") {
-		k.Asked = asked{In: r.job.Number, At: r.Now(), NotFound: notFound}
-	}
-	switch {
-	case err != nil:
-		return record, lastSeen(k), err
-	case k.predates(record):
-		newer := k.Record
-		newer.Stale = record.Stale
-		return newer, "A fonte trouxe um cadastro mais antigo que o já conhecido; vale o conhecido.", nil
-	case !record.Stale:
-		// The history outlasts the evidence, so it does not point to any.
-		lasting := record
-		lasting.Evidence = ""
-		k.note(k.learnRecord(lasting, r.job.Number), r.job.Number, brazil.DateOf(r.Now()))
-	}
-	return record, "", nil
-}
-
-func lastSeen(k *known) string {
-	if status := k.Record.SituacaoCadastral; status != "" && status != brazil.Ativa {
-		return "Em triagem anterior, constava como " + status + "."
-	}
-	return ""
+	return results, nil
 }
 
 func (r *run) load(ctx context.Context, cnpjs []brazil.CNPJ) (map[brazil.CNPJ]string, error) {
@@ -225,12 +162,13 @@ func (r *run) save(ctx context.Context, learnt map[brazil.CNPJ]string) {
 
 const notSaved = "O histórico não foi salvo, porque o armazenamento não aceita gravação; a próxima triagem não será comparada com esta."
 
-func (r *run) progress(ctx context.Context, total int) {
+func (r *run) progress(ctx context.Context) {
+	total := len(r.job.agenda.questions)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.done++
 	if r.done == total || time.Since(r.reported) >= progressEvery {
 		r.reported = time.Now()
-		toolkit.ReportProgress(ctx, r.done, total, fmt.Sprintf("%d of %d companies", r.done, total))
+		toolkit.ReportProgress(ctx, r.done, total, fmt.Sprintf("%d of %d screened", r.done, total))
 	}
 }

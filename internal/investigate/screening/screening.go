@@ -1,5 +1,5 @@
 // Package screening vets a list of suppliers by the dossier's rules, accounts for every row
-// of it, and says what changed since the list's last run.
+// of it, and says what is new since the list's last run.
 package screening
 
 import (
@@ -10,7 +10,8 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/reviews"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/roster"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
 
@@ -21,6 +22,7 @@ type Service struct {
 	// KeptLookup is Lookup that keeps each record as evidence, for a short list.
 	KeptLookup func(ctx context.Context, cnpj string) (casefile.CompanyRecord, error)
 	Vetter     *dossier.Vetter
+	Reviews    *reviews.Book
 	Store      *store.Store
 	Keeper     casefile.Keeper
 	Now        func() time.Time
@@ -34,16 +36,32 @@ const (
 	NotChecked = casefile.NotChecked
 )
 
+// Values of Row.Kind, which only an invalid row can have.
+const (
+	// Person is a row with a CPF, which is matched against the lists if it has a name.
+	Person = "person"
+	// UnreadFile is a file among invoices that may well be one.
+	UnreadFile = "unread_file"
+)
+
 // Row is the outcome for one row of the list. Its texts are in Portuguese.
 type Row struct {
-	// Row is the number that the spreadsheet shows, or the place in cnpjs or in text, from 1.
+	// Row is the number that the spreadsheet shows, or the place among cnpjs, a text's numbers or invoices, from 1.
 	Row int `json:"row"`
-	// Input is the cell as typed, but with any CPF masked.
+	// Input is the cell as typed, but with any CPF masked, or the name of an invoice's file.
 	Input  string      `json:"input"`
 	CNPJ   brazil.CNPJ `json:"cnpj,omitempty"`
 	Status string      `json:"status"`
-	Reason string      `json:"reason,omitempty"`
-	// Repaired marks a CNPJ whose leading zeros were restored.
+	Kind   string      `json:"kind,omitempty"`
+	// Name is a person's, as the row has it.
+	Name   string `json:"name,omitempty"`
+	Reason string `json:"reason,omitempty"`
+	// Date and Value are the row's own. An access key gives only a month, as YYYY-MM.
+	Date  brazil.Date  `json:"date,omitempty"`
+	Value brazil.Money `json:"value,omitempty"`
+	// InvoiceKey has any CPF in it masked.
+	InvoiceKey string `json:"invoiceKey,omitempty"`
+	// Repaired marks a CNPJ that lacked leading zeros, or had too many.
 	Repaired bool `json:"repaired,omitempty"`
 	// Partial marks a row that has a gap.
 	Partial     bool `json:"partial,omitempty"`
@@ -54,6 +72,8 @@ type Row struct {
 	Flags    []string  `json:"flags"`
 	Findings []Finding `json:"findings,omitempty"`
 	Changes  []Change  `json:"changes"`
+	// LastChanges are those that an earlier run reported, where this one has none.
+	LastChanges *DatedChanges `json:"lastChanges,omitempty"`
 	// Gaps and Warnings are those that the company's dossier would have.
 	Gaps     []casefile.Gap `json:"gaps,omitempty"`
 	Warnings []string       `json:"warnings,omitempty"`
@@ -61,15 +81,17 @@ type Row struct {
 	Found map[string]int `json:"found,omitempty"`
 	// Group counts from 1 in the reply's groups.
 	Group int `json:"group,omitempty"`
+	// Alike is set where only the rows that need attention are shown.
+	Alike *Alike `json:"alike,omitempty"`
 	// Evidence is the id of the company's dossier, which only a short list keeps.
 	Evidence string `json:"evidence,omitempty"`
 
-	// earlier words the last changes that an earlier run reported.
-	earlier string
 	// shared names the partners that make the group.
 	shared string
 	// notices are the warnings about this company, without those that all rows have about the sources.
 	notices []string
+	// unsearched marks a person who could not be looked for in all the main lists.
+	unsearched bool
 }
 
 // Identity is who a supplier is, and where that was read.
@@ -91,6 +113,11 @@ type Finding struct {
 	Party      casefile.Party `json:"party,omitzero"`
 	Path       []brazil.CNPJ  `json:"path,omitempty"`
 	BindsBuyer string         `json:"bindsBuyer,omitempty"`
+	// New marks one that the list's earlier runs did not show, that has grown more serious, or whose review has just expired.
+	New bool `json:"new,omitempty"`
+	// FirstSeen is the day on which an earlier run first showed it.
+	FirstSeen brazil.Date `json:"firstSeen,omitempty"`
+	casefile.Reviewed
 }
 
 // Change is a company field or a check. For partners and sanctions, From is empty when one
@@ -101,12 +128,17 @@ type Change struct {
 	To    string `json:"to"`
 }
 
-// NeedsAttention holds unless the row is in order, or only repeats an earlier one.
-func (r Row) NeedsAttention() bool {
-	if r.Status == Duplicate {
-		return slices.Contains(r.Flags, rules.NameRule)
-	}
-	return r.Status != Screened || r.Repaired || r.Partial || len(r.Flags)+len(r.Changes)+len(r.Found)+len(r.notices) > 0
+// DatedChanges are the changes that a run found on a day.
+type DatedChanges struct {
+	On      brazil.Date `json:"on"`
+	Changes []Change    `json:"changes"`
+}
+
+// Alike are the same supplier's later rows, on other days or for other values, that came out just the same.
+type Alike struct {
+	Count int `json:"count"`
+	// Rows has the first of them.
+	Rows []int `json:"rows"`
 }
 
 // Counts adds up to the rows of the list.
@@ -117,25 +149,47 @@ type Counts struct {
 	NotChecked int `json:"not_checked"`
 }
 
+// Alerts counts findings, each once for its supplier.
+type Alerts struct {
+	New      int `json:"new"`
+	Known    int `json:"known"`
+	Reviewed int `json:"reviewed"`
+}
+
 // Report is a screening, or a page of one.
 type Report struct {
-	List string `json:"list,omitempty"`
+	// Headline says what is new, what is known and what could not be checked.
+	Headline string `json:"headline,omitempty"`
+	Alerts   Alerts `json:"alerts"`
+	List     string `json:"list,omitempty"`
+	// SimilarList is another list that seems to be an earlier edition of this new one.
+	SimilarList string `json:"similarList,omitempty"`
 	// PreviousRun is when the run that this one is compared with finished.
-	PreviousRun time.Time `json:"previousRun,omitzero"`
-	Layout      Layout    `json:"layout,omitzero"`
-	// Date, ContractValue and Buyer are what every row was judged on, where they were given.
+	PreviousRun time.Time     `json:"previousRun,omitzero"`
+	Layout      roster.Layout `json:"layout,omitzero"`
+	// Date, ContractValue and Buyer are what every row without its own was judged on, where they were given.
 	Date          brazil.Date    `json:"date,omitempty"`
 	ContractValue brazil.Money   `json:"contractValue,omitempty"`
 	Buyer         casefile.Party `json:"buyer,omitzero"`
 	Counts        Counts         `json:"counts"`
+	// People are among the invalid rows.
+	People   int                  `json:"people,omitempty"`
+	Repaired int                  `json:"repaired,omitempty"`
+	Invoices *roster.InvoiceTally `json:"invoices,omitempty"`
 	// Pending rows have not been reached yet, and are counted as not checked.
 	Pending int `json:"pending,omitempty"`
 	// Flagged and Changed count rows, and a duplicate only for a flag of its own.
 	Flagged int `json:"flagged"`
 	Changed int `json:"changed"`
-	// Complete is false when any row is invalid, not checked or checked in part.
+	// Complete is false when any row is invalid, not checked or checked in part, and when there is no row.
 	Complete bool  `json:"complete"`
 	Rows     []Row `json:"rows"`
+	// Left names the first of the LeftCount suppliers that the last run had and this one lacks.
+	Left      []casefile.Party `json:"left,omitempty"`
+	LeftCount int              `json:"leftCount,omitempty"`
+	// SetAside has what is no supplier's row, and so is outside Counts. A page has only the first of the SetAsideCount.
+	SetAside      []Aside `json:"setAside,omitempty"`
+	SetAsideCount int     `json:"setAsideCount,omitempty"`
 	// Groups are the suppliers that share a partner, or of which one is another's.
 	Groups      [][]brazil.CNPJ `json:"groups"`
 	Lists       []List          `json:"lists,omitempty"`
@@ -145,6 +199,14 @@ type Report struct {
 	NextCursor  string          `json:"nextCursor,omitempty"`
 	Evidence    string          `json:"evidence,omitempty"`
 	casefile.Notes
+}
+
+// Aside is a total, a repeated header, an invoice that was cancelled or is a test, or a file that needs no reading.
+type Aside struct {
+	Row    int    `json:"row"`
+	Input  string `json:"input"`
+	Kind   string `json:"kind"`
+	Reason string `json:"reason"`
 }
 
 // List is a government list as the run read it. Reason says why it could not be read, or not trusted.
@@ -159,3 +221,15 @@ type List struct {
 func invalid(format string, args ...any) error {
 	return casefile.Errorf(casefile.InvalidInput, format, args...)
 }
+
+func filter[T any](items []T, keep func(T) bool) (kept []T) {
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return slices.Clip(kept)
+}
+
+// first returns at most the first count of items.
+func first[T any](items []T, count int) []T { return items[:min(len(items), count)] }

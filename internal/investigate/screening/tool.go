@@ -27,8 +27,9 @@ const (
 func (s *Service) Tool() server.ServerTool {
 	return toolkit.New(toolkit.Spec{
 		Name: "cnpj_screen", Title: "Screen a list of suppliers", Outside: true, Writes: true,
-		Description: "Vet many companies at once, such as bidders or suppliers, against their records, their owners and the sanction lists, and say what changed since that list's last run. " +
-			"rows holds only those that need attention; follow nextCursor to the end. An invalid, not_checked or partial row is not clean.",
+		Description: "Vet many companies at once, such as bidders or suppliers, against their records, their owners and the sanction lists, " +
+			"and say what is new since that list's last run. Tell the headline first. " +
+			"rows holds only those that need attention, news first; follow nextCursor to the end. An invalid, not_checked or partial row is not clean.",
 	}, s.handle)
 }
 
@@ -53,7 +54,10 @@ func (s *Service) handle(ctx context.Context, request Request) (Report, error) {
 	}
 
 	ctx = context.WithoutCancel(ctx)
-	report := j.report(s.Now())
+	report, shown, err := s.report(ctx, j)
+	if err != nil {
+		return Report{}, err
+	}
 	if report.Pending == 0 {
 		err = j.writeOutput(&report, false)
 	}
@@ -66,11 +70,11 @@ func (s *Service) handle(ctx context.Context, request Request) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	first, err := s.paged(ctx, report, j.Input.SHA256)
-	if err == nil && report.Pending == 0 && s.finish(ctx, j) != nil {
-		first.Warn(notSaved)
+	page, err := s.paged(ctx, report, j.Input.SHA256)
+	if err == nil && report.Pending == 0 && s.finish(ctx, j, shown) != nil {
+		page.Warn(notSaved)
 	}
-	return first, err
+	return page, err
 }
 
 func (s *Service) jobFor(ctx context.Context, request Request) (j *job, err error) {
@@ -85,7 +89,7 @@ func (s *Service) jobFor(ctx context.Context, request Request) (j *job, err erro
 		return nil, invalid("%s already exists, and this tool overwrites no file; choose another name", request.Out)
 	}
 	if request.File != "" {
-		if err := checkSpreadsheet(request.File); err != nil {
+		if err := checkReadable(request.File); err != nil {
 			return nil, err
 		}
 	}
@@ -94,11 +98,14 @@ func (s *Service) jobFor(ctx context.Context, request Request) (j *job, err erro
 
 var errRemoteFiles = invalid("file and out work only over stdio, since this server's files are not yours; send the numbers in cnpjs")
 
-// checkSpreadsheet keeps a model from reading other files, by name or through a link.
-func checkSpreadsheet(path string) error {
+// checkReadable keeps a model from reading other files than lists, by name or through a link. Of a folder, only invoices are read.
+func checkReadable(path string) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil
+	}
 	target, err := filepath.EvalSymlinks(path)
 	if !slices.Contains(listExtensions, sheet.Extension(path)) || (err == nil && !slices.Contains(listExtensions, sheet.Extension(target))) {
-		return invalid("%s is not a spreadsheet; this tool reads only .xlsx, .csv, .tsv and .txt", path)
+		return invalid("%s is not a spreadsheet; this tool reads only .xlsx, .csv, .tsv and .txt, and invoices in a folder, a .zip or an .xml", path)
 	}
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return invalid("%s is not a regular file", path)

@@ -13,6 +13,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/sheet"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/reviews"
 )
 
 // DescribeChanges words changes for analysts.
@@ -57,23 +58,55 @@ func (c Change) describe() string {
 	return "Deixou de valer ou de constar em " + dossier.Title(c.Field) + ": " + c.From
 }
 
-// Outcome is the row's result in a few words. Only one that was checked in full is green.
-func (r Row) Outcome() (string, sheet.Tone) {
+// Outcome is the row's result in a few words. Only a company that was checked in full is green.
+func (r *Row) Outcome() (string, sheet.Tone) {
 	var flagged string
-	if len(r.Flags) > 0 {
+	switch r.flagTone() {
+	case sheet.Plain:
+	case sheet.Blue:
+		flagged = ", com alerta revisado"
+	default:
 		flagged = ", com alerta"
 	}
-	switch tone := cmp.Or(r.flagTone(), sheet.Grey); {
+	// A review does not make up for what was not checked.
+	doubtful := sheet.Grey
+	if slices.ContainsFunc(r.Findings, Finding.IsOpen) {
+		doubtful = r.flagTone()
+	}
+	switch {
+	case r.Kind == Person && r.unsearched:
+		return "Pessoa física NÃO VERIFICADA" + flagged, doubtful
+	case r.Kind == Person && r.Partial:
+		return "Pessoa física, verificada EM PARTE" + flagged, doubtful
+	case r.Kind == Person:
+		return "Pessoa física" + cmp.Or(flagged, ", nada nas listas"), r.flagTone()
+	case r.Kind == UnreadFile:
+		return "ARQUIVO NÃO LIDO", sheet.Grey
+	case r.Status == Invalid && r.InvoiceKey != "":
+		return "NOTA NÃO VERIFICADA", sheet.Grey
 	case r.Status == Invalid:
 		return "CNPJ INVÁLIDO", sheet.Grey
 	case r.Status == Duplicate:
 		return "Duplicada" + flagged, r.flagTone()
 	case r.Status == NotChecked:
-		return "NÃO VERIFICADA" + flagged, tone
+		return "NÃO VERIFICADA" + flagged, doubtful
 	case r.Partial:
-		return "Verificada EM PARTE" + flagged, tone
-	case flagged != "":
-		return "Com alerta", tone
+		return "Verificada EM PARTE" + flagged, doubtful
+	}
+	return r.checkedOutcome()
+}
+
+// checkedOutcome is that of a company that was checked in full.
+func (r *Row) checkedOutcome() (string, sheet.Tone) {
+	switch reviewed := len(r.Findings) > 0; {
+	case slices.ContainsFunc(r.Findings, Finding.IsOpen):
+		return "Com alerta", r.flagTone()
+	case reviewed && len(r.Changes) > 0:
+		return "Mudou, com alerta revisado", sheet.Yellow
+	case reviewed && len(r.notices) > 0:
+		return "Alerta revisado, com aviso", sheet.Yellow
+	case reviewed:
+		return "Alerta revisado", sheet.Blue
 	case len(r.Changes) > 0:
 		return "Mudou, sem alerta", sheet.Yellow
 	case len(r.notices) > 0:
@@ -82,41 +115,99 @@ func (r Row) Outcome() (string, sheet.Tone) {
 	return "Sem alerta", sheet.Green
 }
 
-func (r Row) flagTone() sheet.Tone {
-	switch {
-	case slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Severity == casefile.High }):
-		return sheet.Red
-	case len(r.Findings) > 0:
-		return sheet.Yellow
-	}
-	return sheet.Plain
-}
-
-// DescribeFlags names each of the row's flags once, with its severity and any doubt.
-func (r Row) DescribeFlags() string {
-	var names []string
+func (r *Row) flagTone() sheet.Tone {
+	tone := sheet.Plain
 	for _, f := range r.Findings {
-		var doubt string
-		if f.Certainty == casefile.Probable {
-			doubt = ", a confirmar"
+		if f.Tone() == sheet.Red {
+			return sheet.Red
 		}
-		if name := fmt.Sprintf("%s (%s%s)", dossier.Label(f.Rule), strings.ToLower(dossier.Label(f.Severity)), doubt); !slices.Contains(names, name) {
-			names = append(names, name)
+		if tone != sheet.Yellow {
+			tone = f.Tone()
 		}
 	}
-	return strings.Join(names, " | ")
+	return tone
 }
 
-func (r Row) details() string {
-	texts := make([]string, len(r.Findings))
-	for i, f := range r.Findings {
-		texts[i] = f.Text
+// Tone is blue for a finding that has been reviewed.
+func (f Finding) Tone() sheet.Tone {
+	switch {
+	case !f.IsOpen():
+		return sheet.Blue
+	case f.Severity == casefile.High:
+		return sheet.Red
 	}
-	return strings.Join(texts, " | ")
+	return sheet.Yellow
+}
+
+// Title names a finding, with its severity, any doubt and any review.
+func (f Finding) Title() string {
+	var doubt string
+	if f.Certainty == casefile.Probable {
+		doubt = "a confirmar"
+	}
+	return dossier.Label(f.Rule) + " (" + texts.Join(", ", strings.ToLower(dossier.Label(f.Severity)), doubt, reviews.Label(f.Reviewed)) + ")"
+}
+
+// Novelty says whether a finding is new, and is empty for one that has been reviewed.
+func (f Finding) Novelty() string {
+	switch {
+	case f.New && f.ExpiredReview != nil:
+		return "REABERTO"
+	case f.New && f.FirstSeen != "":
+		return "AGRAVADO"
+	case f.New:
+		return "NOVO"
+	case f.IsOpen():
+		return "Conhecido desde " + f.FirstSeen.Formatted()
+	}
+	return ""
+}
+
+// eachFinding words each of the row's findings, and leaves out repeats.
+func (r *Row) eachFinding(word func(Finding) string) string {
+	worded := make([]string, len(r.Findings))
+	for i, f := range r.Findings {
+		worded[i] = word(f)
+	}
+	return strings.Join(texts.Distinct(worded...), " | ")
+}
+
+func (f Finding) details() string { return texts.Join(" ", f.Text, reviews.Describe(f.Reviewed)) }
+
+// Who names the row's supplier or, if it has none, what the row has instead.
+func (r *Row) Who() string {
+	return texts.Join("  ", cmp.Or(r.CNPJ.Formatted(), r.Input), r.RazaoSocial, r.Name)
+}
+
+// Terms words the row's own day and value.
+func (r *Row) Terms() string { return texts.Join(", ", r.Date.Formatted(), r.Value.Formatted()) }
+
+// Describe names the rows, and is empty if there are none.
+func (a *Alike) Describe() string {
+	if a == nil {
+		return ""
+	}
+	numbers := make([]string, len(a.Rows))
+	for i, row := range a.Rows {
+		numbers[i] = strconv.Itoa(row)
+	}
+	named := "O mesmo vale para a(s) linha(s) " + strings.Join(numbers, ", ")
+	if more := a.Count - len(a.Rows); more > 0 {
+		named += fmt.Sprintf(" e mais %d", more)
+	}
+	return named + "."
+}
+
+// Describe gives the changes after their day, and is empty if there are none.
+func (c *DatedChanges) Describe() string {
+	if c == nil {
+		return ""
+	}
+	return c.On.Formatted() + ": " + DescribeChanges(c.Changes)
 }
 
 // Remarks is the reason, with what else the row has to tell.
-func (r Row) Remarks() string {
+func (r *Row) Remarks() string {
 	remarks := append([]string{r.Reason}, r.notices...)
 	if r.New {
 		remarks = append(remarks, "Nova na lista.")

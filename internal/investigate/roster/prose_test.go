@@ -1,4 +1,4 @@
-package screening
+package roster
 
 import (
 	"strings"
@@ -29,8 +29,8 @@ func TestMinutesAreRunningTextWhereverTheirLinesEnd(t *testing.T) {
 			}
 			var misread []int
 			for width := 30; width <= 130; width++ {
-				in, err := fileInput(t.Context(), Request{File: WriteFile(t, "ata.txt", wrapped(minutes, width))})
-				if err != nil || in.prose == "" {
+				in, err := FromFile(t.Context(), Options{File: WriteFile(t, "ata.txt", wrapped(minutes, width))})
+				if err != nil || in.Prose == "" {
 					misread = append(misread, width)
 				}
 			}
@@ -50,8 +50,8 @@ func TestLinesThatOnlyLookLikeRowsMakeNoList(t *testing.T) {
 		{"Processo", "23000.012345/2026-11", "Fornecedor    CNPJ", "Alfa    " + one + "   ativo", "Beta    " + two + "   ativo"},
 		{"Fornecedor    CNPJ", "Alfa    " + one + "   ativo", "Beta    " + two + "   ativo", "65.678.95/0001-31"},
 	} {
-		in, err := fileInput(t.Context(), Request{File: WriteFile(t, "texto.txt", strings.Join(lines, "\n"))})
-		if err != nil || in.prose == "" {
+		in, err := FromFile(t.Context(), Options{File: WriteFile(t, "texto.txt", strings.Join(lines, "\n"))})
+		if err != nil || in.Prose == "" {
 			t.Errorf("%q gave %+v, %v", lines, in, err)
 		}
 	}
@@ -73,7 +73,7 @@ func TestAListKeepsAllItsRowsWhateverItsNotesSay(t *testing.T) {
 		{"Nome completo da empresa fornecedora, Situação, CNPJ", "Alfa, ativo, " + one, "Beta, sucessora de " + two + ", " + mistyped, "Gama, pendente, ", "Delta, ativo, " + short},
 		{"Comercial Vila Ltda - CNPJ " + two, "Nome;CNPJ", "Alfa;11.222.333/0001-80", "Beta;pendente", "Gama;pendente", "Delta;pendente"},
 	} {
-		in, err := fileInput(t.Context(), Request{File: WriteFile(t, "lista.txt", strings.Join(lines, "\r\n"))})
+		in, err := FromFile(t.Context(), Options{File: WriteFile(t, "lista.txt", strings.Join(lines, "\r\n"))})
 		if err != nil || len(in.Entries) < 4 {
 			t.Errorf("%q gave %+v, %v", lines, in, err)
 		}

@@ -1,4 +1,4 @@
-package screening
+package roster
 
 import (
 	"regexp"
@@ -15,7 +15,11 @@ var (
 		`COD|CODIGO|N|NO|NR|NUM|NUMERO|D[AEO]S?|OU|NOME|RAZAO|SOCIAL|FANTASIA|` +
 		`FORNECEDOR(A|ES)?|EMPRESAS?|CLIENTE|CREDOR|PRESTADOR|NAME|SUPPLIER|VENDOR|COMPANY)( |$))+$`)
 	// noNumberNote matches what a supplier's cell says in place of a number, such as "sem CNPJ".
-	noNumberNote = regexp.MustCompile(`\b(SEM|NAO|PENDENTE|AGUARDANDO|ISENTO|FALTA|EXTERIOR|INVALIDO|BAIXADO|INFORMAR|DEFINIR)\b`)
+	noNumberNote = regexp.MustCompile(`\b(SEM|NAO|PENDENTE|AGUARDANDO|ISENTO|FALTA|EXTERIOR|INVALIDO|BAIXADO|INFORMAR|DEFINIR|` +
+		`DESCONHECID[OA]|ESTRANGEIR[OA]|SIGILOS[OA]|IGNORADO|CONFIRMAR|VERIFICAR|CONSULTAR|VAZIO|NENHUM|NULL|NONE|NAN|UNKNOWN|N ?[ADI]|S ?[NID]|X+)\b`)
+	// headingWord is a part of many headings of the suppliers' column, such as niFornecedor or nr_documento.
+	headingWord = regexp.MustCompile(`CNPJ|CPF|DOC|CODIGO|IDENTIFICA|INSCRICAO|CHAVE|FORNECEDOR|FAVORECIDO|CREDOR|CONTRATAD|EMITENTE|PRESTADOR|BENEFICIARI|VENCEDOR`)
+	legalForm   = regexp.MustCompile(`\b(LTDA|EIRELI|EPP|ME|MEI|S ?A|INC|LLC|GMBH)$`)
 )
 
 func foldedCell(cell sheet.Cell) string { return brazil.Fold(brazil.Shorten(cell.Text, 200)) }
@@ -64,6 +68,9 @@ func findHeader(rows []sheet.Row, index, firstID, secondID int) (header, first i
 			return header, header + 1
 		}
 	}
+	if header := slices.IndexFunc(above, func(row sheet.Row) bool { return wideEnough(row) && headsInOtherWords(rows, row, index) }); header >= 0 {
+		return header, header + 1
+	}
 	// There is no header, so only the titles are skipped.
 	for wideTable && first < len(above) && len(above[first].Cells) == 1 {
 		first++
@@ -85,4 +92,59 @@ func resemblesHeader(row sheet.Row, index int, above []sheet.Row) bool {
 		return other.Number < row.Number && filled(other) >= filled(row)
 	})
 	return opensTable && slices.ContainsFunc(row.Cells, isHeading)
+}
+
+// headsInOtherWords reports whether a row is a header by its form alone: it opens the table, fills its
+// columns with short labels that no other row has, and has nothing that a supplier's row would.
+func headsInOtherWords(rows []sheet.Row, header sheet.Row, index int) bool {
+	label := foldedCell(header.Cell(index))
+	if label == "" || noNumberNote.MatchString(label) || slices.ContainsFunc(header.Cells, looksLikeData) {
+		return false
+	}
+	// Alone in its row, a name cannot be told from a heading of several words.
+	if filled(header) == 1 && strings.Contains(label, " ") && !headingWord.MatchString(label) {
+		return false
+	}
+	for _, row := range rows[:min(len(rows), 2*headerRows)] {
+		repeats := row.Number > header.Number && repeatsPartOf(row, header)
+		if repeats || (row.Number < header.Number && filled(row) >= filled(header)) {
+			return false
+		}
+	}
+	return 2*filled(header) >= width(rows[:min(len(rows), 2*headerRows)])
+}
+
+// looksLikeData holds for a number, a date, a long text or a company's name.
+func looksLikeData(cell sheet.Cell) bool {
+	const longestHeading = 60
+	text := foldedCell(cell)
+	digits := len(brazil.Digits(text))
+	return (digits > 0 && !hasWord(cell)) || digits > len("2026") || len(text) > longestHeading || legalForm.MatchString(text)
+}
+
+// repeatsPartOf holds for a row that has some of a header's cells in their places. One that has them all is that header again.
+func repeatsPartOf(row, header sheet.Row) bool {
+	same := 0
+	for index, cell := range header.Cells {
+		if !cell.Blank() && cell.Text == row.Cell(index).Text {
+			same++
+		}
+	}
+	return same > 0 && same < filled(header)
+}
+
+// isSureHeader reports whether the first of the rows can be no supplier's: it has
+// a heading's word over the numbers, or a word over another column of numbers or dates.
+func isSureHeader(rows []sheet.Row, index int) bool {
+	header := rows[0]
+	if isHeading(header.Cell(index)) || (filled(header) > 1 && headingWord.MatchString(foldedCell(header.Cell(index)))) {
+		return true
+	}
+	for other, cell := range header.Cells {
+		below := rows[1].Cell(other)
+		if other != index && hasWord(cell) && !hasWord(below) && brazil.Digits(below.Text) != "" {
+			return true
+		}
+	}
+	return false
 }

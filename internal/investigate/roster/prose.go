@@ -1,8 +1,7 @@
-package screening
+package roster
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -15,15 +14,12 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/bidders"
 )
 
-// maxInProse is the most companies that running text may name. A longer list belongs in a column.
-const maxInProse = 1000
-
 // plainText returns the text of a file that may be running text, and nothing for any other.
 // tables are the file as a list, and are empty if it cannot be read as one.
-func plainText(request Request, content []byte, tables []sheet.Table) string {
-	mayBeProse := request.File == textfile.Stdin || slices.Contains([]string{".txt", ".md"}, sheet.Extension(request.File))
+func plainText(options Options, content []byte, tables []sheet.Table) string {
+	mayBeProse := options.File == textfile.Stdin || slices.Contains([]string{".txt", ".md"}, sheet.Extension(options.File))
 	isWorkbook := len(tables) > 0 && tables[0].Name != ""
-	if !mayBeProse || isWorkbook || request.Column != "" || len(content) > bidders.MaxTextBytes {
+	if !mayBeProse || isWorkbook || options.Column+options.DateColumn+options.ValueColumn != "" || len(content) > bidders.MaxTextBytes {
 		return ""
 	}
 	return string(textfile.Decode(content))
@@ -46,8 +42,8 @@ func isList(table sheet.Table, text string, numbers int) bool {
 	}
 	firstLineWraps := len(wrapped) > 0 && wrapped[0][0] < strings.Index(text, "\n")
 	startsWithHeading := hasHeading(table.Rows, 1) && !firstLineWraps
-	// A list's notes can look like clauses too, so these two signs outweigh those below.
-	if startsWithHeading || fullestColumn(table.Rows) >= max(numbers, 2) {
+	// A list's notes can look like clauses too, so these signs outweigh those below.
+	if startsWithHeading || fullestColumn(table.Rows) >= max(numbers, 2) || isGrid(table) {
 		return true
 	}
 	hasClauses := table.ByCommas && len(clause.FindAllStringIndex(text, numbers)) == numbers
@@ -55,6 +51,15 @@ func isList(table sheet.Table, text string, numbers int) bool {
 		return false
 	}
 	return hasHeading(table.Rows, headingRows) || hasRowsOfAList(table, numbers)
+}
+
+// isGrid holds for an export, whose rows all have the same three or more cells. The commas of running text do not count.
+func isGrid(table sheet.Table) bool {
+	const least = 3
+	if table.ByCommas || len(table.Rows) < 2 || len(table.Rows[0].Cells) < least {
+		return false
+	}
+	return !slices.ContainsFunc(table.Rows, func(row sheet.Row) bool { return len(row.Cells) != len(table.Rows[0].Cells) })
 }
 
 // hasRowsOfAList reports whether a table with no heading has its CNPJs as a list does.
@@ -128,7 +133,7 @@ func isBareNumber(text string) bool {
 func countCNPJCells(row sheet.Row) (bare, labelled int) {
 	for _, cell := range row.Cells {
 		switch {
-		case newEntry(0, cell.Text).CNPJ == "" && !cnpjShaped(cell.Text):
+		case readNumber(cell.Text).CNPJ == "" && !cnpjShaped(cell.Text):
 		case len(brazil.Squeeze(cell.Text)) <= len("00000000000000"):
 			bare++
 		default:
@@ -162,18 +167,20 @@ var endsAsLabel = regexp.MustCompile(`(?i)(:|\bn\.?[º°o]?\.?|\bsob( o)?|\bno C
 
 // missesAll reports whether a list has no company although its text names some, as when spaces align a table.
 // A list whose own numbers are mistyped, and no fewer than those, is still a list.
-func (in *input) missesAll(numbers pasted.Numbers) bool {
-	if len(numbers) == 0 || slices.ContainsFunc(in.Entries, func(e entry) bool { return e.CNPJ != "" }) {
+func (r *Roster) missesAll(numbers pasted.Numbers) bool {
+	hasColumns := len(numbers) > 0 && width(r.Rows) > 1
+	isListed := func(e Entry) bool { return e.CNPJ != "" && (hasColumns || !e.amongText) }
+	if len(numbers) == 0 || slices.ContainsFunc(r.Entries, isListed) {
 		return false
 	}
-	mistyped := filter(in.Entries, func(e entry) bool { return isBareNumber(e.Input) })
+	mistyped := filter(r.Entries, func(e Entry) bool { return isBareNumber(e.Input) })
 	return len(numbers.CNPJs()) > len(mistyped)
 }
 
 // warnOfUnlisted warns of the CNPJs that a list's text has outside its column, such as in a sentence.
-func (in *input) warnOfUnlisted(numbers pasted.Numbers) {
+func (r *Roster) warnOfUnlisted(numbers pasted.Numbers) {
 	listed := map[string]bool{}
-	for _, e := range in.Entries {
+	for _, e := range r.Entries {
 		listed[string(e.CNPJ)] = true
 		listed[e.Input] = true
 		for _, written := range pasted.Read(e.Input).Unreadable() {
@@ -183,37 +190,27 @@ func (in *input) warnOfUnlisted(numbers pasted.Numbers) {
 	unlisted := filter(numbers, func(number pasted.Number) bool { return !listed[cmp.Or(string(number.CNPJ), number.Text)] })
 	if len(unlisted) > 0 {
 		example := cmp.Or(unlisted[0].CNPJ.Formatted(), unlisted[0].Text)
-		in.Warn(fmt.Sprintf("O arquivo foi lido como lista, e cita %d CNPJ(s) fora dela, como %s, que não foram verificados.", len(unlisted), example))
+		r.Warn(fmt.Sprintf("O arquivo foi lido como lista, e cita %d CNPJ(s) fora dela, como %s, que não foram verificados.", len(unlisted), example))
 	}
 }
 
-// readProse gives a job a row for each company and each mistyped number in its text, and the buyer that the text names.
-func (s *Service) readProse(ctx context.Context, j *job) error {
-	reading, err := bidders.Read(ctx, j.Input.prose, bidders.Options{Lookup: s.KeptLookup, Buyer: j.Terms.Buyer, Most: maxInProse})
+// FromNumbers returns a roster with a row for each company and each mistyped number of a running text.
+func FromNumbers(numbers pasted.Numbers) (*Roster, error) {
+	var cells []string
+	for _, number := range numbers {
+		cells = append(cells, cmp.Or(number.CNPJ.Formatted(), number.Text))
+	}
+	r, err := FromList(cells)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var numbers []string
-	for _, number := range reading.Numbers {
-		numbers = append(numbers, cmp.Or(number.CNPJ.Formatted(), number.Text))
-	}
-	digest := j.Input.SHA256
-	j.Input, err = listInput(numbers)
-	if err != nil {
-		return err
-	}
-	j.Input.SHA256, j.Input.Pasted = digest, true
-	// Such a number is reported in every tool, although a list's row would get its leading zeros back.
-	for i, number := range reading.Numbers {
-		if e := &j.Input.Entries[i]; number.CNPJ == "" && e.CNPJ != "" {
-			e.Problem = "Faltam dígitos. Se são só os zeros à esquerda, é " + e.CNPJ.Formatted() + "; compare com o documento original."
+	r.Pasted = true
+	// Such a number is reported in every tool, although a list's row would get its leading zeros mended.
+	for i, number := range numbers {
+		if e := &r.Entries[i]; number.CNPJ == "" && e.CNPJ != "" {
+			e.Problem = "Faltam ou sobram dígitos. Se são só os zeros à esquerda, é " + e.CNPJ.Formatted() + "; compare com o documento original."
 			e.CNPJ, e.Repaired = "", false
 		}
 	}
-	if j.Request.File != "" {
-		j.Input.Warn("O arquivo foi lido como texto corrido, e não como lista: quem aparece nele sem CNPJ não foi verificado, nem contado.")
-	}
-	j.Input.Warn(reading.Warnings...)
-	j.Terms.Buyer = reading.Buyer.CNPJ
-	return nil
+	return r, nil
 }
