@@ -171,14 +171,16 @@ func (c contents) checkWhole(dir string, missing, broken []string, byDate map[br
 // stamp is the extraction date in a member's name: the year's last digit, the month and the day.
 var stamp = regexp.MustCompile(`\.D(\d)(\d{4})(?:\.|$)`)
 
-// stampOf returns the date in a member's name, in the latest year up to now that ends in its digit.
+// stampOf returns the date in a member's name, in the latest year up to next month's that ends in its digit.
 func stampOf(memberName string, now time.Time) brazil.Date {
 	match := stamp.FindStringSubmatch(memberName)
 	if match == nil {
 		return ""
 	}
+	// A clock that is a little behind at the turn of the year must not make a release ten years old.
+	latest := now.AddDate(0, 1, 0).Year()
 	lastDigit := int(match[1][0] - '0')
-	year := now.Year() - (now.Year()-lastDigit)%10
+	year := latest - (latest-lastDigit)%10
 	return brazil.ParseDate(fmt.Sprint(year, match[2]))
 }
 

@@ -24,6 +24,7 @@ func TestAStampIsReadInTheLatestYearThatFits(t *testing.T) {
 	} {
 		WantEqual(t, stampOf(member, now), want)
 	}
+	WantEqual(t, stampOf("K.D70101.CSV", time.Date(2026, 12, 31, 23, 0, 0, 0, time.UTC)), "2027-01-01")
 }
 
 func TestOpenNamesAllThatIsWrong(t *testing.T) {
