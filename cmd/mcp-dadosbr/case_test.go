@@ -88,7 +88,8 @@ func TestASessionOfAnOlderReleaseKeepsTheDossierThatCameBeforeIt(t *testing.T) {
 	id := c.Data("sequentialthinking", thought(1, "Contratar "+string(numbered(1))+"?", final)).At("sessionId")
 	c.Close()
 	w.sql(`UPDATE evidence SET stored_at = stored_at - 5 * 3600 * 1000; DELETE FROM citations; PRAGMA user_version = 7;
-		ALTER TABLE sessions DROP COLUMN settled; ALTER TABLE sessions DROP COLUMN left_behind; ALTER TABLE sessions DROP COLUMN inherits_until`)
+		ALTER TABLE sessions DROP COLUMN settled; ALTER TABLE sessions DROP COLUMN left_behind; ALTER TABLE sessions DROP COLUMN inherits_until;
+		DROP TABLE raised_flags; DROP TABLE reviews; ALTER TABLE screenings DROP COLUMN seen`)
 	w.vet(string(numbered(1)), "--contract-value", "8000000.00")
 	for range 2 {
 		page := w.sessionReport(id).Text()

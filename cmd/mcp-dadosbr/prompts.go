@@ -92,8 +92,9 @@ func (o offer) prompts() (prompts []mcpserver.ServerPrompt) {
 		prompts = append(prompts, prompt("monthly_screening", "Screen a list of suppliers again.",
 			"Faça a triagem mensal dos fornecedores abaixo. "+
 				cmp.Or(o.when("cnpj_screen", "Chame cnpj_screen, sempre com o mesmo nome em list, e siga nextCursor até o fim."), "Chame cnpj_intelligence para cada um.")+
-				" Dê conta de todos: o que mudou, os que pedem atenção, os que não puderam ser verificados e quantos ficaram sem alerta.",
-			mcp.PromptArgument{Name: "suppliers", Description: "The suppliers' CNPJs, or the path of their spreadsheet.", Required: true},
+				" Dê conta de todos: primeiro o que é novo ou mudou, depois os alertas conhecidos, os que não puderam ser verificados e quantos ficaram sem alerta."+
+				o.when("flag_review", " Se eu decidir sobre um alerta, registre com flag_review."),
+			mcp.PromptArgument{Name: "suppliers", Description: "The suppliers' CNPJs, or the path of their spreadsheet or invoices.", Required: true},
 			mcp.PromptArgument{Name: "list", Description: "The list's name, under which it is compared with last time."}))
 	}
 	return prompts

@@ -113,6 +113,39 @@ func BenchmarkScreening(b *testing.B) {
 	}
 }
 
+// invoices returns a folder with an NF-e from each of the workbook's first suppliers, on the days of the last year in turn.
+func (s *screeningBench) invoices(size int) string {
+	folder := s.b.TempDir()
+	for i, row := range s.rows[1 : size+1] {
+		invoice := Sale{Number: i, Issuer: brazil.Squeeze(fmt.Sprint(row[2])), Name: fmt.Sprint(row[1]), Day: today().AddDays(-i % 365), Value: "1500.00"}
+		WantEqual(s.b, os.WriteFile(filepath.Join(folder, invoice.Key()+".xml"), []byte(invoice.Goods()), 0o600), nil)
+	}
+	return folder
+}
+
+// BenchmarkInvoices screens 10,000 rows, 10,000 invoices and 100,000 invoices in turn, five times each
+// and each time as a new list, and gives the medians and the highest peak. Use -benchtime 1x.
+func BenchmarkInvoices(b *testing.B) {
+	bench := newScreeningBench(b)
+	w := bench.installWithEveryList()
+	inputs := []string{bench.workbook(10_000), bench.invoices(10_000), bench.invoices(100_000)}
+	for b.Loop() {
+		times, highest := make([][]time.Duration, len(inputs)), 0.0
+		for round := range 5 {
+			for i, input := range inputs {
+				list := fmt.Sprint("round ", round)
+				took, peak := timeScreening(b, w, input, "--list", list)
+				times[i], highest = append(times[i], took), max(highest, peak)
+				w.json(0, "screenings", "delete", list)
+			}
+		}
+		for i, name := range []string{"10000-rows-s", "10000-invoices-s", "100000-invoices-s"} {
+			b.ReportMetric(median(times[i]).Seconds(), name)
+		}
+		b.ReportMetric(highest, "peak-MiB")
+	}
+}
+
 // BenchmarkBesideBaseline screens 10,000 rows with this binary and with another in turn, seven
 // times each, and gives the medians. Use -benchtime 1x.
 func BenchmarkBesideBaseline(b *testing.B) {

@@ -138,7 +138,7 @@ func TestNoSupplierIsTakenForTheHeader(t *testing.T) {
 		"Fornecedor;CNPJ/Oficina;/Acme Inc;Exterior - sem CNPJ/Padaria;#":  `["invalid","invalid","screened"]`,
 		"Fornecedor;CNPJ/Oficina;aguardando CNPJ/Padaria;#":                `["invalid","screened"]`,
 		"#/CNPJ pendente/" + zeroLed:                                       `["screened","invalid","screened"]`,
-		"Parceiro;Identificação;Bloqueado/Acme;nd;S/Beta;nd;N/Padaria;#;N": `["invalid","invalid","invalid","screened"]`,
+		"Parceiro;Identificação;Bloqueado/Acme;nd;S/Beta;nd;N/Padaria;#;N": `["invalid","invalid","screened"]`,
 		"Acme;a informar;Fornecedor/Padaria;#;Fornecedor":                  `["invalid","screened"]`,
 		"Empresa Alfa;isento/Padaria;#":                                    `["invalid","screened"]`,
 		"#, " + zeroLed + ",/" + exponentLike:                              `["screened","screened","screened"]`,
@@ -206,17 +206,17 @@ func TestTheOutputKeepsTheUsersColumns(t *testing.T) {
 	w.screen(input, "--out", filepath.Join(dir, "saida.csv"))
 	WantText(t, string(Must(os.ReadFile(filepath.Join(dir, "saida.csv")))(t)), "\uFEFFCNPJ;'=Obs;Código;Desde;Valor;Resultado da triagem;",
 		`"=""00456789000190""";"'=HYPERLINK(""http://x"")";"=""007""";09/12/2025;1234,5;Com alerta;Empresa não ativa (alta);`,
-		"\r\n\"=\"\"11222333000E10\"\"\";'@Ação;;;;Sem alerta;", "529.982.247-25;' -cmd;;;;CNPJ INVÁLIDO")
+		"\r\n\"=\"\"11222333000E10\"\"\";'@Ação;;;;Sem alerta;", "529.982.247-25;' -cmd;;;;Pessoa física NÃO VERIFICADA")
 
 	out := filepath.Join(dir, "saida.xlsx")
 	w.screen(input, "--out", out)
 	book := Must(excelize.OpenFile(out))(t)
-	WantEqual(t, book.GetSheetList(), []string{"Fornecedores", "Resumo"})
+	WantEqual(t, book.GetSheetList(), []string{"Fornecedores", "Resumo", "Revisão"})
 	WantEqual(t, Must(book.GetRows("Fornecedores"))(t)[1][:6], []string{zeroLed, `=HYPERLINK("http://x")`, "007", "09/12/2025", "1,234.50", "Com alerta"})
 	WantEqual(t, Must(book.GetCellFormula("Fornecedores", "B2"))(t), "")
 	WantEqual(t, Must(book.GetPanes("Fornecedores"))(t).YSplit, 1)
 	WantEqual(t, Must(book.GetStyle(Must(book.GetCellStyle("Fornecedores", "F2"))(t)))(t).Fill.Color, []string{"FFC7CE"})
-	WantText(t, JSON(book.GetDefinedName())+JSON(Must(book.GetRows("Resumo"))(t)), "$A$1:$P$4", `["Inválidas","1"]`, "incompleta")
+	WantText(t, JSON(book.GetDefinedName())+JSON(Must(book.GetRows("Resumo"))(t)), "$A$1:$V$4", `["Inválidas","1"]`, "incompleta")
 
 	// An output can be screened in its turn, and gets our columns once.
 	w.screen(out, "--out", filepath.Join(dir, "outra.csv")).Want(t, "counts.screened", 2, "counts.invalid", 1)

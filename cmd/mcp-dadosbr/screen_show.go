@@ -60,7 +60,7 @@ func showScreening(page *terminal.Page, report screening.Report) {
 // showScreenedRow spells out a finding while it is news, and afterwards only names it.
 func showScreenedRow(page *terminal.Page, row *screening.Row, urgency screening.Urgency) {
 	outcome, tone := row.Outcome()
-	page.Colored(toneColors[tone], "%s", texts.Join("  ", fmt.Sprint("Linha ", row.Row), row.Who(), "["+outcome+"]"))
+	page.Colored(toneColors[tone], "Linha %d: %s [%s]", row.Row, row.Who(), outcome)
 	var file string
 	if row.InvoiceKey != "" && row.CNPJ != "" {
 		file = row.Input
@@ -71,7 +71,7 @@ func showScreenedRow(page *terminal.Page, row *screening.Row, urgency screening.
 		if f.New || (f.IsOpen() && urgency == screening.HadNewsToday) {
 			details = f.Text
 		}
-		page.Field("Alerta", texts.Join(": ", f.Novelty(), f.Title())+"  "+f.ID, details, reviews.Describe(f.Reviewed))
+		page.Field("Alerta", texts.Join(": ", f.Novelty(), f.Title())+" "+f.ID, details, reviews.Describe(f.Reviewed))
 	}
 	page.Field("Mudanças", strings.Split(screening.DescribeChanges(row.Changes), " | ")...)
 	if urgency == screening.HadNewsToday {
@@ -90,7 +90,7 @@ func showGroups(page *terminal.Page, report screening.Report) {
 	for i := range report.Rows {
 		if row := &report.Rows[i]; row.Group > 0 && !listed[row.CNPJ] {
 			listed[row.CNPJ] = true
-			members[row.Group-1] = append(members[row.Group-1], fmt.Sprintf("Linha %d  %s (%s)", row.Row, row.Who(), row.Shared()))
+			members[row.Group-1] = append(members[row.Group-1], fmt.Sprintf("Linha %d: %s (%s)", row.Row, row.Who(), row.Shared()))
 		}
 	}
 	page.Heading("Grupos por sócio em comum, o que sozinho não é irregular")

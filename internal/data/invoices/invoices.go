@@ -136,8 +136,6 @@ func (all *index) judged(invoice Item, before []Item) Item {
 		invoice.Kind, invoice.Reason = Test, "É do ambiente de testes (homologação), e não tem valor fiscal."
 	case effect == cancelled:
 		invoice.Kind, invoice.Reason = Cancelled, "A nota foi cancelada ou substituída."
-	case effect == cancelAsked:
-		invoice.Kind, invoice.Reason = Cancelled, "Há um evento de cancelamento, salvo sem a resposta do fisco; confira pela chave."
 	case repeated && sameSale(invoice, before[first]):
 		invoice.Kind, invoice.RepeatOf = Repeated, first
 	case repeated:
@@ -151,9 +149,13 @@ func (all *index) judged(invoice Item, before []Item) Item {
 	if !repeated && invoice.key != "" {
 		all.firsts[invoice.key] = len(before)
 	}
-	if effect == denied {
+	switch {
+	// The request may have been refused, so the supplier is still vetted.
+	case effect == cancelAsked:
+		invoice.Doubt = texts.Join(" ", invoice.Doubt, "Há um pedido de cancelamento, salvo sem a resposta do fisco; confira pela chave.")
+	case effect == denied:
 		invoice.Doubt = texts.Join(" ", invoice.Doubt, "O fisco denegou o uso desta nota.")
-	} else if effect != authorised && invoice.needsProtocol {
+	case effect != authorised && invoice.needsProtocol:
 		invoice.Doubt = texts.Join(" ", invoice.Doubt, "O arquivo não traz a autorização do fisco; confira pela chave.")
 	}
 	return invoice
@@ -190,12 +192,12 @@ func (all *index) otherFile(f *file) (kind Kind, reason string) {
 func (all *index) eventFile(events []event) (kind Kind, reason string) {
 	cancels := slices.ContainsFunc(events, func(e event) bool { return e.effect >= cancelAsked })
 	// Such an invoice was issued and still stands, so its issuer would go unchecked unseen.
-	lacksInvoice := slices.ContainsFunc(events, func(e event) bool { return !all.read[e.key] && all.effects[e.key] < cancelAsked })
+	lacksInvoice := slices.ContainsFunc(events, func(e event) bool { return !all.read[e.key] && all.effects[e.key] != cancelled })
 	switch {
 	case lacksInvoice:
 		return Unread, "É um evento ou protocolo de uma nota cujo XML não está aqui."
 	case cancels:
-		return Event, "É o cancelamento de uma nota."
+		return Event, "É o cancelamento de uma nota, ou o pedido dele."
 	}
 	return Event, "É um evento ou protocolo que não cancela a nota."
 }

@@ -176,7 +176,7 @@ func (f Finding) details() string { return texts.Join(" ", f.Text, reviews.Descr
 
 // Who names the row's supplier or, if it has none, what the row has instead.
 func (r *Row) Who() string {
-	return texts.Join("  ", cmp.Or(r.CNPJ.Formatted(), r.Input), r.RazaoSocial, r.Name)
+	return texts.Join(" ", cmp.Or(r.CNPJ.Formatted(), r.Input), r.RazaoSocial, r.Name)
 }
 
 // Terms words the row's own day and value.
