@@ -33,4 +33,6 @@ type Reviewed struct {
 	Review *Review `json:"review,omitempty"`
 	// ExpiredReview is the last one, when its time has run out and the flag is open again.
 	ExpiredReview *Review `json:"expiredReview,omitempty"`
+	// OutgrownReview is the last one, when it was made of a less serious flag than this now is, as for another buyer.
+	OutgrownReview *Review `json:"outgrownReview,omitempty"`
 }

@@ -60,8 +60,22 @@ func TestABadReviewIsRefused(t *testing.T) {
 		WantText(t, c.Call("flag_review", arguments).Want(t, "ok", false).At("error").String(), says)
 	}
 	w.json(0, "review", "list").Want(t, "data.reviews", "[]")
-	w.json(0, "review", id, "--decision", "false_match", "--note", "O CPF é 529.982.247-25")
-	WantNoText(t, w.stored(), "529.982.247-25")
+	w.json(0, "review", id, "--decision", "false_match", "--note", "O CPF é 529.982.247-25, na nota "+Sale{Issuer: "52998224725", Day: "2024-01-01"}.Key())
+	WantNoText(t, w.stored(), "529.982.247-25", "52998224725")
+}
+
+func TestAReviewDoesNotCoverAFlagThatHasGrownMoreSerious(t *testing.T) {
+	t.Parallel()
+	w := invoicesWorld(t)
+	march, june := csvOf(t, "Chave", bakerysInvoice(1, "2021-03-01").Key()), csvOf(t, "Chave", bakerysInvoice(2, "2021-06-01").Key())
+	review := []string{"review", w.screen(march).At("rows.0.findings.0.id").String(), "--decision", "false_match", "--note", "É de antes da sanção"}
+	w.json(0, review...)
+	w.screen(march).Want(t, "alerts.reviewed", 1)
+	for _, list := range []string{"lista", "outra"} {
+		w.screen(june, "--list", list).Want(t, "alerts.new", 1, "rows.0.findings.0.review", "", "rows.0.findings.0.outgrownReview.decision", "false_match")
+	}
+	w.json(0, review...).Want(t, "data.severity", "high", "data.history.#", 1)
+	w.screen(june).Want(t, "alerts.reviewed", 1)
 }
 
 func TestReviewsAreTheUsersOwnOnEveryReplica(t *testing.T) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,7 +46,7 @@ func TestAPersonsRowIsCalledThatAndMatchedByName(t *testing.T) {
 	w := screeningWorld(t)
 	w.Publish("ceis", Sanctions("ceis", Sanction{Document: "52998224725", Name: "ANA INVENTADA LIMA", Category: unfit, Start: "01/01/2020"}))
 	file := csvOf(t, "CPF/CNPJ;Nome", "#;Padaria Exemplo", "***.982.247-**;Ana Inventada Lima - ME", "000.000.001-91;Bruno Fictício",
-		"***.982.247-**;Carla Outra Pessoa", "529.982.247-25;Ana", "529.***.***-25;Ana Inventada Lima")
+		"***.982.247-**;Carla Outra Pessoa", "529.982.247-25;Ana I. Lima", "529.***.***-25;Ana Inventada Lima")
 	report := w.screen(file).Want(t, "people", 5, "counts.invalid", 5, "complete", false,
 		"rows.*.kind", `[null,"person","person","person","person","person"]`, "rows.*.flags.#", "[0,1,0,0,0,0]",
 		"rows.1.findings.0.certainty", "probable", "rows.*.partial", "[null,null,null,null,true,true]", "rows.4.gaps.0.code", "missing_data")
@@ -58,6 +59,13 @@ func TestAPersonsRowIsCalledThatAndMatchedByName(t *testing.T) {
 
 	w.Route(MTE, Reply(403, "<html>"))
 	WantText(t, w.with("DADOSBR_HOME="+t.TempDir()).text(0, "screen", file), "BRUNO FICTÍCIO [Pessoa física NÃO VERIFICADA]")
+}
+
+func TestPeopleInAColumnOfTheirOwn(t *testing.T) {
+	t.Parallel()
+	screeningWorld(t).screen(csvOf(t, "Fornecedor;CNPJ;CPF", "Padaria Exemplo;#;-", "Ana Inventada;;529.982.247-25", "Bruno Fictício;-;111.444.777-35",
+		"Nossa Matriz Ltda;00.000.000/0000-00;390.533.447-05",
+	)).Want(t, "layout.cpfColumn", "C", "people", 3, "rows.*.partial", "[null,null,null,true]")
 }
 
 func TestACompanyListedUnderItsOwnersNameIsNoMismatch(t *testing.T) {
@@ -83,7 +91,7 @@ func TestATotalIsNoSupplier(t *testing.T) {
 			"complete", true, "rows.*.row", "[2,4]", "counts.invalid", 0, "setAside.*.kind", `["total"]`, "setAside.0.row", 5)
 		WantText(t, contentOf(t, out), ";4\r\n", ";Linha de total;", ";5\r\n")
 	}
-	w.screen(csvOf(t, "CNPJ;Fornecedor;Valor", "#;Padaria;100,00", ";Total Distribuidora Ltda;5,00")).Want(t, "complete", false, "counts.invalid", 1)
+	w.screen(csvOf(t, "CNPJ;Fornecedor;Valor", "#;Padaria;100,00", "1234567;Total;7,00", ";Total Distribuidora Ltda;5,00")).Want(t, "counts.invalid", 2)
 }
 
 func TestEachRowIsJudgedOnItsOwnDayAndValue(t *testing.T) {
@@ -106,4 +114,12 @@ func TestEachRowIsJudgedOnItsOwnDayAndValue(t *testing.T) {
 	WantText(t, w.text(2, "screen", file, "--date-column", "Emissão"), "no date column")
 	WantText(t, w.text(2, "screen", file, "--date-column", "D"), "has no dates")
 	w.connect().Call("cnpj_screen", Args{"cnpjs": Bakery, "date_column": "C"}).Want(t, "code", "invalid_input")
+}
+
+func TestAMistypedDayHidesNoSanction(t *testing.T) {
+	t.Parallel()
+	w := screeningWorld(t)
+	w.Publish("ceis", Sanctions("ceis", Sanction{Document: Bakery, Category: unfit, Start: "15/11/2021", End: "15/11/2061"}))
+	w.screen(csvOf(t, "CNPJ;Data", "#;01/12/2021", "#;20/11/2062", "#;12/13/2021", "#;01/11/2021 a 30/11/2021"), "--date-column", "B").Want(t,
+		"rows.*.flags", JSON(slices.Repeat([][]string{{"debarred"}}, 4)), "rows.*.partial", "[null,true,true,true]")
 }

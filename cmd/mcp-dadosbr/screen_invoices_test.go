@@ -57,6 +57,7 @@ func TestInvoicesThatAreAllSetAsideAreNotClean(t *testing.T) {
 	w.screen(WriteFile(t, "nota.xml", test.Goods())).Want(t, "complete", false, "headline", "Nenhum fornecedor foi verificado.")
 	WantText(t, w.text(2, "screen", WriteFolder(t, "notas", "a.pdf", "%PDF")), "none of its 1 file(s)")
 	WantText(t, w.text(2, "screen", WriteFile(t, "nota.xml", test.Goods()), "--date", "2021-01-01"), "each has its own date")
+	WantText(t, w.text(2, "screen", WriteFile(t, "nota.xml", test.Goods()), "--contract-value", "9000000"), "its own date and value")
 }
 
 func TestAnAccessKeyAccusesOnlyForItsWholeMonth(t *testing.T) {
@@ -67,4 +68,24 @@ func TestAnAccessKeyAccusesOnlyForItsWholeMonth(t *testing.T) {
 	)).Want(t, "rows.*.status", `["screened","screened","screened","duplicate","invalid"]`, "rows.*.date", `["2021-06","2021-03","2024-01","2021-06",null]`,
 		"rows.0.findings.*.severity", `["high"]`, "rows.1.findings.*.severity", `["medium"]`, "rows.1.findings.0.certainty", "probable", "rows.2.flags", "[]")
 	WantText(t, report.At("rows.1.findings.0.text").String(), "parte do mês")
+}
+
+func TestEverySanctionInAKeysMonthCounts(t *testing.T) {
+	t.Parallel()
+	w := screeningWorld(t)
+	var sanctions []Sanction
+	for _, period := range [][2]string{{"01/01/2019", "03/03/2019"}, {"28/03/2019", "10/04/2019"}, {"11/04/2019", "30/04/2019"}, {"02/05/2022", "30/05/2022"}} {
+		sanctions = append(sanctions, Sanction{Document: Bakery, Category: unfit, Start: period[0], End: period[1]})
+	}
+	w.Publish("ceis", Sanctions("ceis", sanctions...))
+	report := w.screen(csvOf(t, "Chave", bakerysInvoice(1, "2019-03-01").Key(), bakerysInvoice(2, "2019-04-01").Key(), bakerysInvoice(3, "2022-05-01").Key())).Want(t,
+		"rows.*.findings.0.rule", `["debarred","debarred","debarred"]`, "rows.*.findings.0.severity", `["medium","high","medium"]`)
+	WantText(t, w.connect().Request("resources/read", Args{"uri": "evidence://" + report.At("rows.0.evidence").String()}).String(), "parte do mês")
+}
+
+func TestARepeatedKeyOnAnotherDayIsNoDuplicate(t *testing.T) {
+	t.Parallel()
+	key := bakerysInvoice(1, "2021-03-01").Key()
+	invoicesWorld(t).screen(csvOf(t, "Chave;Pago em", key+";01/03/2021", key+";20/04/2021", key+";20/04/2021", key+";?"), "--date-column", "B").Want(t,
+		"rows.*.status", `["screened","screened","duplicate","screened"]`, "rows.1.flags", `["debarred"]`)
 }

@@ -65,14 +65,14 @@ func TestANewMonthsFileNamesTheListBeforeIt(t *testing.T) {
 		}
 		return WriteFile(t, name, workbook(t, nil, rows...))
 	}
-	w.screen(named("fornecedores-2026-11.xlsx", Bakery, zeroLed)).Want(t, "similarList", "")
+	w.screen(named("fornecedores-2026-11.xlsx", Bakery, zeroLed, exponentLike)).Want(t, "similarList", "")
 	december := named("fornecedores-2026-12.xlsx", Bakery)
 	WantText(t, w.screen(december).Want(t, "similarList", "fornecedores-2026-11").At("warnings").String(), `--list \"fornecedores-2026-11\"`)
-	w.screen(december, "--list", "fornecedores-2026-11").Want(t, "similarList", "", "leftCount", 1)
+	w.screen(december, "--list", "fornecedores-2026-11").Want(t, "similarList", "", "leftCount", 2)
 
 	w.screen(named("Fornecedores janeiro (2).xlsx", numbered(1))).Want(t, "similarList", "fornecedores-2026-11")
-	w.screen(named("exportacao.xlsx", zeroLed, Bakery)).Want(t, "similarList", "fornecedores-2026-11")
-	w.screen(named("clientes.xlsx", exponentLike)).Want(t, "similarList", "")
+	w.screen(named("exportacao.xlsx", zeroLed, Bakery, numbered(1))).Want(t, "similarList", "fornecedores-2026-11")
+	w.screen(named("clientes.xlsx", Bakery)).Want(t, "similarList", "")
 }
 
 func TestASupplierThatLeftIsMentioned(t *testing.T) {
@@ -105,4 +105,18 @@ func TestTheToolAskedTwiceInADay(t *testing.T) {
 	whole := w.vet(string(numbered(1))).At("flags.0.text").String()
 	WantEqual(t, len(whole) > 500, true)
 	again.Want(t, "rows.0.findings.0.text", whole)
+}
+
+func TestACPFInAListsNameIsMasked(t *testing.T) {
+	t.Parallel()
+	w := screeningWorld(t)
+	farmer := Sale{Number: 1, Issuer: "52998224725", Name: "CARLA PRODUTORA RURAL", Day: "2024-01-10", Value: "80.00"}
+	said := w.screen(WriteFile(t, farmer.Key()+"-nfe.xml", farmer.Goods())).String()
+	w.screen(listOf(t, Bakery), "--list", "cliente 529.982.247-25")
+	said += w.screen(listOf(t, zeroLed), "--list", "cliente 529.982.247-25").Want(t, "list", "cliente ***982247**", "leftCount", 1).String()
+	WantNoText(t, said+w.stored(), farmer.Issuer, "529.982.247-25")
+	w.json(0, "screenings", "delete", "cliente 529.982.247-25").Want(t, "data.lists.#", 1)
+
+	w.sql("INSERT INTO screenings VALUES ('local', '52998224725', 3, 1, '{}', '{}')")
+	w.screen(listOf(t, Bakery), "--list", farmer.Issuer).Want(t, "list", farmer.Issuer)
 }

@@ -20,6 +20,7 @@ var (
 		screening.NotFullyChecked:  "Linhas não verificadas por inteiro",
 		screening.HasRemarks:       "Linhas com aviso",
 		screening.HasReviewedFlags: "Alertas revisados",
+		screening.IsPerson:         "Pessoas físicas, procuradas nas listas por estes nomes",
 	}
 	toneColors = map[sheet.Tone]terminal.Color{sheet.Red: terminal.Red, sheet.Yellow: terminal.Yellow, sheet.Grey: terminal.Yellow, sheet.Blue: terminal.Blue}
 )
@@ -30,11 +31,7 @@ func showScreening(page *terminal.Page, report screening.Report) {
 	var lastTitle string
 	for _, row := range report.Attention() {
 		urgency := report.Urgency(&row)
-		title := urgencyTitles[urgency]
-		if title == "" {
-			continue
-		}
-		if title != lastTitle {
+		if title := urgencyTitles[urgency]; title != lastTitle {
 			page.Heading("%s", title)
 			lastTitle = title
 		}
@@ -61,6 +58,9 @@ func showScreening(page *terminal.Page, report screening.Report) {
 func showScreenedRow(page *terminal.Page, row *screening.Row, urgency screening.Urgency) {
 	outcome, tone := row.Outcome()
 	page.Colored(toneColors[tone], "Linha %d: %s [%s]", row.Row, row.Who(), outcome)
+	if urgency == screening.IsPerson {
+		return
+	}
 	var file string
 	if row.InvoiceKey != "" && row.CNPJ != "" {
 		file = row.Input

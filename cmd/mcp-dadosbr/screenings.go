@@ -25,7 +25,11 @@ func (a *app) screeningsCommand() *cobra.Command {
 		return screenings{append([]store.Screening{}, lists...)}, err
 	}
 	remove := func(ctx context.Context, names []string) (screenings, error) {
-		deleted, err := a.store.DeleteScreening(ctx, caller.From(ctx).Owner, screening.ListName(names[0]))
+		list, err := a.screener.StoredList(ctx, screening.ListName(names[0]))
+		if err != nil {
+			return screenings{}, err
+		}
+		deleted, err := a.store.DeleteScreening(ctx, caller.From(ctx).Owner, list.List)
 		if err == nil && !deleted && a.store.OnDisk() == nil {
 			err = casefile.Errorf(casefile.NotFound, "there is no list %q; `mcp-dadosbr screenings list` shows them", names[0])
 		}

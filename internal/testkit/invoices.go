@@ -53,11 +53,12 @@ func (i Sale) ServiceKey() string {
 
 func (i Sale) month() string { return string(i.Day[2:4] + i.Day[5:7]) }
 
-func either(condition bool, yes, no int) int {
-	if condition {
-		return yes
+// code returns that of a special case, and otherwise the usual 1.
+func code(applies bool, special int) int {
+	if applies {
+		return special
 	}
-	return no
+	return 1
 }
 
 func partyXML(document, name string) string {
@@ -86,7 +87,7 @@ const (
 func (i Sale) Goods() string {
 	note := fmt.Sprintf(`<NFe xmlns="http://www.portalfiscal.inf.br/nfe"><infNFe versao="4.00" Id="NFe%s"><ide><cUF>35</cUF><mod>55</mod>`+
 		`<dhEmi>%sT23:30:00-03:00</dhEmi><tpNF>%d</tpNF><tpAmb>%d</tpAmb><finNFe>%d</finNFe></ide>`,
-		i.Key(), i.Day, either(i.IsEntry, 0, 1), either(i.IsTest, 2, 1), either(i.IsReturn, 4, 1)) +
+		i.Key(), i.Day, code(i.IsEntry, 0), code(i.IsTest, 2), code(i.IsReturn, 4)) +
 		"<emit>" + partyXML(i.Issuer, i.Name) + "<enderEmit>" + addressXML + "</enderEmit></emit>" +
 		"<dest>" + i.customerXML() + "<enderDest>" + addressXML + "</enderDest></dest>" + strings.Repeat(goodsXML, 3) +
 		"<total><ICMSTot><vProd>3.00</vProd><vNF>" + i.Value + "</vNF></ICMSTot></total>" +
@@ -110,7 +111,7 @@ func (i Sale) Service() string {
 	return fmt.Sprintf(`<NFSe xmlns="http://www.sped.fazenda.gov.br/nfse"><infNFSe Id="NFS%s"><cStat>100</cStat><emit>%s</emit>`+
 		`<valores><vLiq>0.01</vLiq></valores><DPS><infDPS><tpAmb>%d</tpAmb><dhEmi>%sT09:00:00-03:00</dhEmi><dCompet>2001-01-01</dCompet>`+
 		`<tpEmit>%d</tpEmit><prest>%s</prest><toma>%s</toma><valores><vServPrest><vServ>%s</vServ></vServPrest></valores></infDPS></DPS></infNFSe></NFSe>`,
-		i.ServiceKey(), issuer, either(i.IsTest, 2, 1), i.Day, either(i.IssuedByCustomer, 2, 1), partyXML(i.Issuer, i.Name), i.customerXML(), i.Value)
+		i.ServiceKey(), issuer, code(i.IsTest, 2), i.Day, code(i.IssuedByCustomer, 2), partyXML(i.Issuer, i.Name), i.customerXML(), i.Value)
 }
 
 // Event writes an event of the NF-e, such as 110111 to cancel it, with the tax office's answer, such as 135 to register it.

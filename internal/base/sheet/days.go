@@ -17,17 +17,25 @@ import (
 const firstDay, lastDay brazil.Date = "1950-01-01", "2199-12-31"
 
 // Days reads a column of dates, and gives "" for each cell that has none. The day comes before the month, as in
-// Brazil, unless some cell can only be read the other way and none only this way. monthFirst then says so.
+// Brazil, unless many cells can only be read the other way and none only this way. monthFirst then says so.
 func Days(cells []Cell) (days []brazil.Date, monthFirst bool) {
 	days = make([]brazil.Date, len(cells))
 	swapped := make([]brazil.Date, len(cells))
-	var onlyDayFirst, onlyMonthFirst bool
+	var onlyDayFirst, onlyMonthFirst, eitherWay int
 	for i, cell := range cells {
 		days[i], swapped[i] = cell.readings()
-		onlyDayFirst = onlyDayFirst || (days[i] != "" && swapped[i] == "")
-		onlyMonthFirst = onlyMonthFirst || (days[i] == "" && swapped[i] != "")
+		switch {
+		case days[i] == swapped[i]:
+		case swapped[i] == "":
+			onlyDayFirst++
+		case days[i] == "":
+			onlyMonthFirst++
+		default:
+			eitherWay++
+		}
 	}
-	if onlyMonthFirst && !onlyDayFirst {
+	// Three days in five are past the twelfth, so a few such cells are only mistyped.
+	if onlyDayFirst == 0 && onlyMonthFirst >= 2 && 2*onlyMonthFirst >= eitherWay {
 		return swapped, true
 	}
 	return days, false
@@ -41,6 +49,8 @@ var (
 	weekday   = regexp.MustCompile(`^([A-Z]+ FEIRA|SABADO|DOMINGO|[A-Z]+DAY) `)
 	// dayCount is how a date looks once its cell has lost its format. It spans 1982 to 2063.
 	dayCount = regexp.MustCompile(`^([3-5]\d{4})([.,]\d+)?$`)
+	// punctuatedDate is of raw text, in which a time has colons.
+	punctuatedDate = regexp.MustCompile(`\d{1,4}[/.-]\d\d?[/.-]\d{2,4}`)
 	// compact is a year, a month and a day with nothing between them.
 	compact = regexp.MustCompile(`^\d{8}$`)
 )
@@ -52,6 +62,10 @@ func (c Cell) readings() (dayFirst, monthFirst brazil.Date) {
 		return day, day
 	}
 	if c.Kind == Amount || c.Kind == Percent || len(c.Text) > 60 {
+		return "", ""
+	}
+	// A period has no one day.
+	if len(c.Text) > len("02/03/2026") && len(punctuatedDate.FindAllString(c.Text, 2)) > 1 {
 		return "", ""
 	}
 	if count := dayCount.FindStringSubmatch(strings.TrimSpace(c.Text)); count != nil {

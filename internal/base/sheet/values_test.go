@@ -35,13 +35,14 @@ func TestADayInEveryForm(t *testing.T) {
 }
 
 func TestWhatIsNoDay(t *testing.T) {
-	days, _ := Days(append(cellsOf("|a definir|31/02/2026|01/01/1900|31/12/9999|00/00/0000|2026|03/2026|123456|1.500,00"), AmountCell("46083.00")))
-	wantSame(t, joined(days), "||||||||||")
+	days, _ := Days(append(cellsOf("|a definir|31/02/2026|01/01/1900|31/12/9999|00/00/0000|2026|03/2026|123456|1.500,00|01/11/2026 a 30/11/2026"), AmountCell("46083.00")))
+	wantSame(t, joined(days), "|||||||||||")
 }
 
 func TestTheMonthComesFirstOnlyIfTheColumnShowsIt(t *testing.T) {
 	for column, want := range map[string]string{
-		"03/02/2026|12/25/2026":            "2026-03-02|2026-12-25",
+		"03/02/2026|12/25/2026|1/31/26":    "2026-03-02|2026-12-25|2026-01-31",
+		"01/12/2026|05/12/2026|12/13/2026": "2026-12-01|2026-12-05|",
 		"03/02/2026|12/25/2026|25/12/2026": "2026-02-03||2026-12-25",
 	} {
 		days, _ := Days(cellsOf(column))

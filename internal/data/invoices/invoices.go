@@ -53,6 +53,9 @@ type Item struct {
 
 	key                   Key
 	isTest, needsProtocol bool
+	// customer is the buyer in an ordinary sale. issuer is set where the Supplier is the other party.
+	customer brazil.CNPJ
+	issuer   *party
 }
 
 // Holds reports whether a path is one that Read takes: a folder, a .zip or an .xml.
@@ -83,14 +86,17 @@ func Read(ctx context.Context, root string) ([]Item, error) {
 	}
 	items := make([]Item, 0, len(files))
 	for _, f := range files {
-		name := brazil.Shorten(maskName(brazil.CleanText(f.name)), 300)
+		name := brazil.Shorten(MaskCPFs(brazil.CleanText(f.name)), 300)
 		if len(f.contents.invoices) == 0 {
 			kind, reason := all.otherFile(f)
 			items = append(items, Item{File: name, Kind: kind, Reason: reason})
 		}
 		for _, invoice := range f.contents.invoices {
 			invoice.File = name
-			items = append(items, all.judged(invoice, items))
+			items = append(items, all.judged(all.withSeller(invoice), items))
+		}
+		if len(f.contents.invoices) > 0 && (f.contents.hasOthers || slices.ContainsFunc(f.contents.summarised, all.lacks)) {
+			items = append(items, Item{File: name, Kind: Unread, Reason: "O arquivo tem também resumos ou documentos de outro leiaute, que não foram lidos."})
 		}
 		f.contents = contents{}
 	}
@@ -107,10 +113,12 @@ type index struct {
 	stems map[string]bool
 	// firsts has the place among the items of each valid invoice so far.
 	firsts map[Key]int
+	// customers are those of the ordinary sales, and so whoever the files belong to.
+	customers map[brazil.CNPJ]bool
 }
 
 func indexOf(files []*file) *index {
-	all := &index{effects: map[Key]effect{}, read: map[Key]bool{}, stems: map[string]bool{}, firsts: map[Key]int{}}
+	all := &index{effects: map[Key]effect{}, read: map[Key]bool{}, stems: map[string]bool{}, firsts: map[Key]int{}, customers: map[brazil.CNPJ]bool{}}
 	for _, f := range files {
 		for _, happened := range f.contents.events {
 			all.effects[happened.key] = max(all.effects[happened.key], happened.effect)
@@ -119,12 +127,27 @@ func indexOf(files []*file) *index {
 			all.count++
 			all.read[invoice.key] = invoice.key != ""
 			all.stems[stemOf(f.name)] = true
+			all.customers[invoice.customer] = invoice.customer != ""
 		}
 	}
 	return all
 }
 
 func stemOf(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+
+func (all *index) lacks(key Key) bool { return !all.read[key] }
+
+// withSeller undoes the choice of the other party where that is the buyer of the other invoices, as when a supplier takes back a refused delivery.
+func (all *index) withSeller(invoice Item) Item {
+	if invoice.issuer == nil || !all.customers[invoice.Supplier.CNPJ] {
+		return invoice
+	}
+	if issuer, tradeName := invoice.issuer.asSupplier(); !all.customers[issuer.CNPJ] {
+		invoice.Supplier, invoice.TradeName, invoice.IsReturn = issuer, tradeName, true
+		invoice.Reason = "É uma nota de entrada ou de devolução cuja outra parte é o comprador das demais notas, então vale o emitente."
+	}
+	return invoice
+}
 
 // judged gives an invoice its kind, in the light of the events and of the items before it.
 func (all *index) judged(invoice Item, before []Item) Item {
@@ -168,17 +191,18 @@ func sameSale(a, b Item) bool {
 // otherFile says what a file without an invoice is.
 func (all *index) otherFile(f *file) (kind Kind, reason string) {
 	isRead := func(key Key) bool { return all.read[key] }
-	isMissing := func(key Key) bool { return !all.read[key] }
+	isPicture := slices.Contains([]string{".pdf", ".htm", ".html", ".png", ".jpg", ".jpeg"}, strings.ToLower(path.Ext(f.name)))
 	found := f.contents
 	switch {
 	case isSystemFile(f.name):
 		return System, "É um arquivo do sistema operacional."
-	case f.problem == notXML && (all.stems[stemOf(f.name)] || slices.ContainsFunc(keysIn(path.Base(f.name)), isRead)):
+	case f.problem == notXML && isPicture && (all.stems[stemOf(f.name)] || slices.ContainsFunc(keysIn(path.Base(f.name)), isRead)):
 		return Companion, "Pelo nome, acompanha uma nota cujo XML foi lido."
 	case f.problem != "":
 		return Unread, f.problem
-	case slices.ContainsFunc(found.summarised, isMissing):
+	case slices.ContainsFunc(found.summarised, all.lacks):
 		return Unread, "É só o resumo de uma nota, cujo XML não está aqui."
+	case found.hasOthers:
 	case len(found.summarised) > 0:
 		return Companion, "É o resumo de uma nota cujo XML foi lido."
 	case len(found.events) > 0:
@@ -186,7 +210,7 @@ func (all *index) otherFile(f *file) (kind Kind, reason string) {
 	case found.root == "":
 		return Unread, damagedXML
 	}
-	return Unread, fmt.Sprintf("Não é uma NF-e nem uma NFS-e nacional, e sim um XML “%s”, como os de transporte ou de leiaute municipal.", cleanName(found.root))
+	return Unread, "Não é uma NF-e nem uma NFS-e nacional, e sim um XML “" + cleanName(found.root) + "”, como os de transporte ou de leiaute municipal."
 }
 
 func (all *index) eventFile(events []event) (kind Kind, reason string) {

@@ -45,12 +45,12 @@ func TestAnInvoiceReadsTheSameHoweverItWasSaved(t *testing.T) {
 	clean := sale.Goods()
 	for name, content := range map[string]string{
 		"clean": clean, "bom": "\uFEFF" + clean, "a blank line first": "\r\n" + clean, "indented": strings.ReplaceAll(clean, "><", ">\r\n  <"),
-		"latin-1":           Windows1252(strings.Replace(clean, "UTF-8", "ISO-8859-1", 1)),
-		"wrongly declared":  strings.Replace(clean, "UTF-8", "ISO-8859-1", 1),
-		"utf-16":            Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean))(t),
-		"prefixed":          regexp.MustCompile(`<(/?)(\w)`).ReplaceAllString(clean, "<${1}n:$2"),
-		"old date":          regexp.MustCompile(`<dhEmi>(.{10}).*</dhEmi>`).ReplaceAllString(clean, "<dEmi>$1</dEmi>"),
-		"inside a envelope": "<lote>" + clean[strings.Index(clean, "<nfeProc"):] + "</lote>",
+		"latin-1":          Windows1252(strings.Replace(clean, "UTF-8", "ISO-8859-1", 1)),
+		"wrongly declared": strings.Replace(clean, "UTF-8", "ISO-8859-1", 1),
+		"utf-16":           Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean))(t),
+		"prefixed":         regexp.MustCompile(`<(/?)(\w)`).ReplaceAllString(clean, "<${1}n:$2"),
+		"old date":         regexp.MustCompile(`<dhEmi>(.{10}).*</dhEmi>`).ReplaceAllString(clean, "<dEmi>$1</dEmi>"),
+		"inside a batch":   strings.Replace(clean, "?>", "?><lote>", 1) + "</lote>",
 	} {
 		t.Run(name, func(t *testing.T) {
 			read(t, "NOTA.XML", content).Want(t, "#", 1, "0.Kind", Valid, "0.Supplier", JSON(Args{"cnpj": Bakery, "name": sale.Name}),
@@ -79,6 +79,30 @@ func TestAPersonsCPFIsMaskedInTheSupplierTheKeyAndTheFileName(t *testing.T) {
 	farmer := changed(func(i *Sale) { i.Issuer, i.Name = cpf, "ANA INVENTADA "+cpf })
 	items := read(t, farmer.Key()+"-nfe.xml", farmer.Goods(), "110111"+farmer.Key()+"01.pdf", "%PDF").Want(t, "1.Supplier.document", "***982247**")
 	WantNoText(t, items.String(), cpf)
+}
+
+func TestACPFIsMaskedInAKeyHoweverItIsDamaged(t *testing.T) {
+	key := changed(func(i *Sale) { i.Issuer = cpf }).Key()
+	for _, text := range []string{key, key[:43], key[1:] + ".pdf", "x" + key[:43] + "9_1", "NF 7 - " + key, regexp.MustCompile(`.{4}`).ReplaceAllString(key[:42], "$0 ")} {
+		WantText(t, MaskCPFs(text), "***982247**")
+	}
+	for number := range 300 {
+		ofCompany := changed(func(i *Sale) { i.Number = number }).Key()
+		WantEqual(t, MaskCPFs(ofCompany), ofCompany)
+	}
+}
+
+func TestTheBuyerOfTheOtherInvoicesIsNoSupplier(t *testing.T) {
+	refused := changed(func(i *Sale) { i.Number, i.IsEntry = 2, true })
+	read(t, "1.xml", sale.Goods(), "2.xml", refused.Goods()).Want(t, "*.Supplier.cnpj", JSON([]string{Bakery, Bakery}))
+}
+
+func TestWhatStandsBesideAnInvoiceIsNotLost(t *testing.T) {
+	summary := "<resNFe><chNFe>" + changed(func(i *Sale) { i.Number = 2 }).Key() + "</chNFe></resNFe>"
+	for _, other := range []string{summary, "<CompNfse><Nfse/></CompNfse>", "<NFe><ChaveNFe/></NFe>"} {
+		read(t, "lote.xml", "<lote>"+sale.Service()+other+"</lote>").Want(t, "*.Kind", `["valid","unread"]`)
+	}
+	read(t, "notas.rar", "Rar!", "notas.xml", sale.Goods()).Want(t, "*.Kind", `["unread","valid"]`)
 }
 
 func TestWhatHappenedToAnInvoice(t *testing.T) {
@@ -168,7 +192,7 @@ func TestKeys(t *testing.T) {
 	for written, want := range map[string]string{
 		lettered: "12ABC34501DE35 2026-08-01", "NFe" + sale.Key(): Bakery + " 2026-03-01", "NFS" + sale.ServiceKey(): Bakery + " 2026-03-01",
 		regexp.MustCompile(`.{4}`).ReplaceAllString(sale.Key(), "$0 "): Bakery + " 2026-03-01",
-		changed(func(i *Sale) { i.Issuer = cpf }).Key():             "***982247** 2026-03-01",
+		changed(func(i *Sale) { i.Issuer = cpf }).Key():                "***982247** 2026-03-01",
 	} {
 		key, isKey := ParseKey(written)
 		WantEqual(t, isKey && key.Valid(), true)

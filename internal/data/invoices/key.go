@@ -121,15 +121,33 @@ func keysIn(text string) (keys []Key) {
 	return keys
 }
 
-// maskName masks the CPFs in a file's name, which is often an access key.
-func maskName(name string) string {
-	keys := keysIn(name)
-	// A whole key has its CPF even when its check digit is wrong.
-	for _, run := range keyInText.FindAllString(name, -1) {
-		keys = append(keys, keyOf(run))
+// longNumber may be a key, however it is grouped or damaged.
+var longNumber = regexp.MustCompile(`\d(?:[ .]?\d){29,}`)
+
+// MaskCPFs is brazil.MaskCPFs for a text that may have access keys, as files' names do.
+func MaskCPFs(text string) string {
+	if len(brazil.Digits(text)) < len("00000000000") {
+		return text
 	}
+	return brazil.MaskCPFs(longNumber.ReplaceAllStringFunc(text, maskLongNumber))
+}
+
+// maskLongNumber leaves a company's key as it is, although its many zeros can pass for a padded CPF.
+func maskLongNumber(written string) string {
+	const padding, padded = "000", 14
+	digits := brazil.Digits(written)
+	keys := keysIn(digits)
+	masked := digits
 	for _, key := range keys {
-		name = strings.ReplaceAll(name, string(key), key.Masked())
+		masked = strings.ReplaceAll(masked, string(key), key.Masked())
 	}
-	return brazil.MaskCPFs(name)
+	for start := 0; len(keys) == 0 && start+padded <= len(digits); start++ {
+		if cpf, isPadded := strings.CutPrefix(masked[start:start+padded], padding); isPadded {
+			masked = masked[:start] + padding + brazil.MaskCPFs(cpf) + masked[start+padded:]
+		}
+	}
+	if masked == digits {
+		return written
+	}
+	return masked
 }

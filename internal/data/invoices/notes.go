@@ -66,9 +66,13 @@ func (n goodsNote) item() Item {
 	case isEntry && isReturn:
 		item.Reason = "É uma devolução ao emitente, e não uma compra."
 	case isReturn:
+		item.issuer = &info.Issuer
 		seller, item.Reason = info.Customer, "É uma devolução, então vale o destinatário, que tinha vendido, e não o emitente."
 	case isEntry:
+		item.issuer = &info.Issuer
 		seller, item.Reason = info.Customer, "É uma nota de entrada, então vale o remetente, que vendeu, e não o emitente."
+	default:
+		item.customer = brazil.CNPJ(brazil.Squeeze(info.Customer.CNPJ))
 	}
 	item.Supplier, item.TradeName = seller.asSupplier()
 	item.IsReturn = isReturn

@@ -18,6 +18,8 @@ type contents struct {
 	events   []event
 	// summarised are the keys of the invoices of which it has only a summary.
 	summarised []Key
+	// hasOthers is set if it has a transport note, or an NFS-e in a city's own layout.
+	hasOthers bool
 }
 
 // parse reads a file by the local names of its elements, whatever their prefix and whatever wraps them.
@@ -47,17 +49,23 @@ func (c *contents) read(decoder *xml.Decoder, start *xml.StartElement) error {
 	case "NFe":
 		// Transport notes have an infNFe too, and São Paulo's own NFS-e has an NFe, but neither has one inside the other.
 		return decode(decoder, start, func(note goodsNote) {
-			if note.Info != nil {
-				c.invoices = append(c.invoices, note.item())
+			if note.Info == nil {
+				c.hasOthers = true
+				return
 			}
+			c.invoices = append(c.invoices, note.item())
 		})
 	case "NFSe":
 		return decode(decoder, start, func(note serviceNote) {
-			if note.Info != nil && note.Info.Declared != nil {
-				c.invoices = append(c.invoices, note.item())
-				c.events = append(c.events, note.replacement()...)
+			if note.Info == nil || note.Info.Declared == nil {
+				c.hasOthers = true
+				return
 			}
+			c.invoices = append(c.invoices, note.item())
+			c.events = append(c.events, note.replacement()...)
 		})
+	case "CompNfse", "Nfse", "InfNfse", "nfse", "infCte", "infCFe", "infNF3e", "infNFCom":
+		c.hasOthers = true
 	case "infProt", "infCanc":
 		return decode(decoder, start, func(answer protocol) { c.events = append(c.events, answer.events()...) })
 	case "infEvento", "resEvento":

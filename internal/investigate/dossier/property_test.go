@@ -219,7 +219,7 @@ func TestAScreeningsRowShowsWhatTheDossierDoes(t *testing.T) {
 				vetted.Warnings = vetted.Warnings[1:]
 			}
 			got, want := []any{row.Findings, row.Gaps, row.Warnings, row.Partial}, []any{flags, vetted.Gaps, vetted.Warnings, !vetted.Complete}
-			if diff := gocmp.Diff(want, got, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(screening.Finding{}, "New", "FirstSeen")); diff != "" {
+			if diff := gocmp.Diff(want, got, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(screening.Finding{}, "New", "FirstSeen", "wasNewOn")); diff != "" {
 				r.Fatalf("%s (-dossier +row):\n%s", row.CNPJ, diff)
 			}
 		}

@@ -98,7 +98,9 @@ func (g *Graph) ShownFlags() (shown []reviews.Shown) {
 		for i := range findings.Flags {
 			flag := &findings.Flags[i]
 			party := cmp.Or(flag.Party, company)
-			shown = append(shown, reviews.Shown{ID: flag.ID, Rule: flag.Rule, Party: party, Company: company.CNPJ, Reviewed: &flag.Reviewed})
+			shown = append(shown, reviews.Shown{
+				ID: flag.ID, Rule: flag.Rule, Severity: flag.Severity, Party: party, Company: company.CNPJ, Reviewed: &flag.Reviewed,
+			})
 		}
 	}
 	g.Nodes, g.Owners = slices.Clone(g.Nodes), slices.Clone(g.Owners)
@@ -123,7 +125,7 @@ func (f *Findings) brief(most int) {
 	f.Flags, f.Unchecked = f.Flags[:min(len(f.Flags), most)], nil
 	for i := range f.Flags {
 		f.Flags[i].Text, f.Flags[i].Evidence = "", nil
-		f.Flags[i].ExpiredReview = nil
+		f.Flags[i].ExpiredReview, f.Flags[i].OutgrownReview = nil, nil
 		if review := f.Flags[i].Review; review != nil {
 			f.Flags[i].Review = &casefile.Review{Decision: review.Decision, By: review.By, At: review.At, Until: review.Until}
 		}

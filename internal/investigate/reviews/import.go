@@ -70,18 +70,21 @@ func (k knownFlags) has(decision written) bool {
 	return slices.ContainsFunc(k.histories[decision.Flag], func(review store.FlagReview) bool { return sameDecision(review, decision.FlagReview) })
 }
 
-// supersededWarning is empty for a recorded decision that is still its flag's latest.
+// supersededWarning is empty for a recorded decision that still stands.
 func (k knownFlags) supersededWarning(decision written) string {
-	history := k.histories[decision.Flag]
-	if sameDecision(history[len(history)-1], decision.FlagReview) {
+	if k.stands(decision.FlagReview) {
 		return ""
 	}
-	return fmt.Sprintf("The decision in %s was recorded before, and a later review of %s stands. To make it again, change its note.", decision.place, decision.Flag)
+	return fmt.Sprintf("The decision in %s was recorded before, and %s has since been reviewed again or grown more serious. "+
+		"To make it again, change its note.", decision.place, decision.Flag)
 }
 
 // CheckReplaceable fails for a screening's output in which the user wrote something that has not been imported.
 func (b *Book) CheckReplaceable(ctx context.Context, path string) error {
 	rows, _, err := readFilledRows(ctx, path)
+	if casefile.CodeOf(err) == casefile.TooLarge {
+		return invalid("%s is too large to be searched for decisions that were not imported; remove it, or choose another name", path)
+	}
 	if err != nil || len(rows) == 0 {
 		return nil //nolint:nilerr // A file that is missing, or is no spreadsheet, holds no decision.
 	}

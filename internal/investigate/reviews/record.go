@@ -13,6 +13,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/invoices"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
 
@@ -42,7 +43,8 @@ type Recorded struct {
 func (b *Book) Tool() server.ServerTool {
 	return toolkit.New(toolkit.Spec{
 		Name: "flag_review", Title: "Review a flag", Writes: true,
-		Description: "Record the user's decision on a red flag, which is then shown as reviewed. Call it only when the user has decided; never clear a flag yourself.",
+		Description: "Record the user's decision on a red flag, which is then shown as reviewed. " +
+			"Call it only when the user has decided; never clear a flag yourself.",
 	}, func(ctx context.Context, request Request) (Recorded, error) { return b.Record(ctx, request, "") })
 }
 
@@ -63,7 +65,7 @@ func (b *Book) Record(ctx context.Context, request Request, by string) (Recorded
 		return Recorded{}, notRaised(review.Flag)
 	}
 	history := known.histories[review.Flag]
-	if len(history) == 0 || !sameDecision(history[len(history)-1], review) {
+	if !known.stands(review) {
 		added := []store.FlagReview{review}
 		if err := b.add(ctx, added, known, by); err != nil {
 			return Recorded{}, err
@@ -79,6 +81,16 @@ func (b *Book) Record(ctx context.Context, request Request, by string) (Recorded
 type knownFlags struct {
 	abouts    map[string]store.FlagAbout
 	histories map[string][]store.FlagReview
+}
+
+// stands reports whether a decision is its flag's latest, and was made of the flag as it is now.
+func (k knownFlags) stands(decision store.FlagReview) bool {
+	history := k.histories[decision.Flag]
+	if len(history) == 0 {
+		return false
+	}
+	latest := history[len(history)-1]
+	return sameDecision(latest, decision) && !outgrows(k.abouts[decision.Flag].Severity, latest.FlagAbout)
 }
 
 func (b *Book) lookUp(ctx context.Context, ids []string) (knownFlags, error) {
@@ -141,13 +153,15 @@ func notRaised(id string) error {
 }
 
 // quoted is what the user typed, as an error may repeat it.
-func quoted(typed string) string { return brazil.Shorten(brazil.MaskCPFs(brazil.CleanText(typed)), 40) }
+func quoted(typed string) string {
+	return brazil.Shorten(invoices.MaskCPFs(brazil.CleanText(typed)), 40)
+}
 
 // parse returns a review that has yet to be signed and dated.
 func (r Request) parse() (review store.FlagReview, err error) {
 	review.Flag = strings.ToLower(brazil.CleanText(r.Flag))
 	review.Decision = decisionNamed(r.Decision)
-	review.Note = brazil.MaskCPFs(brazil.CleanText(r.Note))
+	review.Note = invoices.MaskCPFs(brazil.CleanText(r.Note))
 	review.Until = brazil.ParseDate(r.Until)
 	switch {
 	case !flagID.MatchString(review.Flag):

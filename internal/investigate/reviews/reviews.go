@@ -3,12 +3,14 @@ package reviews
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
 
@@ -20,8 +22,8 @@ type Book struct {
 
 // Shown is a flag that is about to be shown to the user, in whichever form.
 type Shown struct {
-	ID, Rule string
-	Party    casefile.Party
+	ID, Rule, Severity string
+	Party              casefile.Party
 	// Company is the one that was vetted, and is empty for a person who was looked up alone.
 	Company brazil.CNPJ
 	// Reviewed is where Mark writes.
@@ -33,7 +35,7 @@ func ShownFlags(flags []casefile.Flag, company brazil.CNPJ) []Shown {
 	shown := make([]Shown, len(flags))
 	for i := range flags {
 		flag := &flags[i]
-		shown[i] = Shown{ID: flag.ID, Rule: flag.Rule, Party: flag.Party, Company: company, Reviewed: &flag.Reviewed}
+		shown[i] = Shown{ID: flag.ID, Rule: flag.Rule, Severity: flag.Severity, Party: flag.Party, Company: company, Reviewed: &flag.Reviewed}
 	}
 	return shown
 }
@@ -43,39 +45,49 @@ const unreadWarning = "As revisões não puderam ser lidas, então todos os aler
 // Mark gives each flag the caller's review of it as of today, and lets the caller review it from now on.
 // If the reviews cannot be read, it leaves every flag open and returns a warning that says so.
 func (b *Book) Mark(ctx context.Context, flags []Shown) (warning string) {
-	var ids []string
 	abouts := map[string]store.FlagAbout{}
 	for _, flag := range flags {
 		*flag.Reviewed = casefile.Reviewed{}
 		// A flag that was kept before there were ids has none.
-		if _, listed := abouts[flag.ID]; !listed && flag.ID != "" {
+		if listed, isListed := abouts[flag.ID]; flag.ID != "" && (!isListed || outgrows(flag.Severity, listed)) {
 			abouts[flag.ID] = flag.about()
-			ids = append(ids, flag.ID)
 		}
 	}
-	if len(ids) == 0 {
+	if len(abouts) == 0 {
 		return ""
 	}
 	// The flags were found, so a caller whose time has just run out still gets their reviews.
 	ctx = context.WithoutCancel(ctx)
 	owner := caller.From(ctx).Owner
 	_ = b.Store.NoteRaised(ctx, owner, abouts) // A store that takes no writes takes no review either, and says so then.
-	history, err := b.Store.ReviewsOf(ctx, owner, ids)
+	history, err := b.Store.ReviewsOf(ctx, owner, slices.Collect(maps.Keys(abouts)))
 	if err != nil || b.Store.Volatile() != nil {
 		return unreadWarning
 	}
-	latest := map[string]casefile.Reviewed{}
+	latest := map[string]store.FlagReview{}
 	for _, review := range history {
-		latest[review.Flag] = standingOn(b.today(), review.Review)
+		latest[review.Flag] = review
 	}
 	for _, flag := range flags {
-		*flag.Reviewed = latest[flag.ID]
+		review, isReviewed := latest[flag.ID]
+		if !isReviewed {
+			continue
+		}
+		*flag.Reviewed = standingOn(b.today(), review.Review)
+		if standing := flag.Reviewed.Review; standing != nil && outgrows(flag.Severity, review.FlagAbout) {
+			*flag.Reviewed = casefile.Reviewed{OutgrownReview: standing}
+		}
 	}
 	return ""
 }
 
+// outgrows reports whether a severity is above the one that a flag had.
+func outgrows(severity string, earlier store.FlagAbout) bool {
+	return rules.CompareSeverities(severity, earlier.Severity) < 0
+}
+
 func (s Shown) about() store.FlagAbout {
-	about := store.FlagAbout{Rule: s.Rule, Party: s.Party}
+	about := store.FlagAbout{Rule: s.Rule, Severity: s.Severity, Party: s.Party}
 	if s.Party.CNPJ != s.Company {
 		about.Company = s.Company
 	}

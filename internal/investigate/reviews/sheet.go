@@ -21,8 +21,12 @@ const (
 	FlagsHeading    = "Códigos dos alertas"
 )
 
-// headingRows is how far down the headings are looked for, since users add titles.
-const headingRows = 50
+const (
+	// headingRows is how far down the headings are looked for, since users add titles.
+	headingRows = 50
+	// maxOutputBytes is above a spreadsheet's limit, because an output is several times the size of its input.
+	maxOutputBytes = 500 << 20
+)
 
 // written is a decision on one flag, as a row of a sheet has it.
 type written struct {
@@ -40,7 +44,7 @@ type filledRow struct {
 
 // readFilledRows returns the filled rows of every sheet that has the columns for reviews, and whether any has them.
 func readFilledRows(ctx context.Context, path string) (filled []filledRow, hasColumns bool, err error) {
-	content, err := textfile.Read(path, sheet.MaxBytes)
+	content, err := textfile.Read(path, maxOutputBytes)
 	if err != nil {
 		return nil, false, err
 	}

@@ -32,6 +32,8 @@ func Label(flag casefile.Reviewed) string {
 		return "revisado: " + decisionLabels[flag.Review.Decision]
 	case flag.ExpiredReview != nil:
 		return "revisão vencida em " + flag.ExpiredReview.Until.Formatted()
+	case flag.OutgrownReview != nil:
+		return "mais grave que na revisão"
 	}
 	return ""
 }
@@ -43,6 +45,8 @@ func Describe(flag casefile.Reviewed) string {
 		return "Revisado: " + DescribeReview(*flag.Review)
 	case flag.ExpiredReview != nil:
 		return "Em aberto de novo, pois a revisão venceu. Era: " + DescribeReview(*flag.ExpiredReview)
+	case flag.OutgrownReview != nil:
+		return "Em aberto, pois o alerta era menos grave quando foi revisado. Era: " + DescribeReview(*flag.OutgrownReview)
 	}
 	return ""
 }

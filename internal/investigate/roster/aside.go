@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/sheet"
 )
 
@@ -42,7 +43,7 @@ func (r *Roster) setAside(c column, ownHeadings []string) {
 		words := filter(row.Cells, hasWord)
 		onlyLabels := len(words) > 0 && !slices.ContainsFunc(words, func(cell sheet.Cell) bool { return !isTotalLabel(cell.Text) })
 		switch identifier := row.Cell(c.index); {
-		case identifierLike.MatchString(identifier.Text):
+		case identifierLike.MatchString(identifier.Text), !identifier.Blank() && brazil.Digits(identifier.Text) == identifier.Text:
 		case onlyLabels, len(words) == 0 && i == len(r.Rows)-1 && r.endsInASum(row):
 			e.Aside, e.Problem = Total, "É uma linha de total, e não um fornecedor."
 			e.Input = shown(strings.Join(textsOf(words), " "))

@@ -17,7 +17,7 @@ const longestCell = 1000
 // readCell reads a cell of the suppliers' column: a number, an access key, or a number among other text.
 func readCell(row int, typed string) Entry {
 	var e Entry
-	if key, isKey := invoices.ParseKey(typed); isKey {
+	if key, isKey := keyIn(typed); isKey {
 		e = keyEntry(key)
 	} else {
 		e = readNumber(typed)
@@ -31,13 +31,28 @@ func readCell(row int, typed string) Entry {
 	return e
 }
 
+// keyIn finds the access key that a cell is, or the only one among its words, as in a file's name.
+func keyIn(typed string) (key invoices.Key, found bool) {
+	if key, isKey := invoices.ParseKey(typed); isKey || len(typed) < nearlyAKey || len(typed) > longestCell {
+		return key, isKey
+	}
+	for word := range strings.FieldsFuncSeq(typed, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if another, isKey := invoices.ParseKey(word); isKey && found {
+			return "", false
+		} else if isKey {
+			key, found = another, true
+		}
+	}
+	return key, found
+}
+
 // hasParty holds for the entry of a company or of a person.
 func (e Entry) hasParty() bool { return e.CNPJ != "" || e.Person }
 
 var (
 	// numberInText is anything with the length and the marks of a CNPJ or of a CPF, which may be masked.
 	numberInText = regexp.MustCompile(`(?i)\b[0-9A-Z]{2}\.[0-9A-Z]{3}\.[0-9A-Z]{3}/[0-9A-Z]{4}-?\d\d\b|\bXXX\.?\d{3}\.?\d{3}-?XX\b|` +
-		`[\d*•#](?:[./-]?(?:[\d*•#]|XX+\b)){8,}|\b[0-9A-Z]{12}\d\d\b`)
+		`\b\d{3}(?:\.? |\.)\d{3}(?:\.? |\.)\d{3}(?: ?[–-] ?| )\d\d\b|[\d*•#](?:[./-]?(?:[\d*•#]|XX+\b)){8,}|\b[0-9A-Z]{12}\d\d\b`)
 	labelInText   = regexp.MustCompile(`(?i)\b(CPF ?/ ?CNPJ|CNPJ ?/ ?(CPF|MF)|CNPJ|CPF)\b[ .:]*(n[º°.]+)?`)
 	emptyBrackets = regexp.MustCompile(`\(\s*\)|\[\s*\]`)
 )

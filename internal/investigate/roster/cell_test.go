@@ -40,6 +40,7 @@ func TestACPFInEveryPublishedFormIsAPersons(t *testing.T) {
 		"529.982.247-25": "***982247**", "52998224725": "***982247**", "00052998224725": "***982247**", "CPF: 529.982.247-25": "***982247**",
 		"***.982.247-**": "***982247**", "***982247**": "***982247**", "XXX.982.247-XX": "***982247**", "###.982.247-##": "***982247**",
 		"•••.982.247-••": "***982247**", "529.982.247-**": "***982247**", "***.982.247-** - ANA INVENTADA": "***982247**",
+		"529 982 247 25 ANA": "***982247**", "529. 982. 247-25 ANA": "***982247**", "ANA 529.982.247–25": "***982247**",
 		"000.000.001-91": "***000001**", "1234567890": "***345678**",
 		"529.***.***-25": "", "***.***.***-**": "", "529.982.247-26": "",
 	} {
@@ -47,6 +48,15 @@ func TestACPFInEveryPublishedFormIsAPersons(t *testing.T) {
 		WantEqual(t, []any{cell, e.Person, e.Document, e.CNPJ}, []any{cell, true, document, brazil.CNPJ("")})
 		WantNoText(t, brazil.Digits(e.Input+e.Problem), "529982247")
 	}
+}
+
+func TestAKeyIsFoundInItsCell(t *testing.T) {
+	key := Sale{Issuer: Bakery, Day: "2026-03-01"}.Key()
+	for _, cell := range []string{key, "NF 7 - " + key, key + "-nfe.xml"} {
+		WantEqual(t, readCell(1, cell).CNPJ, Bakery)
+	}
+	short := readCell(1, Sale{Issuer: "52998224725", Day: "2026-03-01"}.Key()[:43])
+	WantText(t, short.Input+short.Problem, "***982247**", "chave de acesso")
 }
 
 func FuzzCell(f *testing.F) {

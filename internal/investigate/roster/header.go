@@ -18,8 +18,9 @@ var (
 	noNumberNote = regexp.MustCompile(`\b(SEM|NAO|PENDENTE|AGUARDANDO|ISENTO|FALTA|EXTERIOR|INVALIDO|BAIXADO|INFORMAR|DEFINIR|` +
 		`DESCONHECID[OA]|ESTRANGEIR[OA]|SIGILOS[OA]|IGNORADO|CONFIRMAR|VERIFICAR|CONSULTAR|VAZIO|NENHUM|NULL|NONE|NAN|UNKNOWN|N ?[ADI]|S ?[NID]|X+)\b`)
 	// headingWord is a part of many headings of the suppliers' column, such as niFornecedor or nr_documento.
-	headingWord = regexp.MustCompile(`CNPJ|CPF|DOC|CODIGO|IDENTIFICA|INSCRICAO|CHAVE|FORNECEDOR|FAVORECIDO|CREDOR|CONTRATAD|EMITENTE|PRESTADOR|BENEFICIARI|VENCEDOR`)
-	legalForm   = regexp.MustCompile(`\b(LTDA|EIRELI|EPP|ME|MEI|S ?A|INC|LLC|GMBH)$`)
+	headingWord = regexp.MustCompile(`CNPJ|CPF|DOC|CODIGO|IDENTIFICA|INSCRICAO|CHAVE|` +
+		`FORNECEDOR|FAVORECIDO|CREDOR|CONTRATAD|EMITENTE|PRESTADOR|BENEFICIARI|VENCEDOR`)
+	legalForm = regexp.MustCompile(`\b(LTDA|EIRELI|EPP|ME|MEI|S ?A|INC|LLC|GMBH)$`)
 )
 
 func foldedCell(cell sheet.Cell) string { return brazil.Fold(brazil.Shorten(cell.Text, 200)) }

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/sheet"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/invoices"
@@ -18,9 +19,13 @@ type Invoice struct {
 	Remark string `json:"remark,omitempty"`
 	Doubt  string `json:"doubt,omitempty"`
 	// RepeatOf is the row of an earlier copy.
-	RepeatOf int  `json:"repeatOf,omitempty"`
-	IsReturn bool `json:"isReturn,omitempty"`
+	RepeatOf int `json:"repeatOf,omitempty"`
+	// NoContract marks a return or an everyday purchase, whose value says nothing of the supplier's capital or size.
+	NoContract bool `json:"noContract,omitempty"`
 }
+
+// everydayPurchase is up to what a MEI may bill in a year, which is the lowest of the limits on size.
+const everydayPurchase brazil.Money = "81000.00"
 
 // InvoiceTally accounts for every invoice in a folder or a zip, and for every file that has none.
 type InvoiceTally struct {
@@ -54,8 +59,8 @@ func (t *InvoiceTally) add(kind invoices.Kind) {
 }
 
 func fromInvoices(ctx context.Context, options Options) (*Roster, error) {
-	if options.NamesColumns() || options.Sheet != "" || options.Terms.Date != "" {
-		return nil, invalid("invoices have no sheets or columns, and each has its own date, so leave those options out")
+	if options.NamesColumns() || options.Sheet != "" || options.Terms.Date != "" || options.Terms.ContractValue != "" {
+		return nil, invalid("invoices have no sheets or columns, and each has its own date and value, so leave those options out")
 	}
 	items, err := invoices.Read(ctx, options.File)
 	if err != nil {
@@ -91,7 +96,8 @@ func invoiceEntry(row int, item invoices.Item) Entry {
 		e.Aside, e.Problem = string(item.Kind), item.Reason
 		return e
 	}
-	e.Invoice.Remark, e.Invoice.Doubt, e.Invoice.IsReturn = item.Reason, item.Doubt, item.IsReturn
+	e.Invoice.Remark, e.Invoice.Doubt = item.Reason, item.Doubt
+	e.Invoice.NoContract = item.IsReturn || item.Value.Rat().Cmp(everydayPurchase.Rat()) <= 0
 	e.setParty(item.Supplier, "O fornecedor da nota é estrangeiro, ou não tem um CNPJ ou CPF válido.")
 	if item.Day == "" {
 		e.addGap(CheckDate, sheet.Cell{}, "a data de emissão", "", "A nota não foi avaliada no seu próprio dia.")

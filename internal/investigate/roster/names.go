@@ -28,7 +28,8 @@ const maxNameColumns = 4
 
 var (
 	nameHeading = regexp.MustCompile(`^((NOME|RAZAO( SOCIAL)?|DENOMINACAO( SOCIAL)?|FANTASIA|EMPRESARIAL|FORNECEDORA?|FORNECEDORES|EMPRESA|CREDOR|` +
-		`PRESTADORA?|CONTRATAD[AO]|FAVORECID[AO]|BENEFICIARI[AO]|EMITENTE|VENCEDORA?|NM|NO|DS|DESC|TXT|D[AEO]|OU|NAME|SUPPLIER|VENDOR|COMPANY|LEGAL|TRADE)( |$))+$`)
+		`PRESTADORA?|CONTRATAD[AO]|FAVORECID[AO]|BENEFICIARI[AO]|EMITENTE|VENCEDORA?|` +
+		`NM|NO|DS|DESC|TXT|D[AEO]|OU|NAME|SUPPLIER|VENDOR|COMPANY|LEGAL|TRADE)( |$))+$`)
 	sureHeading = regexp.MustCompile(`RAZAO|DENOMINACAO|FANTASIA|NOME .*FORNECEDOR|(SUPPLIER|VENDOR) NAME`)
 	wordStart   = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 )
@@ -63,7 +64,6 @@ func (r *Roster) addNamesBeside() {
 	if 2*names > beside {
 		r.Trust[0] = headed
 	}
-	r.NamesBeside = true
 	if r.Layout.Column != "" {
 		r.Layout.NameColumns = []string{r.Layout.Column}
 	}

@@ -8,9 +8,14 @@ import (
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/invoices"
 )
 
-const cpfLength, cnpjLength = 11, 14
+const (
+	cpfLength, cnpjLength = 11, 14
+	// nearlyAKey is more digits than two CNPJs have.
+	nearlyAKey = 35
+)
 
 var (
 	unpunctuated = strings.NewReplacer(".", "", "/", "", "-", "")
@@ -43,6 +48,8 @@ func readNumber(typed string) Entry {
 		e.Problem = text + " parece um número que a planilha arredondou, e dígitos do CNPJ se perderam. Formate a coluna como texto e digite o original."
 	case err != nil && text != "" && brazil.Digits(text) == "":
 		e.Problem = "A célula tem um texto, e não um CNPJ."
+	case len(brazil.Digits(text)) > nearlyAKey:
+		e.Problem = "Parece uma chave de acesso, mas não tem 44 nem 50 caracteres; compare com o documento original."
 	case errors.As(err, &fault):
 		e.Problem = fault.Portuguese()
 	default:
@@ -136,5 +143,5 @@ func shown(typed string) string {
 	if whole := wholeNumber(text); len(whole) == cpfLength || brazil.MaskCPFs(whole) != whole {
 		text = whole
 	}
-	return brazil.Shorten(brazil.MaskName(text), 120)
+	return brazil.Shorten(brazil.MaskName(invoices.MaskCPFs(text)), 120)
 }

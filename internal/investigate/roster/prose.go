@@ -204,7 +204,6 @@ func FromNumbers(numbers pasted.Numbers) (*Roster, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.Pasted = true
 	// Such a number is reported in every tool, although a list's row would get its leading zeros mended.
 	for i, number := range numbers {
 		if e := &r.Entries[i]; number.CNPJ == "" && e.CNPJ != "" {

@@ -22,12 +22,8 @@ type Roster struct {
 	// Layout has every column that may hold names, until the records show which do.
 	Layout Layout `json:"layout"`
 	// Trust says, for each place in an entry's Names, how surely it is the supplier's name.
-	Trust []trust `json:"trust,omitempty"`
-	// NamesBeside is set when the first of those places has the text that shared a cell with the number.
-	NamesBeside bool   `json:"namesBeside,omitempty"`
-	SHA256      string `json:"sha256,omitempty"`
-	// Pasted is set when the entries were found in running text, and so have no columns.
-	Pasted bool `json:"pasted,omitempty"`
+	Trust  []trust `json:"trust,omitempty"`
+	SHA256 string  `json:"sha256,omitempty"`
 	// Invoices is set when they came from invoices' files.
 	Invoices *InvoiceTally `json:"invoices,omitempty"`
 	casefile.Notes

@@ -53,7 +53,7 @@ func (r *Roster) readTables(tables []sheet.Table, options Options) error {
 // that has a CPF beside any company is of somebody else, such as its representative.
 func (r *Roster) addPeopleApart(c column, beside []column) {
 	i := slices.IndexFunc(beside, func(other column) bool {
-		besideCompany := func(row sheet.Row) bool { return !row.Cell(c.index).Blank() && !row.Cell(other.index).Blank() }
+		besideCompany := func(row sheet.Row) bool { return hasNumber(row.Cell(c.index)) && hasNumber(row.Cell(other.index)) }
 		return strings.Contains(brazil.Squeeze(other.title()), "CPF") && !slices.ContainsFunc(r.Rows, besideCompany)
 	})
 	if i < 0 {
@@ -61,11 +61,14 @@ func (r *Roster) addPeopleApart(c column, beside []column) {
 	}
 	r.Layout.CPFColumn = sheet.Letter(beside[i].index)
 	for place, row := range r.Rows {
-		if cell := row.Cell(beside[i].index); !cell.Blank() {
+		if cell := row.Cell(beside[i].index); hasNumber(cell) {
 			r.Entries[place] = readCell(row.Number, cell.Text)
 		}
 	}
 }
+
+// hasNumber does not hold for a placeholder, such as a dash or zeros.
+func hasNumber(cell sheet.Cell) bool { return strings.ContainsAny(cell.Text, "123456789") }
 
 // warnOfReading says what of the file was not taken for suppliers, and may be.
 func (r *Roster) warnOfReading(c column, others []column) {

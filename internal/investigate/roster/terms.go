@@ -78,11 +78,26 @@ func (r *Roster) addDays(c column, hasDefault bool) error {
 		// An access key has a month of its own.
 		case e.Day != "", cells[i].Blank() && hasDefault:
 		default:
-			e.addGap(CheckDate, cells[i], "a data", "uma data", "A linha não foi avaliada no seu próprio dia.")
+			e.addGap(CheckDate, cells[i], "a data", "uma data única e válida", notOnItsDay)
 		}
 	}
 	return nil
 }
+
+// DoubtFarDays makes a gap of each day that is over three months ahead. It is a mistyped year or the end of a
+// contract, and on it a sanction that is in force today would seem to be over.
+func (r *Roster) DoubtFarDays(today brazil.Date) {
+	const daysAhead = 92
+	latest := today.AddDays(daysAhead)
+	for i := range r.Entries {
+		if e := &r.Entries[i]; e.Day > latest && e.hasParty() {
+			e.addGap(CheckDate, sheet.Cell{Text: e.Day.Formatted()}, "", "uma data passada ou próxima", notOnItsDay)
+			e.Day, e.MonthOnly = "", false
+		}
+	}
+}
+
+const notOnItsDay = "A linha não foi avaliada no seu próprio dia."
 
 // addValues is addDays for values.
 func (r *Roster) addValues(c column, hasDefault bool) error {
@@ -96,7 +111,8 @@ func (r *Roster) addValues(c column, hasDefault bool) error {
 		e := &r.Entries[i]
 		e.Value = value
 		if value == "" && e.CNPJ != "" && (!cells[i].Blank() || !hasDefault) {
-			e.addGap(CheckValue, cells[i], "o valor", "um valor positivo e sem dúvida, como 1.500,00", "O capital e o porte não foram comparados com o valor da linha.")
+			e.addGap(CheckValue, cells[i], "o valor", "um valor positivo e sem dúvida, como 1.500,00",
+				"O capital e o porte não foram comparados com o valor da linha.")
 		}
 	}
 	return nil

@@ -43,7 +43,8 @@ func nameMismatch() Rule {
 		Title:    "Nome não confere com o CNPJ",
 		Severity: "High, and only probable",
 		When: "In a [screening](screening.md), the name on the row shares no distinctive word, abbreviation, initials or near spelling of a long word " +
-			"with the legal or trade name, and is neither a partner's, past or present, nor the head office's. Wrong check digits make the row `invalid` instead",
+			"with the legal or trade name, and is neither a partner's, past or present, nor the head office's. " +
+			"Wrong check digits make the row `invalid` instead",
 		InnocentCause: "A brand; a former name",
 		Needs:         []string{FactCompany},
 		Apply: func(f *Facts) []Finding {

@@ -40,7 +40,7 @@ func (r *Report) Urgency(row *Row) Urgency {
 	switch {
 	case len(row.Changes) > 0 || has(func(f Finding) bool { return f.New }):
 		return HasNews
-	case row.changedOn(today) || has(func(f Finding) bool { return f.IsOpen() && f.FirstSeen == today }):
+	case row.changedOn(today) || has(func(f Finding) bool { return f.IsNewsOn(today) }):
 		return HadNewsToday
 	case has(Finding.IsOpen):
 		return HasKnownFlags

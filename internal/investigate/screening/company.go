@@ -43,10 +43,10 @@ func (r *run) lookUp(ctx context.Context, cnpj brazil.CNPJ, stored string) (*sup
 // screenCompany answers one question. Its result is worth nothing if ctx has ended.
 func (r *run) screenCompany(ctx context.Context, s *supplier, place int, c chunk) (*result, error) {
 	q := r.job.agenda.questions[place]
-	vetted, flags := r.judge(q, func(day brazil.Date) *dossier.Result {
+	vetted := r.judge(q, func(day brazil.Date) *dossier.Result {
 		return r.batch.Vet(ctx, s.record, s.lookupErr, dossier.Contract{Day: day, Value: q.value})
 	})
-	found := newResult(s.record, vetted, flags)
+	found := newResult(s.record, vetted)
 	found.Throttled = r.lookups.cutOff(s.record, s.lookupErr)
 	if r.job.agenda.leads(place) {
 		if err := r.learn(ctx, s, vetted, c); err != nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"path/filepath"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/textfile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/bidders"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/roster"
@@ -32,10 +33,14 @@ func (s *Service) readInput(ctx context.Context, j *job, request Request) (err e
 			j.List = cmp.Or(j.List, ListName(filepath.Base(textfile.Absolute(request.File))))
 		}
 	}
-	if err == nil && j.Input.Prose != "" {
+	if err != nil {
+		return err
+	}
+	if j.Input.Prose != "" {
 		return s.readProse(ctx, j)
 	}
-	return err
+	j.Input.DoubtFarDays(brazil.DateOf(s.Now()))
+	return nil
 }
 
 func (j *job) readFile(ctx context.Context) (*roster.Roster, error) {

@@ -17,6 +17,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/sheet"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terms"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/invoices"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/roster"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
@@ -60,6 +61,8 @@ type job struct {
 	// Results are those of the agenda's first questions, and Reported counts the rows that earlier replies covered.
 	Results  []*result `json:"results"`
 	Reported int       `json:"reported"`
+	// NameColumns are those that the earlier replies compared.
+	NameColumns []string `json:"nameColumns,omitempty"`
 	casefile.Notes
 
 	agenda agenda
@@ -74,6 +77,17 @@ func ListName(typed string) string {
 		return strings.TrimSuffix(name, extension)
 	}
 	return name
+}
+
+// StoredList returns the caller's list of that name, which has no runs if it is new. A CPF in the name is masked, as files are often
+// named after one, unless an earlier release stored the list with it.
+func (s *Service) StoredList(ctx context.Context, name string) (store.Screening, error) {
+	owner := caller.From(ctx).Owner
+	list, err := s.Store.Screening(ctx, owner, name)
+	if masked := invoices.MaskCPFs(name); err == nil && masked != name && list.Runs+list.Suppliers == 0 {
+		return s.Store.Screening(ctx, owner, masked)
+	}
+	return list, err
 }
 
 func (s *Service) newJob(ctx context.Context, request Request) (*job, error) {
@@ -116,8 +130,8 @@ func (s *Service) followPreviousRun(ctx context.Context, j *job) error {
 		j.List = ""
 		return nil //nolint:nilerr // The warning tells.
 	}
-	previous, err := s.Store.Screening(ctx, caller.From(ctx).Owner, j.List)
-	j.Number = previous.Runs + 1
+	previous, err := s.StoredList(ctx, j.List)
+	j.List, j.Number = previous.List, previous.Runs+1
 	j.PreviousRun, j.PreviousEditions = previous.FinishedAt, previous.Editions
 	return err
 }

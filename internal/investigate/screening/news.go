@@ -28,6 +28,8 @@ type seen struct {
 type sighting struct {
 	On       brazil.Date `json:"on"`
 	Severity string      `json:"severity"`
+	// AgainOn is the last day on which it was news once more.
+	AgainOn brazil.Date `json:"againOn,omitempty"`
 }
 
 // findingKey has the supplier, because a partner's known sanction is news again when it reaches another of them.
@@ -37,7 +39,7 @@ func shownFlags(rows []Row) (shown []reviews.Shown) {
 	for i := range rows {
 		for k := range rows[i].Findings {
 			f := &rows[i].Findings[k]
-			shown = append(shown, reviews.Shown{ID: f.ID, Rule: f.Rule, Party: f.Party, Company: rows[i].CNPJ, Reviewed: &f.Reviewed})
+			shown = append(shown, reviews.Shown{ID: f.ID, Rule: f.Rule, Severity: f.Severity, Party: f.Party, Company: rows[i].CNPJ, Reviewed: &f.Reviewed})
 		}
 	}
 	return shown
@@ -109,7 +111,8 @@ func (r *Report) markFindings(sightings map[string]sighting) {
 			earlier, wasShown := sightings[key]
 			grew := wasShown && rules.CompareSeverities(f.Severity, earlier.Severity) < 0
 			justExpired := f.ExpiredReview != nil && f.ExpiredReview.Until >= lastRun
-			f.FirstSeen, f.New = earlier.On, (!wasShown && f.Review == nil) || grew || justExpired
+			f.New = f.Review == nil && (!wasShown || grew || justExpired)
+			f.FirstSeen, f.wasNewOn = earlier.On, max(earlier.On, earlier.AgainOn)
 			if counted, isCounted := novelties[key]; !isCounted || f.novelty() < counted {
 				novelties[key] = f.novelty()
 			}
@@ -131,10 +134,14 @@ func (r *Report) addSightings(sightings map[string]sighting, today brazil.Date) 
 	for i := range r.Rows {
 		for _, f := range r.Rows[i].Findings {
 			key := findingKey(&r.Rows[i], &f)
-			earlier, wasShown := sightings[key]
-			if !wasShown || rules.CompareSeverities(f.Severity, earlier.Severity) < 0 {
-				sightings[key] = sighting{On: cmp.Or(earlier.On, today), Severity: f.Severity}
+			latest, wasShown := sightings[key]
+			if !wasShown || rules.CompareSeverities(f.Severity, latest.Severity) < 0 {
+				latest.On, latest.Severity = cmp.Or(latest.On, today), f.Severity
 			}
+			if f.New && latest.On != today {
+				latest.AgainOn = today
+			}
+			sightings[key] = latest
 		}
 	}
 	return sightings
@@ -160,4 +167,7 @@ func (f Finding) novelty() novelty {
 }
 
 // IsOpen holds for a finding that still asks for a decision.
-func (f Finding) IsOpen() bool { return f.novelty() != reviewedFinding }
+func (f Finding) IsOpen() bool { return f.Review == nil }
+
+// IsNewsOn holds for an open finding that is new, or that an earlier run of that day showed as new.
+func (f Finding) IsNewsOn(day brazil.Date) bool { return f.New || (f.IsOpen() && f.wasNewOn == day) }

@@ -6,6 +6,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/sheet"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/roster"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 
@@ -19,7 +20,7 @@ func TestAFindingIsNewsAgainWhenItGrowsOrReachesAnotherSupplier(t *testing.T) {
 	sightings := reportOf(testkit.Bakery, casefile.Medium, casefile.Reviewed{}).addSightings(nil, "2026-01-05")
 	for want, report := range map[string]*Report{
 		"Conhecido desde 05/01/2026": reportOf(testkit.Bakery, casefile.Low, casefile.Reviewed{}),
-		"AGRAVADO":                   reportOf(testkit.Bakery, casefile.High, accepted),
+		"AGRAVADO":                   reportOf(testkit.Bakery, casefile.High, casefile.Reviewed{OutgrownReview: accepted.Review}),
 		"NOVO":                       reportOf(other, casefile.Medium, casefile.Reviewed{}),
 		"":                           reportOf(other, casefile.Medium, accepted),
 	} {
@@ -49,4 +50,14 @@ func TestTheEndOfAMonth(t *testing.T) {
 	for firstDay, want := range map[brazil.Date]brazil.Date{"2024-02-01": "2024-02-29", "2026-12-01": "2026-12-31", "2026-04-01": "2026-04-30"} {
 		testkit.WantEqual(t, lastOfMonth(firstDay), want)
 	}
+}
+
+func TestEarlierRowsComeAgainWhenTheNameColumnChanges(t *testing.T) {
+	j := &job{}
+	replied := func(rows int, nameColumns ...string) int {
+		report := &Report{Rows: make([]Row, rows), Layout: roster.Layout{NameColumns: nameColumns}}
+		j.dropReported(report)
+		return len(report.Rows)
+	}
+	testkit.WantEqual(t, []int{replied(1), replied(3), replied(6, "B"), replied(7, "B")}, []int{1, 2, 6, 1})
 }

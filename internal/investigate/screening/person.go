@@ -20,6 +20,8 @@ var (
 	// documentInName is a CPF or a CNPJ's root, whole or masked, as sole traders' names carry them.
 	documentInName = regexp.MustCompile(`[\d*][\d*./-]*`)
 	sizeAfterName  = regexp.MustCompile(`[\s,-]+(ME|MEI|EPP)\.?$`)
+	// notWhole matches a folded name with an initial, or a company's. E and D are words of people's names.
+	notWhole = regexp.MustCompile(`\b([A-CF-Z]|LTDA|LIMITADA|EIRELI|CIA)\b`)
 )
 
 // wholeNames returns the cells that may be a person's whole name, as the lists would have it.
@@ -39,8 +41,8 @@ func (r *run) screenPerson(ctx context.Context, q question) *result {
 	var merged *result
 	for name := range strings.SplitSeq(q.names, "\n") {
 		person := casefile.Party{Name: name, Document: q.document}
-		vetted, flags := r.judge(q, func(day brazil.Date) *dossier.Result { return r.batch.WithoutEvidence().VetPerson(ctx, person, day) })
-		found := newResult(casefile.CompanyRecord{}, vetted, flags)
+		vetted := r.judge(q, func(day brazil.Date) *dossier.Result { return r.batch.WithoutEvidence().VetPerson(ctx, person, day) })
+		found := newResult(casefile.CompanyRecord{}, vetted)
 		if merged == nil {
 			merged = found
 			continue
@@ -54,12 +56,15 @@ func (r *run) screenPerson(ctx context.Context, q question) *result {
 // showPerson fills in the row of a CPF. found is nil if there was nothing to look for. names are the row's cells in the confirmed columns.
 func (row *Row) showPerson(e *roster.Entry, found *result, names []string) {
 	row.Status, row.Kind, row.Reason = Invalid, Person, e.Problem
+	if e.Invoice != nil && e.Invoice.RepeatOf > 0 {
+		row.DuplicateOf, row.Reason = e.Invoice.RepeatOf, texts.Join(" ", repeats(e.Invoice.RepeatOf), row.Reason)
+	}
 	if found != nil {
 		row.showVetting(found)
 		row.Reason = texts.Join(" ", row.Reason, found.Reason)
 		row.unsearched = found.Status == NotChecked
 	}
-	names = wholeNames(names)
+	names = filter(wholeNames(names), func(name string) bool { return !notWhole.MatchString(brazil.Fold(name)) })
 	// A match shows that its cell was the name, whatever the column.
 	if len(row.Findings) > 0 {
 		names = []string{row.Findings[0].Party.Name}
@@ -72,9 +77,10 @@ func (row *Row) showPerson(e *roster.Entry, found *result, names []string) {
 	case e.Document == "":
 		lacking = "Sem os seis dígitos do meio de um CPF válido, a pessoa não foi procurada nas listas."
 	case row.Name == "":
-		lacking = "Sem o nome inteiro, a pessoa não foi procurada nas listas; se ele está em outra coluna, indique-a em --name-column."
+		lacking = "Sem o nome inteiro e sem abreviações, em uma coluna reconhecida como a dos nomes, a pessoa não conta como procurada nas listas; " +
+			"--name-column indica a coluna."
 	case !row.unsearched:
-		row.Reason = texts.Join(" ", row.Reason, "A pessoa foi procurada nas listas pelo nome exato e por seis dígitos do CPF; as empresas dela, não.")
+		row.Reason = texts.Join(" ", row.Reason, "Foi procurada nas listas pelo nome exato “"+row.Name+"” e por seis dígitos do CPF; as empresas dela, não.")
 	}
 	// The gaps were made for the first cell that might have been the name.
 	row.Gaps = slices.Clone(row.Gaps)

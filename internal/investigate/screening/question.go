@@ -17,9 +17,6 @@ type question struct {
 	value           brazil.Money
 }
 
-// smallestSizeLimit is what a MEI may bill in a year. A smaller invoice is an everyday purchase, which says nothing of a company's capital.
-const smallestSizeLimit brazil.Money = "81000.00"
-
 // questionOf reports whether an entry has anybody to vet.
 func questionOf(e *roster.Entry) (q question, asks bool) {
 	q = question{cnpj: e.CNPJ, day: e.Day, monthOnly: e.MonthOnly}
@@ -29,7 +26,7 @@ func questionOf(e *roster.Entry) (q question, asks bool) {
 	case e.Person:
 		q.document, q.names = e.Document, strings.Join(wholeNames(e.Names), "\n")
 		return q, q.document != "" && q.names != ""
-	case e.Invoice == nil || (!e.Invoice.IsReturn && e.Value.Rat().Cmp(smallestSizeLimit.Rat()) > 0):
+	case e.Invoice == nil || !e.Invoice.NoContract:
 		q.value = e.Value
 	}
 	return q, q.cnpj != ""
@@ -58,7 +55,7 @@ func newAgenda(entries []roster.Entry) agenda {
 			continue
 		}
 		placeOf[q] = noQuestion
-		supplier := q.supplier()
+		supplier := q.party()
 		if bySupplier[supplier] == nil {
 			suppliers = append(suppliers, supplier)
 		}
@@ -79,11 +76,11 @@ func newAgenda(entries []roster.Entry) agenda {
 	return a
 }
 
-func (q question) supplier() string { return string(q.cnpj) + q.document }
+func (q question) party() string { return string(q.cnpj) + q.document }
 
 // leads holds for the first question about a supplier, whose result also has what is true of the supplier on any day.
 func (a agenda) leads(place int) bool {
-	return place == 0 || a.questions[place-1].supplier() != a.questions[place].supplier()
+	return place == 0 || a.questions[place-1].party() != a.questions[place].party()
 }
 
 // companies returns the CNPJs in the questions from start up to end, each once.

@@ -37,13 +37,13 @@ type result struct {
 	NotNewer bool `json:"notNewer,omitempty"`
 }
 
-func newResult(record casefile.CompanyRecord, vetted *dossier.Result, flags []casefile.Flag) *result {
+func newResult(record casefile.CompanyRecord, vetted *dossier.Result) *result {
 	r := &result{
 		// The registry's texts are parts of a large block, which they would keep in memory unless cloned.
 		Identity: Identity{strings.Clone(record.RazaoSocial), strings.Clone(record.NomeFantasia), record.SituacaoCadastral, record.Source, record.DataDate},
 		Status:   Screened,
 		Partial:  len(vetted.Gaps) > 0,
-		Findings: findings(flags),
+		Findings: findings(vetted.Flags),
 		Gaps:     vetted.Gaps,
 		Warnings: vetted.AllWarnings(),
 		Notices:  vetted.Warnings,

@@ -1,6 +1,7 @@
 package screening
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -38,7 +39,7 @@ func (m *rowMaker) row(index int) Row {
 	case found != nil:
 		m.showCompany(&row, e, place, names)
 	default:
-		row.Status, row.Reason = Invalid, e.Problem
+		row.Status, row.Reason, row.Name = Invalid, e.Problem, cmp.Or(names...)
 		if m.job.Input.Invoices != nil && e.Invoice == nil {
 			row.Kind = UnreadFile
 		}
@@ -59,10 +60,11 @@ func (m *rowMaker) showCompany(row *Row, e *roster.Entry, place int, names []str
 	row.showVetting(found)
 	isFirst := m.firstRows[place] == 0
 	switch {
+	// A row on another day or for another value has findings of its own, and so may one whose day or value could not be read.
+	case isFirst, len(e.Gaps) > 0:
 	case e.Invoice != nil:
 		row.DuplicateOf = e.Invoice.RepeatOf
-	// A row whose day or value could not be read may well differ from the first.
-	case len(e.Gaps) == 0:
+	default:
 		row.DuplicateOf = m.firstRows[place]
 	}
 	if isFirst {
@@ -71,7 +73,7 @@ func (m *rowMaker) showCompany(row *Row, e *roster.Entry, place int, names []str
 		row.Changes = append(row.Changes, found.Changes...)
 	}
 	if row.DuplicateOf > 0 {
-		row.Status, row.Reason, row.notices = Duplicate, fmt.Sprintf("Repete a linha %d.", row.DuplicateOf), nil
+		row.Status, row.Reason, row.notices = Duplicate, repeats(row.DuplicateOf), nil
 	} else {
 		row.Status, row.Reason = found.Status, found.Reason
 		row.Found, row.Evidence = found.Found, found.Evidence
@@ -81,6 +83,8 @@ func (m *rowMaker) showCompany(row *Row, e *roster.Entry, place int, names []str
 		row.Reason = texts.Join(" ", "Faltavam ou sobravam zeros à esquerda, e o CNPJ foi lido como "+e.CNPJ.Formatted()+".", row.Reason)
 	}
 }
+
+func repeats(row int) string { return fmt.Sprintf("Repete a linha %d.", row) }
 
 // showVetting copies the findings, since each row's are marked and sorted on their own.
 func (row *Row) showVetting(found *result) {

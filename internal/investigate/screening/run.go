@@ -88,16 +88,16 @@ func (r *run) screenChunk(ctx context.Context, start, end int) ([]*result, error
 	c := chunk{stored: stored, learnt: map[brazil.CNPJ]string{}}
 	results := make([]*result, end-start)
 	next := make(chan span, len(results))
-	for _, supplier := range r.job.agenda.spans(start, end) {
-		next <- supplier
+	for _, questions := range r.job.agenda.spans(start, end) {
+		next <- questions
 	}
 	close(next)
 	group, ctx := errgroup.WithContext(ctx)
 	for range workers {
 		group.Go(func() error {
-			for supplier := range next {
-				found, err := flight.Guard(func() ([]*result, error) { return r.screenSupplier(ctx, supplier, c) })
-				copy(results[supplier.start-start:], found)
+			for questions := range next {
+				found, err := flight.Guard(func() ([]*result, error) { return r.screenSupplier(ctx, questions, c) })
+				copy(results[questions.start-start:], found)
 				if err != nil || ctx.Err() != nil {
 					return err
 				}

@@ -53,7 +53,7 @@ type Row struct {
 	CNPJ   brazil.CNPJ `json:"cnpj,omitempty"`
 	Status string      `json:"status"`
 	Kind   string      `json:"kind,omitempty"`
-	// Name is a person's, as the row has it.
+	// Name is the one that the row has, for a supplier without a record.
 	Name   string `json:"name,omitempty"`
 	Reason string `json:"reason,omitempty"`
 	// Date and Value are the row's own. An access key gives only a month, as YYYY-MM.
@@ -118,6 +118,9 @@ type Finding struct {
 	// FirstSeen is the day on which an earlier run first showed it.
 	FirstSeen brazil.Date `json:"firstSeen,omitempty"`
 	casefile.Reviewed
+
+	// wasNewOn is the last day on which an earlier run showed it as new.
+	wasNewOn brazil.Date
 }
 
 // Change is a company field or a check. For partners and sanctions, From is empty when one

@@ -15,6 +15,8 @@ const (
 	// A new list's first sampledSuppliers are looked for in the user's latest listsCompared.
 	sampledSuppliers = 200
 	listsCompared    = 20
+	// Lists of under fewestToCompare suppliers have them in common by chance.
+	fewestToCompare = 3
 )
 
 // similarList returns, for a list's first run, the latest other list that seems to be an earlier edition of it.
@@ -33,11 +35,11 @@ func (s *Service) similarList(ctx context.Context, j *job) (string, error) {
 	if i := slices.IndexFunc(others, func(other store.Screening) bool { return stem(other.List) == stem(j.List) }); i >= 0 {
 		return others[i].List, nil
 	}
+	companies := j.agenda.companies(0, len(j.agenda.questions))
 	// A user who named the list meant it to be another.
-	if j.Request.List != "" {
+	if j.Request.List != "" || len(companies) < fewestToCompare {
 		return "", nil
 	}
-	companies := j.agenda.companies(0, len(j.agenda.questions))
 	sample := first(companies, sampledSuppliers)
 	for _, other := range first(others, listsCompared) {
 		shared, err := s.Store.CountSuppliers(ctx, owner, other.List, sample)
@@ -45,7 +47,7 @@ func (s *Service) similarList(ctx context.Context, j *job) (string, error) {
 			return "", err
 		}
 		// A few suppliers that a far longer list also has are no edition of it.
-		if 2*shared > len(sample) && 4*len(companies) >= other.Suppliers {
+		if 2*shared > len(sample) && 2*len(companies) >= other.Suppliers {
 			return other.List, nil
 		}
 	}
@@ -53,7 +55,7 @@ func (s *Service) similarList(ctx context.Context, j *job) (string, error) {
 }
 
 var (
-	digits = regexp.MustCompile(`\d+`)
+	editionNumber = regexp.MustCompile(`\d+`)
 	// editionWord tells one edition of a file from another.
 	editionWord = regexp.MustCompile(`^(JAN(EIRO)?|FEV(EREIRO)?|MAR(CO)?|ABR(IL)?|MAIO?|JUN(HO)?|JUL(HO)?|AGO(STO)?|SET(EMBRO)?|OUT(UBRO)?|` +
 		`NOV(EMBRO)?|DEZ(EMBRO)?|DE|V|T|Q|COPIA|COPY|FINAL|NOV[OA]|ATUALIZAD[OA]|REV)$`)
@@ -61,6 +63,6 @@ var (
 
 // stem is the same for fornecedores-2026-11 and Fornecedores dezembro (2).
 func stem(list string) string {
-	words := strings.Fields(digits.ReplaceAllString(brazil.Fold(list), " "))
+	words := strings.Fields(editionNumber.ReplaceAllString(brazil.Fold(list), " "))
 	return strings.Join(slices.DeleteFunc(words, editionWord.MatchString), " ")
 }

@@ -2,7 +2,6 @@ package screening
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/invoices"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/roster"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
@@ -21,51 +19,6 @@ import (
 type Section struct {
 	Title string
 	Lines [][2]string
-}
-
-// headline is the report in a few sentences, for a reader who may stop there.
-func (r *Report) headline() string {
-	news := texts.Join(" e ", counted(r.Alerts.New, "alerta novo", "alertas novos"), counted(r.Changed, "linha com mudança", "linhas com mudança"))
-	unchecked, toldToday := r.Pending, 0
-	for i := range r.Rows {
-		if row := &r.Rows[i]; row.Status != Duplicate && row.isUnchecked() {
-			unchecked++
-		}
-		if r.Urgency(&r.Rows[i]) == HadNewsToday {
-			toldToday++
-		}
-	}
-	var where string
-	if unchecked > 0 {
-		where = " no que foi verificado"
-	}
-	switch since := " desde a triagem de " + brazil.DateOf(r.PreviousRun).Formatted(); {
-	case len(r.Rows)+r.Pending == 0:
-		news = "Nenhum fornecedor foi verificado"
-	case !r.PreviousRun.IsZero():
-		news = cmp.Or(news, "Nada de novo"+where) + since
-	case news == "" && r.Alerts.Reviewed > 0:
-		news = "Nenhum alerta em aberto" + where
-	case news == "":
-		news = "Nenhum alerta" + where
-	}
-	return texts.Join(". ", news,
-		counted(toldToday, "linha teve novidade hoje, em uma triagem anterior", "linhas tiveram novidade hoje, em uma triagem anterior"),
-		counted(r.Alerts.Known, "alerta já conhecido segue sem revisão", "alertas já conhecidos seguem sem revisão"),
-		counted(r.Alerts.Reviewed, "alerta revisado", "alertas revisados"),
-		counted(unchecked, "linha NÃO foi verificada por inteiro", "linhas NÃO foram verificadas por inteiro"),
-		counted(r.LeftCount, "fornecedor saiu da lista", "fornecedores saíram da lista")) + "."
-}
-
-// counted is empty for none.
-func counted(count int, one, several string) string {
-	switch count {
-	case 0:
-		return ""
-	case 1:
-		return "1 " + one
-	}
-	return strconv.Itoa(count) + " " + several
 }
 
 // Summary words a report for analysts, but for its rows and warnings.
@@ -152,40 +105,6 @@ func describeInvoices(tally *roster.InvoiceTally) [][2]string {
 		count("Arquivos NÃO LIDOS", tally.Unread),
 	}
 }
-
-// Absences words the suppliers that left the list, and what of the input was set aside.
-func (r *Report) Absences() []Section {
-	const mostAsides = 50
-	left, aside := Section{Title: "Saíram da lista, e não foram verificados desta vez"}, Section{Title: "Fora da triagem"}
-	for _, party := range r.Left {
-		left.Lines = append(left.Lines, [2]string{party.CNPJ.Formatted(), party.Name})
-	}
-	left.addMore(r.LeftCount - len(r.Left))
-	notable := r.NotableAsides()
-	for _, a := range first(notable, mostAsides) {
-		aside.Lines = append(aside.Lines, [2]string{fmt.Sprint("Linha ", a.Row), texts.Join(": ", a.Input, a.Reason)})
-	}
-	aside.addMore(len(notable) - mostAsides)
-	return filter([]Section{left, aside}, Section.hasLines)
-}
-
-func (s *Section) addMore(more int) {
-	if more > 0 {
-		s.Lines = append(s.Lines, [2]string{"", fmt.Sprintf("e mais %d", more)})
-	}
-}
-
-// NotableAsides leaves out the files that only go with an invoice, which Invoices counts.
-func (r *Report) NotableAsides() []Aside {
-	return filter(r.SetAside, func(a Aside) bool { return asideTitles[a.Kind] != "" })
-}
-
-var asideTitles = map[string]string{
-	roster.Total: "Linha de total", roster.Header: "Cabeçalho repetido",
-	string(invoices.Cancelled): "Nota cancelada", string(invoices.Test): "Nota de teste",
-}
-
-func asideTitle(kind string) string { return cmp.Or(asideTitles[kind], "Não é uma nota") }
 
 func (l List) describe() string {
 	switch {

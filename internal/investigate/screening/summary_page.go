@@ -61,7 +61,7 @@ func newsLines(report *Report, attention []Row) [][]sheet.Cell {
 	for _, row := range first(withNews, mostNews) {
 		who := text(fmt.Sprintf("Linha %d: %s", row.Row, row.Who()))
 		for _, f := range row.Findings {
-			if f.New || (f.IsOpen() && f.FirstSeen == today) {
+			if f.IsNewsOn(today) {
 				lines = append(lines, []sheet.Cell{who, toned(texts.Join(" ", f.Title()+".", f.details(), row.Alike.Describe()), f.Tone())})
 			}
 		}

@@ -61,9 +61,7 @@ func (s *Service) handle(ctx context.Context, request Request) (Report, error) {
 	if report.Pending == 0 {
 		err = j.writeOutput(&report, false)
 	}
-	unreported := report.Rows[j.Reported:]
-	j.Reported = len(report.Rows)
-	report.Rows = unreported
+	j.dropReported(&report)
 	if report.Pending > 0 {
 		report.NextCursor, err = s.suspend(ctx, j)
 	}
@@ -75,6 +73,18 @@ func (s *Service) handle(ctx context.Context, request Request) (Report, error) {
 		page.Warn(notSaved)
 	}
 	return page, err
+}
+
+// dropReported leaves in a report the rows that no earlier reply covered.
+func (j *job) dropReported(report *Report) {
+	// More records can show that a column holds names after all, or that it does not.
+	if j.Reported > 0 && !slices.Equal(j.NameColumns, report.Layout.NameColumns) {
+		report.Warn("Com mais cadastros lidos, mudou a coluna de nomes conferida; por isso as linhas anteriores vêm de novo, e valem estas.")
+		j.Reported = 0
+	}
+	unreported := report.Rows[j.Reported:]
+	j.Reported, j.NameColumns = len(report.Rows), report.Layout.NameColumns
+	report.Rows = unreported
 }
 
 func (s *Service) jobFor(ctx context.Context, request Request) (j *job, err error) {

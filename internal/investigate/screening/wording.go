@@ -176,6 +176,9 @@ func (f Finding) details() string { return texts.Join(" ", f.Text, reviews.Descr
 
 // Who names the row's supplier or, if it has none, what the row has instead.
 func (r *Row) Who() string {
+	if r.Name != "" && strings.Contains(brazil.Fold(r.Input), brazil.Fold(r.Name)) {
+		return r.Input
+	}
 	return texts.Join(" ", cmp.Or(r.CNPJ.Formatted(), r.Input), r.RazaoSocial, r.Name)
 }
 

@@ -22,6 +22,8 @@ const (
 type FlagAbout struct {
 	Rule  string         `json:"rule"`
 	Party casefile.Party `json:"party,omitzero"`
+	// Severity is the flag's when it was last shown, which is what a review made then is about.
+	Severity string `json:"severity,omitempty"`
 	// Company is the one that was being vetted, if that is not Party.
 	Company brazil.CNPJ `json:"company,omitempty"`
 }
@@ -36,42 +38,51 @@ type FlagReview struct {
 // NoteRaised records that an owner has been shown some flags, which are given by id.
 func (s *Store) NoteRaised(ctx context.Context, owner string, flags map[string]FlagAbout) error {
 	now := s.options.Now()
-	fresh, err := readAll(ctx, s, single[string],
-		"SELECT id FROM raised_flags WHERE owner = $1 AND id IN (SELECT value FROM json_each($2)) AND seen_at > $3",
+	fresh, err := readAll(ctx, s, aboutColumns,
+		"SELECT id, about FROM raised_flags WHERE owner = $1 AND id IN (SELECT value FROM json_each($2)) AND seen_at > $3",
 		owner, jsonList(slices.Collect(maps.Keys(flags))), now.Add(-raisedRefresh).UnixMilli())
-	if err != nil || len(fresh) == len(flags) {
+	if err != nil {
 		return err
 	}
 	isFresh := make(map[string]bool, len(fresh))
-	for _, id := range fresh {
-		isFresh[id] = true
+	for _, noted := range fresh {
+		isFresh[noted.Flag] = noted.Severity == flags[noted.Flag].Severity
 	}
 	var rows [][]any
-	for id, about := range flags {
+	// Rows in the order of their key are written the fastest.
+	for _, id := range slices.Sorted(maps.Keys(flags)) {
 		if isFresh[id] {
 			continue
 		}
-		body, err := json.Marshal(about)
+		body, err := json.Marshal(flags[id])
 		if err != nil {
 			return err
 		}
 		rows = append(rows, []any{owner, id, string(body), now.UnixMilli()})
 	}
+	if len(rows) == 0 {
+		return nil
+	}
 	return s.write(ctx, func(ctx context.Context, w *writer) error {
 		if err := w.lock(ctx, "raised flags", owner); err != nil {
 			return err
 		}
-		return w.insert(ctx, "INSERT INTO raised_flags", rows, "ON CONFLICT (owner, id) DO UPDATE SET seen_at = excluded.seen_at")
+		return w.insert(ctx, "INSERT INTO raised_flags", rows, "ON CONFLICT (owner, id) DO UPDATE SET about = excluded.about, seen_at = excluded.seen_at")
 	})
 }
 
-// RaisedFlags describes those of the flags that an owner has been shown or has reviewed.
+func aboutColumns(r *FlagReview) []any { return []any{&r.Flag, plainJSON{&r.FlagAbout}} }
+
+// RaisedFlags describes those of the flags that an owner has been shown or has reviewed, as they were last seen.
 func (s *Store) RaisedFlags(ctx context.Context, owner string, ids []string) (map[string]FlagAbout, error) {
-	rows, err := readAll(ctx, s, func(r *FlagReview) []any { return []any{&r.Flag, plainJSON{&r.FlagAbout}} },
-		`SELECT id, about FROM raised_flags WHERE owner = $1 AND id IN (SELECT value FROM json_each($2))
-		UNION ALL SELECT flag, about FROM reviews WHERE owner = $1 AND flag IN (SELECT value FROM json_each($2))`, owner, jsonList(ids))
-	flags := make(map[string]FlagAbout, len(rows))
-	for _, row := range rows {
+	reviewed, err := s.ReviewsOf(ctx, owner, ids)
+	if err != nil {
+		return nil, err
+	}
+	shown, err := readAll(ctx, s, aboutColumns,
+		"SELECT id, about FROM raised_flags WHERE owner = $1 AND id IN (SELECT value FROM json_each($2))", owner, jsonList(ids))
+	flags := make(map[string]FlagAbout, len(shown))
+	for _, row := range slices.Concat(reviewed, shown) {
 		flags[row.Flag] = row.FlagAbout
 	}
 	return flags, err
