@@ -123,7 +123,7 @@ func (s *screeningBench) invoices(size int) string {
 	return folder
 }
 
-// BenchmarkInvoices screens 10,000 rows, 10,000 invoices and 100,000 invoices in turn, five times each
+// BenchmarkInvoices screens 10,000 rows, 10,000 invoices and 100,000 invoices in turn, three times each
 // and each time as a new list, and gives the medians and the highest peak. Use -benchtime 1x.
 func BenchmarkInvoices(b *testing.B) {
 	bench := newScreeningBench(b)
@@ -131,12 +131,10 @@ func BenchmarkInvoices(b *testing.B) {
 	inputs := []string{bench.workbook(10_000), bench.invoices(10_000), bench.invoices(100_000)}
 	for b.Loop() {
 		times, highest := make([][]time.Duration, len(inputs)), 0.0
-		for round := range 5 {
+		for round := range 3 {
 			for i, input := range inputs {
-				list := fmt.Sprint("round ", round)
-				took, peak := timeScreening(b, w, input, "--list", list)
+				took, peak := timeScreening(b, w, input, "--list", fmt.Sprint("round ", round, ", input ", i))
 				times[i], highest = append(times[i], took), max(highest, peak)
-				w.json(0, "screenings", "delete", list)
 			}
 		}
 		for i, name := range []string{"10000-rows-s", "10000-invoices-s", "100000-invoices-s"} {

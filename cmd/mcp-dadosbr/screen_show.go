@@ -29,13 +29,13 @@ var (
 func showScreening(page *terminal.Page, report screening.Report) {
 	page.Colored(terminal.Bold, "%s", report.Headline)
 	var lastTitle string
-	for _, row := range report.Attention() {
-		urgency := report.Urgency(&row)
+	for place, row := range report.Attention() {
+		urgency := report.Urgency(row)
 		if title := urgencyTitles[urgency]; title != lastTitle {
 			page.Heading("%s", title)
 			lastTitle = title
 		}
-		showScreenedRow(page, &row, urgency)
+		showScreenedRow(page, row, urgency, place < rowsSpeltOut)
 	}
 	showGroups(page, report)
 	for _, section := range append(report.Absences(), report.Summary()...) {
@@ -54,8 +54,10 @@ func showScreening(page *terminal.Page, report screening.Report) {
 	showReportFile(page, report.Out)
 }
 
-// showScreenedRow spells out a finding while it is news, and afterwards only names it.
-func showScreenedRow(page *terminal.Page, row *screening.Row, urgency screening.Urgency) {
+// rowsSpeltOut is how many rows get the whole text of their new findings. Any other finding is only named.
+const rowsSpeltOut = 100
+
+func showScreenedRow(page *terminal.Page, row *screening.Row, urgency screening.Urgency, spellOut bool) {
 	outcome, tone := row.Outcome()
 	page.Colored(toneColors[tone], "Linha %d: %s [%s]", row.Row, row.Who(), outcome)
 	if urgency == screening.IsPerson {
@@ -68,7 +70,7 @@ func showScreenedRow(page *terminal.Page, row *screening.Row, urgency screening.
 	page.Field("Referência", texts.Join(", ", file, row.Terms()))
 	for _, f := range row.Findings {
 		var details string
-		if f.New || (f.IsOpen() && urgency == screening.HadNewsToday) {
+		if spellOut && (f.New || (f.IsOpen() && urgency == screening.HadNewsToday)) {
 			details = f.Text
 		}
 		page.Field("Alerta", texts.Join(": ", f.Novelty(), f.Title())+" "+f.ID, details, reviews.Describe(f.Reviewed))

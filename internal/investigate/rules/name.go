@@ -17,7 +17,7 @@ const NameRule = "name_mismatch"
 // NameFlags applies that rule alone. A screening does so for each row, once all the records have
 // shown which columns hold names.
 func NameFlags(company brazil.Company, written []string) []casefile.Flag {
-	if len(written) == 0 {
+	if len(written) == 0 || slices.Contains(written, company.RazaoSocial) {
 		return nil
 	}
 	return nameMismatch().flags(&Facts{Company: casefile.CompanyRecord{Company: company}, WrittenNames: written})

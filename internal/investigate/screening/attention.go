@@ -68,9 +68,9 @@ const mostAlikeNamed = 30
 
 // Attention returns the rows that need attention: those with news first, and within each urgency the most serious first.
 // One row stands for all those of a supplier that differ only in their day or value.
-func (r *Report) Attention() []Row {
+func (r *Report) Attention() []*Row {
 	type ranked struct {
-		Row
+		row      *Row
 		urgency  Urgency
 		severity string
 	}
@@ -84,30 +84,33 @@ func (r *Report) Attention() []Row {
 		}
 		likeness := row.likeness()
 		if standIn := standIns[likeness]; standIn != nil && likeness != "" {
-			standIn.addAlike(row.Row)
+			standIn.row = standIn.row.withAlike(row.Row)
 			continue
 		}
-		rows = append(rows, &ranked{*row, urgency, row.leadingSeverity()})
+		rows = append(rows, &ranked{row, urgency, row.leadingSeverity()})
 		standIns[likeness] = rows[len(rows)-1]
 	}
 	slices.SortStableFunc(rows, func(a, b *ranked) int {
 		return cmp.Or(cmp.Compare(a.urgency, b.urgency), rules.CompareSeverities(a.severity, b.severity))
 	})
-	sorted := make([]Row, len(rows))
-	for i, row := range rows {
-		sorted[i] = row.Row
+	sorted := make([]*Row, len(rows))
+	for i := range rows {
+		sorted[i] = rows[i].row
 	}
 	return sorted
 }
 
-func (r *Row) addAlike(row int) {
+// withAlike leaves the report's own row as it is, and adds to a copy.
+func (r *Row) withAlike(row int) *Row {
 	if r.Alike == nil {
+		r = new(*r)
 		r.Alike = &Alike{}
 	}
 	r.Alike.Count++
 	if len(r.Alike.Rows) < mostAlikeNamed {
 		r.Alike.Rows = append(r.Alike.Rows, row)
 	}
+	return r
 }
 
 // likeness is equal for two rows of a supplier that came out the same. It is empty for a row with no day or value of its own.

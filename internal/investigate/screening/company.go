@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
@@ -47,6 +48,7 @@ func (r *run) screenCompany(ctx context.Context, s *supplier, place int, c chunk
 		return r.batch.Vet(ctx, s.record, s.lookupErr, dossier.Contract{Day: day, Value: q.value})
 	})
 	found := newResult(s.record, vetted)
+	found.Warnings = r.shared(found)
 	found.Throttled = r.lookups.cutOff(s.record, s.lookupErr)
 	if r.job.agenda.leads(place) {
 		if err := r.learn(ctx, s, vetted, c); err != nil {
@@ -59,6 +61,20 @@ func (r *run) screenCompany(ctx context.Context, s *supplier, place int, c chunk
 		found.Evidence = r.batch.File(ctx, vetted).Evidence
 	}
 	return found, nil
+}
+
+// shared returns one copy of the warnings that are only about the sources, which are the same for all the rows of a day.
+func (r *run) shared(found *result) []string {
+	if len(found.Warnings) == 0 || len(found.Notices) > 0 {
+		return found.Warnings
+	}
+	key := strings.Join(found.Warnings, "\n")
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.warnings[key] == nil {
+		r.warnings[key] = found.Warnings
+	}
+	return r.warnings[key]
 }
 
 // learn adds the supplier's sanctions to its history. It saves that at once when an online source was

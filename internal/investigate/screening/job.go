@@ -66,6 +66,8 @@ type job struct {
 	casefile.Notes
 
 	agenda agenda
+	// throttled is set, once there is a report, if the sources' limits left some result without its record.
+	throttled bool
 }
 
 var listExtensions = []string{".xlsx", ".xlsm", ".csv", ".tsv", ".txt", ".xls", ".zip", ".xml"}
@@ -154,14 +156,10 @@ func (j *job) noteLists(batch *dossier.Batch) {
 	}
 }
 
-func (j *job) throttled() bool {
-	return slices.ContainsFunc(j.Results, func(r *result) bool { return r.Throttled })
-}
-
 // finish makes the run the one that the next is compared with. It comes last, so that changes
 // which never reached the user are reported again. A throttled run is left to be resumed.
 func (s *Service) finish(ctx context.Context, j *job, shown *seen) error {
-	if j.List == "" || j.throttled() {
+	if j.List == "" || j.throttled {
 		return nil
 	}
 	editions := map[string]string{}
@@ -191,9 +189,12 @@ func (s *Service) Screen(ctx context.Context, request Request, deliver func(Repo
 	if err != nil {
 		return err
 	}
+	// The report has taken over, and a long list cannot afford to be in memory twice.
+	j.Results, j.agenda = nil, agenda{}
 	if err := j.writeOutput(&report, true); err != nil {
 		return err
 	}
+	j.Input.Entries, j.Input.Rows = nil, nil
 	summary := report
 	summary.Rows, summary.Groups, summary.SetAside = nil, nil, nil
 	report.Evidence = s.Keeper.Keep(ctx, evidenceOf(report, j.Input.SHA256), summary)

@@ -23,7 +23,7 @@ func (j *job) limits(report *Report) (warnings []string) {
 		warnings = append(warnings, "A triagem está incompleta: nas linhas inválidas, não verificadas ou verificadas em parte, "+
 			"a falta de alertas não significa que nada consta.")
 	}
-	if j.throttled() {
+	if j.throttled {
 		warnings = append(warnings, "As fontes limitaram as consultas. Repita a triagem mais tarde: ela continua de onde parou.")
 	}
 	switch {

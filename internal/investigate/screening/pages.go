@@ -65,7 +65,11 @@ func evidenceOf(report Report, digest string) casefile.Evidence {
 
 // paginate cuts a report into pages that fit a reply: the rows that need attention, and then the groups.
 func paginate(report Report) (pages []Report) {
-	rows, groups := report.Attention(), report.Groups
+	var rows []Row
+	for _, row := range report.Attention() {
+		rows = append(rows, *row)
+	}
+	groups := report.Groups
 	report.Left, report.SetAside = first(report.Left, maxNamed), first(report.NotableAsides(), maxNamed)
 	for i := range rows {
 		rows[i].shorten()

@@ -17,6 +17,7 @@ func (s *Service) report(ctx context.Context, j *job) (Report, *seen, error) {
 	// A caller whose time has just run out still gets what was found.
 	ctx = context.WithoutCancel(ctx)
 	now := s.Now()
+	j.throttled = slices.ContainsFunc(j.Results, func(r *result) bool { return r.Throttled })
 	report := j.rows(now)
 	report.Warn(s.Reviews.Mark(ctx, shownFlags(report.Rows)))
 	memory, err := s.markNews(ctx, j, &report)

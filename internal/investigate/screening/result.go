@@ -137,7 +137,8 @@ func (r *result) explainGaps(vetted *dossier.Result) {
 	}
 }
 
-func findings(flags []casefile.Flag) (list []Finding) {
+func findings(flags []casefile.Flag) []Finding {
+	list := make([]Finding, 0, len(flags))
 	for _, flag := range flags {
 		list = append(list, Finding{
 			Rule: flag.Rule, Severity: flag.Severity, Certainty: flag.Certainty, Text: flag.Text, ID: flag.ID, Party: flag.Party, Path: flag.Path,

@@ -21,18 +21,18 @@ const mostToReview = 1000
 // rowFinding is a finding, and a row that has it.
 type rowFinding struct {
 	row *Row
-	Finding
+	*Finding
 }
 
 // reviewPage has a line for each finding of each supplier, the new and the most serious first, so that each can get its own decision.
-func reviewPage(attention []Row) sheet.Page {
+func reviewPage(attention []*Row) sheet.Page {
 	var all []rowFinding
 	listed := map[string]bool{}
-	for i := range attention {
-		for _, f := range attention[i].Findings {
-			if key := findingKey(&attention[i], &f); !listed[key] {
+	for _, row := range attention {
+		for i := range row.Findings {
+			if key := findingKey(row, &row.Findings[i]); !listed[key] {
 				listed[key] = true
-				all = append(all, rowFinding{&attention[i], f})
+				all = append(all, rowFinding{row, &row.Findings[i]})
 			}
 		}
 	}

@@ -86,9 +86,9 @@ func (m *rowMaker) showCompany(row *Row, e *roster.Entry, place int, names []str
 
 func repeats(row int) string { return fmt.Sprintf("Repete a linha %d.", row) }
 
-// showVetting copies the findings, since each row's are marked and sorted on their own.
+// showVetting shares the findings with the other rows of the same question, which get the same reviews and are as new.
 func (row *Row) showVetting(found *result) {
-	row.Findings = slices.Clone(found.Findings)
+	row.Findings = found.Findings
 	row.Partial, row.Gaps, row.Warnings, row.notices = found.Partial, found.Gaps, found.Warnings, found.Notices
 }
 

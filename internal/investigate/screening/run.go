@@ -37,6 +37,7 @@ type run struct {
 
 	mu       sync.Mutex
 	done     int
+	warnings map[string][]string
 	saving   sync.WaitGroup
 	reported time.Time
 }
@@ -44,7 +45,9 @@ type run struct {
 // advance answers the job's questions in order until ctx ends. It leaves in the job the results
 // up to the first question that was not finished.
 func (s *Service) advance(ctx context.Context, j *job) error {
-	r := &run{Service: s, job: j, owner: caller.From(ctx).Owner, done: len(j.Results), lookups: waitingLookup{lookup: s.Lookup}}
+	r := &run{
+		Service: s, job: j, owner: caller.From(ctx).Owner, done: len(j.Results), lookups: waitingLookup{lookup: s.Lookup}, warnings: map[string][]string{},
+	}
 	total := len(j.agenda.questions)
 	if total <= bidders.MaxCompanies {
 		r.keepsDossiers = true

@@ -23,7 +23,7 @@ var howToRead = []string{
 	"Para revisar um alerta, escreva a decisão e a justificativa na planilha Revisão, salve e rode: mcp-dadosbr review import ARQUIVO",
 }
 
-func summaryPage(report *Report, attention []Row) sheet.Page {
+func summaryPage(report *Report, attention []*Row) sheet.Page {
 	sections := slices.Concat(report.Absences(), report.Summary(), []Section{
 		paragraphs("Avisos", report.Warnings), paragraphs("Não coberto", report.NotCovered), paragraphs("Como ler", howToRead),
 	})
@@ -54,10 +54,10 @@ func paragraphs(title string, paragraphs []string) Section {
 }
 
 // newsLines has the headline, and then a line for each new finding and each supplier's changes.
-func newsLines(report *Report, attention []Row) [][]sheet.Cell {
+func newsLines(report *Report, attention []*Row) [][]sheet.Cell {
 	lines := [][]sheet.Cell{titleLine(newsTitle), {text("Em resumo"), text(report.Headline)}}
 	today := brazil.DateOf(report.GeneratedAt)
-	withNews := filter(attention, func(row Row) bool { return report.Urgency(&row) <= HadNewsToday })
+	withNews := filter(attention, func(row *Row) bool { return report.Urgency(row) <= HadNewsToday })
 	for _, row := range first(withNews, mostNews) {
 		who := text(fmt.Sprintf("Linha %d: %s", row.Row, row.Who()))
 		for _, f := range row.Findings {
