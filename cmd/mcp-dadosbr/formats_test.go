@@ -38,7 +38,7 @@ func wantFrozenSession(t *testing.T, w *world) (evidence string) {
 		"thoughts.1.revisesThought", 1, "thoughts.2.branchId", "outra", "thoughts.2.nextThoughtNeeded", false).At("thoughts.1.evidence.0").String()
 }
 
-func wantFrozenStore(t *testing.T, w *world) {
+func wantFrozenStore(t *testing.T, w *world, hasReview bool) {
 	t.Helper()
 	evidence := wantFrozenSession(t, w)
 	WantText(t, w.connect().Request("resources/read", Args{"uri": "evidence://" + evidence}).String(), bakery.RazaoSocial, "debarred")
@@ -50,26 +50,32 @@ func wantFrozenStore(t *testing.T, w *world) {
 
 	closed := bakery
 	closed.SituacaoCadastral = brazil.Baixada
-	w.with("DADOSBR_CNPJ_PROVIDERS=registry").load(closed).screen(listOf(t, Bakery)).Want(t,
+	screened := w.with("DADOSBR_CNPJ_PROVIDERS=registry").load(closed).screen(listOf(t, Bakery)).Want(t,
 		"rows.0.flags", `["not_active","debarred"]`, "rows.0.changes", `[{"field":"situacao_cadastral","from":"ATIVA","to":"BAIXADA"}]`)
+	if !hasReview {
+		WantText(t, screened.Want(t, "alerts.new", 2).At("warnings").String(), "não guardou os seus alertas")
+		return
+	}
+	screened.Want(t, "alerts", `{"known":0,"new":1,"reviewed":1}`, "rows.0.findings.1.review.note", "Liminar em vigor", "rows.0.findings.1.firstSeen", "2026-12-31")
+	w.json(0, "review", "list").Want(t, "data.reviews.0.by", "Bia", "data.reviews.0.history.*.decision", `["false_match"]`)
 }
 
 func TestFrozenStores(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"store-6.db.zst", "store-7.db.zst", "store-8.db.zst"} {
+	for _, name := range []string{"store-6.db.zst", "store-7.db.zst", "store-8.db.zst", "store-9.db.zst"} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, "DADOSBR_OFFLINE=true")
 			w.place(frozen(t, name), "store.db")
-			wantFrozenStore(t, w)
+			wantFrozenStore(t, w, name >= "store-9")
 		})
 	}
-	for _, name := range []string{"postgres-1.sql.zst", "postgres-2.sql.zst", "postgres-3.sql.zst"} {
+	for _, name := range []string{"postgres-1.sql.zst", "postgres-2.sql.zst", "postgres-3.sql.zst", "postgres-4.sql.zst"} {
 		t.Run(name, func(t *testing.T) {
 			db := NewPostgres(t)
 			connection := Must(sql.Open("pgx", db.URL))(t)
 			defer connection.Close()
 			Must(connection.Exec(string(frozen(t, name))))(t)
-			wantFrozenStore(t, newWorld(t, "DADOSBR_OFFLINE=true").replica(db))
+			wantFrozenStore(t, newWorld(t, "DADOSBR_OFFLINE=true").replica(db), name >= "postgres-4")
 		})
 	}
 }

@@ -1,6 +1,7 @@
 package invoices
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -121,15 +122,20 @@ func keysIn(text string) (keys []Key) {
 	return keys
 }
 
-// longNumber may be a key, however it is grouped or damaged.
-var longNumber = regexp.MustCompile(`\d(?:[ .]?\d){29,}`)
+// A number of longNumberDigits or more may be a key, however it is grouped or damaged.
+const longNumberDigits = 30
+
+var longNumber = regexp.MustCompile(fmt.Sprintf(`\d(?:[ .]?\d){%d,}`, longNumberDigits-1))
 
 // MaskCPFs is brazil.MaskCPFs for a text that may have access keys, as files' names do.
-func MaskCPFs(text string) string {
-	if len(brazil.Digits(text)) < len("00000000000") {
+func MaskCPFs(text string) string { return brazil.MaskCPFs(MaskKeys(text)) }
+
+// MaskKeys masks only the CPFs that are inside access keys.
+func MaskKeys(text string) string {
+	if len(brazil.Digits(text)) < longNumberDigits {
 		return text
 	}
-	return brazil.MaskCPFs(longNumber.ReplaceAllStringFunc(text, maskLongNumber))
+	return longNumber.ReplaceAllStringFunc(text, maskLongNumber)
 }
 
 // maskLongNumber leaves a company's key as it is, although its many zeros can pass for a padded CPF.

@@ -14,7 +14,8 @@ import (
 const (
 	cpfLength, cnpjLength = 11, 14
 	// nearlyAKey is more digits than two CNPJs have.
-	nearlyAKey = 35
+	nearlyAKey   = 35
+	longestShown = 120
 )
 
 var (
@@ -29,7 +30,7 @@ var (
 func readNumber(typed string) Entry {
 	// Most cells are plain, and are spared the patterns.
 	if bare := brazil.CNPJ(unpunctuated.Replace(typed)); bare.Valid() && !strings.HasSuffix(string(bare), "00") && bare[:3] != "000" {
-		return Entry{Input: shown(typed), CNPJ: bare}
+		return Entry{Input: brazil.Shorten(typed, longestShown), CNPJ: bare}
 	}
 	text := wholeNumber(strings.TrimSpace(typed))
 	padded := overpadded.FindStringSubmatch(unpunctuated.Replace(text))
@@ -143,5 +144,5 @@ func shown(typed string) string {
 	if whole := wholeNumber(text); len(whole) == cpfLength || brazil.MaskCPFs(whole) != whole {
 		text = whole
 	}
-	return brazil.Shorten(brazil.MaskName(invoices.MaskCPFs(text)), 120)
+	return brazil.Shorten(brazil.MaskName(invoices.MaskKeys(text)), longestShown)
 }
