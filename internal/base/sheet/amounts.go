@@ -49,8 +49,16 @@ func Amounts(cells []Cell) []brazil.Money {
 			amounts[i] = brazil.ParseMoney(brazil.Digits(number))
 		}
 	}
+	for i, amount := range amounts {
+		if len(amount) > len(largestAmount) {
+			amounts[i] = ""
+		}
+	}
 	return amounts
 }
+
+// largestAmount is far above any contract. A longer number is a code, such as a CNPJ.
+const largestAmount = "999999999999.99"
 
 func bareAmount(cell Cell) string {
 	return currency.Replace(strings.ToUpper(brazil.CleanText(brazil.Shorten(cell.Text, 60))))

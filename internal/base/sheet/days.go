@@ -34,9 +34,17 @@ func Days(cells []Cell) (days []brazil.Date, monthFirst bool) {
 			eitherWay++
 		}
 	}
-	// Three days in five are past the twelfth, so a few such cells are only mistyped.
-	if onlyDayFirst == 0 && onlyMonthFirst >= 2 && 2*onlyMonthFirst >= eitherWay {
+	if onlyDayFirst > 0 || onlyMonthFirst == 0 {
+		return days, false
+	}
+	// Three days in five are past the twelfth, so a few such cells may only be mistyped, and the order is then unknown.
+	if onlyMonthFirst >= 2 && 2*onlyMonthFirst >= eitherWay {
 		return swapped, true
+	}
+	for i := range days {
+		if days[i] != swapped[i] {
+			days[i] = ""
+		}
 	}
 	return days, false
 }
@@ -49,8 +57,8 @@ var (
 	weekday   = regexp.MustCompile(`^([A-Z]+ FEIRA|SABADO|DOMINGO|[A-Z]+DAY) `)
 	// dayCount is how a date looks once its cell has lost its format. It spans 1982 to 2063.
 	dayCount = regexp.MustCompile(`^([3-5]\d{4})([.,]\d+)?$`)
-	// punctuatedDate is of raw text, in which a time has colons.
-	punctuatedDate = regexp.MustCompile(`\d{1,4}[/.-]\d\d?[/.-]\d{2,4}`)
+	// period is of raw text, and matches a second date or the word that leads to one.
+	period = regexp.MustCompile(`(?i)\d (a|ao|até|ate|e|to) \d|\d/\d+/\d+\D+\d+/\d|\d{4}-\d\d-\d\d\D+\d{4}-`)
 	// compact is a year, a month and a day with nothing between them.
 	compact = regexp.MustCompile(`^\d{8}$`)
 )
@@ -65,7 +73,7 @@ func (c Cell) readings() (dayFirst, monthFirst brazil.Date) {
 		return "", ""
 	}
 	// A period has no one day.
-	if len(c.Text) > len("02/03/2026") && len(punctuatedDate.FindAllString(c.Text, 2)) > 1 {
+	if len(c.Text) > len("02/03/2026") && period.MatchString(c.Text) {
 		return "", ""
 	}
 	if count := dayCount.FindStringSubmatch(strings.TrimSpace(c.Text)); count != nil {

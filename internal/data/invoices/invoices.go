@@ -25,6 +25,8 @@ const (
 	Repeated  Kind = "repeated"
 	Cancelled Kind = "cancelled"
 	Test      Kind = "test"
+	// OtherParty follows an invoice either of whose parties may be the supplier.
+	OtherParty Kind = "other_party"
 	// Event is a file that only says what happened to an invoice.
 	Event Kind = "event"
 	// Companion is the picture or the summary of an invoice whose XML is there too.
@@ -93,7 +95,8 @@ func Read(ctx context.Context, root string) ([]Item, error) {
 		}
 		for _, invoice := range f.contents.invoices {
 			invoice.File = name
-			items = append(items, all.judged(all.withSeller(invoice), items))
+			items = append(items, all.judged(invoice, items))
+			items = append(items, all.issuerToo(items[len(items)-1])...)
 		}
 		if len(f.contents.invoices) > 0 && (f.contents.hasOthers || slices.ContainsFunc(f.contents.summarised, all.lacks)) {
 			items = append(items, Item{File: name, Kind: Unread, Reason: "O arquivo tem também resumos ou documentos de outro leiaute, que não foram lidos."})
@@ -113,12 +116,12 @@ type index struct {
 	stems map[string]bool
 	// firsts has the place among the items of each valid invoice so far.
 	firsts map[Key]int
-	// customers are those of the ordinary sales, and so whoever the files belong to.
-	customers map[brazil.CNPJ]bool
+	// customers has the roots of the buyers in the ordinary sales, and so of whoever the files belong to.
+	customers map[string]bool
 }
 
 func indexOf(files []*file) *index {
-	all := &index{effects: map[Key]effect{}, read: map[Key]bool{}, stems: map[string]bool{}, firsts: map[Key]int{}, customers: map[brazil.CNPJ]bool{}}
+	all := &index{effects: map[Key]effect{}, read: map[Key]bool{}, stems: map[string]bool{}, firsts: map[Key]int{}, customers: map[string]bool{}}
 	for _, f := range files {
 		for _, happened := range f.contents.events {
 			all.effects[happened.key] = max(all.effects[happened.key], happened.effect)
@@ -127,7 +130,7 @@ func indexOf(files []*file) *index {
 			all.count++
 			all.read[invoice.key] = invoice.key != ""
 			all.stems[stemOf(f.name)] = true
-			all.customers[invoice.customer] = invoice.customer != ""
+			all.customers[invoice.customer.Root()] = invoice.customer != ""
 		}
 	}
 	return all
@@ -137,16 +140,20 @@ func stemOf(name string) string { return strings.TrimSuffix(name, path.Ext(name)
 
 func (all *index) lacks(key Key) bool { return !all.read[key] }
 
-// withSeller undoes the choice of the other party where that is the buyer of the other invoices, as when a supplier takes back a refused delivery.
-func (all *index) withSeller(invoice Item) Item {
-	if invoice.issuer == nil || !all.customers[invoice.Supplier.CNPJ] {
-		return invoice
+// issuerToo returns an item for the issuer of an entry note or a return, unless the other invoices show that the files are
+// the issuer's. A supplier issues such notes too, as for a refused delivery, and nothing in the note tells which party is the user.
+func (all *index) issuerToo(invoice Item) []Item {
+	if invoice.Kind != Valid || invoice.issuer == nil {
+		return nil
 	}
-	if issuer, tradeName := invoice.issuer.asSupplier(); !all.customers[issuer.CNPJ] {
-		invoice.Supplier, invoice.TradeName, invoice.IsReturn = issuer, tradeName, true
-		invoice.Reason = "É uma nota de entrada ou de devolução cuja outra parte é o comprador das demais notas, então vale o emitente."
+	issuer, tradeName := invoice.issuer.asSupplier()
+	if all.customers[issuer.CNPJ.Root()] {
+		return nil
 	}
-	return invoice
+	return []Item{{
+		File: invoice.File, Kind: OtherParty, Key: invoice.Key, Supplier: issuer, TradeName: tradeName, Day: invoice.Day, IsReturn: true,
+		Reason: "É o emitente da nota da linha anterior. Não se sabe qual das duas partes é a sua empresa, então ambas foram verificadas.",
+	}}
 }
 
 // judged gives an invoice its kind, in the light of the events and of the items before it.

@@ -83,7 +83,8 @@ func TestAPersonsCPFIsMaskedInTheSupplierTheKeyAndTheFileName(t *testing.T) {
 
 func TestACPFIsMaskedInAKeyHoweverItIsDamaged(t *testing.T) {
 	key := changed(func(i *Sale) { i.Issuer = cpf }).Key()
-	for _, text := range []string{key, key[:43], key[1:] + ".pdf", "x" + key[:43] + "9_1", "NF 7 - " + key, regexp.MustCompile(`.{4}`).ReplaceAllString(key[:42], "$0 ")} {
+	for _, text := range []string{key, key[:43], key[1:] + ".pdf", "x" + key[:43] + "9_1", "NF 7 - " + key, sale.Key() + " " + key[:43],
+		regexp.MustCompile(`.{4}`).ReplaceAllString(key[:42], "$0-")} {
 		WantText(t, MaskCPFs(text), "***982247**")
 	}
 	for number := range 300 {
@@ -92,9 +93,12 @@ func TestACPFIsMaskedInAKeyHoweverItIsDamaged(t *testing.T) {
 	}
 }
 
-func TestTheBuyerOfTheOtherInvoicesIsNoSupplier(t *testing.T) {
+func TestBothPartiesOfAnEntryNoteAreVettedUnlessItsIssuerIsTheBuyer(t *testing.T) {
 	refused := changed(func(i *Sale) { i.Number, i.IsEntry = 2, true })
-	read(t, "1.xml", sale.Goods(), "2.xml", refused.Goods()).Want(t, "*.Supplier.cnpj", JSON([]string{Bakery, Bakery}))
+	read(t, "1.xml", sale.Goods(), "2.xml", refused.Goods()).Want(t,
+		"*.Supplier.cnpj", JSON([]string{Bakery, customer, Bakery}), "*.Kind", `["valid","valid","other_party"]`)
+	own := changed(func(i *Sale) { i.Issuer, i.Customer, i.IsEntry = customer, Bakery, true })
+	read(t, "1.xml", sale.Service(), "2.xml", own.Goods()).Want(t, "*.Supplier.cnpj", JSON([]string{Bakery, Bakery}))
 }
 
 func TestWhatStandsBesideAnInvoiceIsNotLost(t *testing.T) {

@@ -125,7 +125,7 @@ func keysIn(text string) (keys []Key) {
 // A number of longNumberDigits or more may be a key, however it is grouped or damaged.
 const longNumberDigits = 30
 
-var longNumber = regexp.MustCompile(fmt.Sprintf(`\d(?:[ .]?\d){%d,}`, longNumberDigits-1))
+var longNumber = regexp.MustCompile(fmt.Sprintf(`\d(?:[ ._-]?\d){%d,}`, longNumberDigits-1))
 
 // MaskCPFs is brazil.MaskCPFs for a text that may have access keys, as files' names do.
 func MaskCPFs(text string) string { return brazil.MaskCPFs(MaskKeys(text)) }
@@ -142,13 +142,16 @@ func MaskKeys(text string) string {
 func maskLongNumber(written string) string {
 	const padding, padded = "000", 14
 	digits := brazil.Digits(written)
-	keys := keysIn(digits)
 	masked := digits
-	for _, key := range keys {
+	// unknown has the digits that are part of no valid key.
+	unknown := digits
+	for _, key := range keysIn(digits) {
 		masked = strings.ReplaceAll(masked, string(key), key.Masked())
+		unknown = strings.ReplaceAll(unknown, string(key), strings.Repeat("*", len(key)))
 	}
-	for start := 0; len(keys) == 0 && start+padded <= len(digits); start++ {
-		if cpf, isPadded := strings.CutPrefix(masked[start:start+padded], padding); isPadded {
+	for start := 0; start+padded <= len(digits); start++ {
+		cpf, isPadded := strings.CutPrefix(unknown[start:start+padded], padding)
+		if isPadded && brazil.MaskCPFs(cpf) != cpf {
 			masked = masked[:start] + padding + brazil.MaskCPFs(cpf) + masked[start+padded:]
 		}
 	}

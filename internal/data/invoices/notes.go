@@ -23,12 +23,19 @@ type party struct {
 // asSupplier has neither a CNPJ nor a document for a foreigner, or for a number that is not valid.
 func (p party) asSupplier() (supplier casefile.Party, tradeName string) {
 	supplier.Name = cleanName(p.Name)
-	if cnpj := brazil.CNPJ(brazil.Squeeze(p.CNPJ)); cnpj.Valid() {
-		supplier.CNPJ = cnpj
-	} else if cpf := brazil.Digits(p.CPF); brazil.MaskCPFs(cpf) != cpf {
+	supplier.CNPJ = p.cnpj()
+	if cpf := brazil.Digits(p.CPF); supplier.CNPJ == "" && brazil.MaskCPFs(cpf) != cpf {
 		supplier.Document = brazil.Document(cpf)
 	}
 	return supplier, cleanName(p.TradeName)
+}
+
+// cnpj is empty unless the party has a valid one.
+func (p party) cnpj() brazil.CNPJ {
+	if cnpj := brazil.CNPJ(brazil.Squeeze(p.CNPJ)); cnpj.Valid() {
+		return cnpj
+	}
+	return ""
 }
 
 func cleanName(name string) string {
@@ -72,7 +79,7 @@ func (n goodsNote) item() Item {
 		item.issuer = &info.Issuer
 		seller, item.Reason = info.Customer, "É uma nota de entrada, então vale o remetente, que vendeu, e não o emitente."
 	default:
-		item.customer = brazil.CNPJ(brazil.Squeeze(info.Customer.CNPJ))
+		item.customer = info.Customer.cnpj()
 	}
 	item.Supplier, item.TradeName = seller.asSupplier()
 	item.IsReturn = isReturn
@@ -90,6 +97,7 @@ type serviceNote struct {
 			IssuedBy    int    `xml:"tpEmit"`
 			Replaces    string `xml:"subst>chSubstda"`
 			Provider    party  `xml:"prest"`
+			Customer    party  `xml:"toma"`
 			Gross       string `xml:"valores>vServPrest>vServ"`
 		} `xml:"DPS>infDPS"`
 	} `xml:"infNFSe"`
@@ -100,7 +108,7 @@ func (n serviceNote) item() Item {
 	declared := n.Info.Declared
 	item := Item{
 		key: keyOf(n.Info.ID), Day: brazil.ParseDate(declared.IssuedAt), Value: brazil.ParseMoney(declared.Gross),
-		isTest: declared.Environment == testEnvironment,
+		isTest: declared.Environment == testEnvironment, customer: declared.Customer.cnpj(),
 	}
 	provider := n.Info.Issuer
 	if declared.IssuedBy > byProvider {

@@ -18,7 +18,7 @@ type contents struct {
 	events   []event
 	// summarised are the keys of the invoices of which it has only a summary.
 	summarised []Key
-	// hasOthers is set if it has a transport note, or an NFS-e in a city's own layout.
+	// hasOthers is set if it has a document of a known kind that is not read, such as a transport note or a city's own NFS-e.
 	hasOthers bool
 }
 
@@ -64,7 +64,7 @@ func (c *contents) read(decoder *xml.Decoder, start *xml.StartElement) error {
 			c.invoices = append(c.invoices, note.item())
 			c.events = append(c.events, note.replacement()...)
 		})
-	case "CompNfse", "Nfse", "InfNfse", "nfse", "infCte", "infCFe", "infNF3e", "infNFCom":
+	case "CompNfse", "Nfse", "InfNfse", "nfse", "NotaFiscal", "docZip", "infCte", "infCFe", "infNF3e", "infNFCom":
 		c.hasOthers = true
 	case "infProt", "infCanc":
 		return decode(decoder, start, func(answer protocol) { c.events = append(c.events, answer.events()...) })

@@ -112,7 +112,7 @@ func (b *Book) lookUp(ctx context.Context, ids []string) (knownFlags, error) {
 
 // add signs and dates the reviews in place, and stores them all or none.
 func (b *Book) add(ctx context.Context, reviews []store.FlagReview, known knownFlags, by string) error {
-	by = brazil.MaskCPFs(brazil.CleanText(by))
+	by = invoices.MaskCPFs(brazil.CleanText(by))
 	if utf8.RuneCountInString(by) > maxByLength {
 		return casefile.Errorf(casefile.TooLarge, "--by is over the limit of %d characters", maxByLength)
 	}

@@ -17,8 +17,10 @@ const longestCell = 1000
 // readCell reads a cell of the suppliers' column: a number, an access key, or a number among other text.
 func readCell(row int, typed string) Entry {
 	var e Entry
-	if key, isKey := keyIn(typed); isKey {
+	if key, isKey := invoices.ParseKey(typed); isKey {
 		e = keyEntry(key)
+	} else if inText, found := readKeyAmongText(typed); found {
+		e = inText
 	} else {
 		e = readNumber(typed)
 	}
@@ -31,19 +33,26 @@ func readCell(row int, typed string) Entry {
 	return e
 }
 
-// keyIn finds the access key that a cell is, or the only one among its words, as in a file's name.
-func keyIn(typed string) (key invoices.Key, found bool) {
-	if key, isKey := invoices.ParseKey(typed); isKey || len(typed) < nearlyAKey || len(typed) > longestCell {
-		return key, isKey
+const severalNumbers = "A célula tem mais de um CNPJ, CPF ou chave de acesso; ponha cada um em uma linha."
+
+// readKeyAmongText reads a cell that has an access key among its words, as a file's name does.
+func readKeyAmongText(typed string) (e Entry, found bool) {
+	if len(typed) < nearlyAKey || len(typed) > longestCell {
+		return Entry{}, false
 	}
 	for word := range strings.FieldsFuncSeq(typed, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if another, isKey := invoices.ParseKey(word); isKey && found {
-			return "", false
-		} else if isKey {
-			key, found = another, true
+		key, isKey := invoices.ParseKey(word)
+		if !isKey {
+			continue
 		}
+		e = keyEntry(key)
+		isAnother := func(number string) bool { return e.CNPJ == "" || readNumber(number).CNPJ != e.CNPJ }
+		if slices.ContainsFunc(numberInText.FindAllString(strings.Replace(typed, word, " ", 1), -1), isAnother) {
+			e = Entry{Input: shown(typed), Problem: severalNumbers, Invoice: &Invoice{}}
+		}
+		return e, true
 	}
-	return key, found
+	return Entry{}, false
 }
 
 // hasParty holds for the entry of a company or of a person.
@@ -89,7 +98,7 @@ func readAmongText(typed string) (e Entry, found bool) {
 	mistyped := slices.ContainsFunc(faulty, func(number Entry) bool { return isBareNumber(number.Input) })
 	switch {
 	case len(companies) > 1 || (len(companies) == 1 && mistyped) || (len(companies) == 0 && len(people) > 1):
-		e.Problem = "A célula tem mais de um CNPJ ou CPF; ponha cada um em uma linha."
+		e.Problem = severalNumbers
 	// A sole trader's name may end in a CPF, so a CNPJ comes first.
 	case len(companies) == 1:
 		e = companies[0]

@@ -55,6 +55,8 @@ func (t *InvoiceTally) add(kind invoices.Kind) {
 		t.Unread++
 	case invoices.Companion, invoices.System:
 		t.Others++
+	case invoices.OtherParty:
+		// Its invoice has been counted.
 	}
 }
 
@@ -82,11 +84,11 @@ func fromInvoices(ctx context.Context, options Options) (*Roster, error) {
 
 func invoiceEntry(row int, item invoices.Item) Entry {
 	e := Entry{Row: row, Input: item.File, Names: []string{item.Supplier.Name, item.TradeName}, Day: item.Day, Value: item.Value}
-	if item.Key != "" || item.Kind == invoices.Valid {
+	if item.Key != "" || item.Kind == invoices.Valid || item.Kind == invoices.OtherParty {
 		e.Invoice = &Invoice{Key: item.Key}
 	}
 	switch item.Kind {
-	case invoices.Valid:
+	case invoices.Valid, invoices.OtherParty:
 	case invoices.Repeated:
 		e.Invoice.RepeatOf = item.RepeatOf + 1
 	case invoices.Unread:

@@ -67,8 +67,11 @@ func (r *Roster) addPeopleApart(c column, beside []column) {
 	}
 }
 
-// hasNumber does not hold for a placeholder, such as a dash or zeros.
-func hasNumber(cell sheet.Cell) bool { return strings.ContainsAny(cell.Text, "123456789") }
+// hasNumber does not hold for a placeholder, such as a dash, or one digit over and over.
+func hasNumber(cell sheet.Cell) bool {
+	digits := brazil.Digits(cell.Text)
+	return digits != "" && strings.Trim(digits, digits[:1]) != ""
+}
 
 // warnOfReading says what of the file was not taken for suppliers, and may be.
 func (r *Roster) warnOfReading(c column, others []column) {

@@ -64,7 +64,7 @@ func (r *Roster) addDays(c column, hasDefault bool) error {
 	cells := sheet.Column(r.Rows, c.index)
 	days, monthFirst := sheet.Days(cells)
 	if slices.Max(days) == "" {
-		return invalid("%s has no dates, such as 25/12/2026", c)
+		return invalid("%s has no dates that can be read only one way, such as 25/12/2026", c)
 	}
 	r.Layout.DateColumn = sheet.Letter(c.index)
 	if monthFirst {

@@ -18,10 +18,10 @@ const checkPerson = "person"
 
 var (
 	// documentInName is a CPF or a CNPJ's root, whole or masked, as sole traders' names carry them.
-	documentInName = regexp.MustCompile(`[\d*][\d*./-]*`)
+	documentInName = regexp.MustCompile(`[\d*][\d*./–-]*`)
 	sizeAfterName  = regexp.MustCompile(`[\s,-]+(ME|MEI|EPP)\.?$`)
-	// notWhole matches a folded name with an initial, or a company's. E and D are words of people's names.
-	notWhole = regexp.MustCompile(`\b([A-CF-Z]|LTDA|LIMITADA|EIRELI|CIA)\b`)
+	// notWhole matches a name with an abbreviation or an initial, or a company's. E is a word of people's names.
+	notWhole = regexp.MustCompile(`\.|(^| )([A-DF-Z]|S/?A|LTDA|LIMITADA|EIRELI|CIA)( |$)`)
 )
 
 // wholeNames returns the cells that may be a person's whole name, as the lists would have it.
@@ -64,7 +64,7 @@ func (row *Row) showPerson(e *roster.Entry, found *result, names []string) {
 		row.Reason = texts.Join(" ", row.Reason, found.Reason)
 		row.unsearched = found.Status == NotChecked
 	}
-	names = filter(wholeNames(names), func(name string) bool { return !notWhole.MatchString(brazil.Fold(name)) })
+	names = filter(wholeNames(names), func(name string) bool { return !notWhole.MatchString(name) })
 	// A match shows that its cell was the name, whatever the column.
 	if len(row.Findings) > 0 {
 		names = []string{row.Findings[0].Party.Name}
