@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -121,4 +122,16 @@ func TestAFailedWriteIsReported(t *testing.T) {
 	page := pageOf([]string{"CNPJ"}, []Cell{{Text: "a"}})
 	wantSame(t, errors.Is(WriteCSV(smallDisk{}, page), io.ErrShortWrite), true)
 	wantSame(t, errors.Is(WriteXLSX(smallDisk{}, page), io.ErrShortWrite), true)
+}
+
+func TestARowIsAsHighAsItsWrappedText(t *testing.T) {
+	var content bytes.Buffer
+	long := strings.Repeat("palavra ", 10)
+	rows := [][]Cell{{{Text: long}}, {{Text: long, Tone: Red}}}
+	wantSame(t, WriteXLSX(&content, Page{Name: "A", Widths: []float64{20}, Rows: slices.Values(rows)}), nil)
+	book, err := excelize.OpenReader(&content)
+	wantSame(t, err, nil)
+	plain, _ := book.GetRowHeight("A", 1)
+	wrapped, _ := book.GetRowHeight("A", 2)
+	wantSame(t, []float64{plain, wrapped}, []float64{15, 75})
 }

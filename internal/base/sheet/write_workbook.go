@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/klauspost/compress/flate"
 	"github.com/xuri/excelize/v2"
@@ -74,11 +76,11 @@ func (b bookWriter) add(page Page) error {
 		}
 		frozen := &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}
 		err = errors.Join(err, stream.SetPanes(frozen))
-		err = errors.Join(err, b.row(stream, row, header, false))
+		err = errors.Join(err, b.row(stream, row, header, Page{}))
 		row++
 	}
 	for cells := range page.Rows {
-		err = errors.Join(err, b.row(stream, row, cells, page.Wrapped))
+		err = errors.Join(err, b.row(stream, row, cells, page))
 		if err != nil {
 			break
 		}
@@ -102,14 +104,18 @@ func (b bookWriter) offerChoices(page Page) error {
 	return nil
 }
 
-func (b bookWriter) row(stream *excelize.StreamWriter, row int, cells []Cell, wrapped bool) error {
+func (b bookWriter) row(stream *excelize.StreamWriter, row int, cells []Cell, page Page) error {
 	values := make([]any, len(cells))
+	lines := 1
 	for i, cell := range cells {
 		if cell == (Cell{}) {
 			continue
 		}
-		alerts := cell.Tone == Red || cell.Tone == Yellow || cell.Tone == Blue
-		style, err := b.style(cellStyle{kind: cell.Kind, tone: cell.Tone, wrapped: wrapped || alerts})
+		wrapped := page.Wrapped || cell.Tone == Red || cell.Tone == Yellow || cell.Tone == Blue
+		if wrapped && i < len(page.Widths) {
+			lines = max(lines, linesOf(cell.Text, page.Widths[i]))
+		}
+		style, err := b.style(cellStyle{kind: cell.Kind, tone: cell.Tone, wrapped: wrapped})
 		if err != nil {
 			return err
 		}
@@ -119,7 +125,21 @@ func (b bookWriter) row(stream *excelize.StreamWriter, row int, cells []Cell, wr
 		}
 		values[i] = value
 	}
-	return stream.SetRow("A"+strconv.Itoa(row), values)
+	var options excelize.RowOpts
+	// LibreOffice does not fit a row to its text when it opens a file, and would show only the first line.
+	if lines > 1 {
+		options.Height = min(float64(lines)*lineHeight, excelize.MaxRowHeight)
+	}
+	return stream.SetRow("A"+strconv.Itoa(row), values, options)
+}
+
+// lineHeight is in points.
+const lineHeight = 15
+
+// linesOf estimates how many lines a text takes in a column. It leaves room for capitals, and for words that move down whole.
+func linesOf(text string, width float64) int {
+	const filled = 0.9
+	return int(math.Ceil(float64(utf8.RuneCountInString(text)) / (width * filled)))
 }
 
 var numberFormats = [...]string{

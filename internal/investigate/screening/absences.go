@@ -13,7 +13,7 @@ import (
 // Absences words the suppliers that left the list, and what of the input was set aside.
 func (r *Report) Absences() []Section {
 	const mostAsides = 50
-	left, aside := Section{Title: "Saíram da lista, e não foram verificados desta vez"}, Section{Title: "Fora da triagem"}
+	left, aside := Section{Title: "Saíram da lista (não verificados)"}, Section{Title: "Fora da triagem"}
 	for _, party := range r.Left {
 		left.Lines = append(left.Lines, [2]string{party.CNPJ.Formatted(), party.Name})
 	}

@@ -22,7 +22,7 @@ func TestAFindingIsNewsAgainWhenItGrowsOrReachesAnotherSupplier(t *testing.T) {
 		"Conhecido desde 05/01/2026": reportOf(testkit.Bakery, casefile.Low, casefile.Reviewed{}),
 		"AGRAVADO":                   reportOf(testkit.Bakery, casefile.High, casefile.Reviewed{OutgrownReview: accepted.Review}),
 		"NOVO":                       reportOf(other, casefile.Medium, casefile.Reviewed{}),
-		"":                           reportOf(other, casefile.Medium, accepted),
+		"Revisado":                   reportOf(other, casefile.Medium, accepted),
 	} {
 		report.markFindings(sightings)
 		testkit.WantEqual(t, report.Rows[0].Findings[0].Novelty(), want)

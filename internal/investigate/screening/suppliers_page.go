@@ -44,7 +44,7 @@ const (
 
 // ourColumns only ever grow at the end, since users' formulas and scripts count on their places.
 var ourColumns = []ourColumn{
-	{outcomeHeading, 26, func(r *Row) sheet.Cell { return toned(r.Outcome()) }},
+	{outcomeHeading, 32, func(r *Row) sheet.Cell { return toned(r.Outcome()) }},
 	{"Alertas da triagem", 60, func(r *Row) sheet.Cell { return toned(r.eachFinding(Finding.Title), r.flagTone()) }},
 	{"Mudanças desde a última triagem", 48, func(r *Row) sheet.Cell { return toned(DescribeChanges(r.Changes), sheet.Yellow) }},
 	{remarksHeading, 48, func(r *Row) sheet.Cell { return text(r.Remarks()) }},

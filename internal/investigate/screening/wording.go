@@ -148,7 +148,7 @@ func (f Finding) Title() string {
 	return dossier.Label(f.Rule) + " (" + texts.Join(", ", strings.ToLower(dossier.Label(f.Severity)), doubt, reviews.Label(f.Reviewed)) + ")"
 }
 
-// Novelty says whether a finding is new, and is empty for one that has been reviewed.
+// Novelty says whether a finding is new, known or reviewed.
 func (f Finding) Novelty() string {
 	switch {
 	case f.New && f.ExpiredReview != nil:
@@ -160,7 +160,7 @@ func (f Finding) Novelty() string {
 	case f.IsOpen():
 		return "Conhecido desde " + f.FirstSeen.Formatted()
 	}
-	return ""
+	return "Revisado"
 }
 
 // eachFinding words each of the row's findings, and leaves out repeats.
