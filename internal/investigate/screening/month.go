@@ -5,6 +5,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 )
@@ -17,18 +18,12 @@ func (r *run) judge(q question, vetOn func(day brazil.Date) *dossier.Result) *do
 		return vetted
 	}
 	flagsByDay := [][]casefile.Flag{vetted.Flags}
-	for _, day := range turningDays(vetted, q.day, min(lastOfMonth(q.day), brazil.DateOf(r.Now()))) {
+	for _, day := range turningDays(vetted, q.day, min(source.MonthEnd(q.day), brazil.DateOf(r.Now()))) {
 		vetted = vetOn(day)
 		flagsByDay = append(flagsByDay, vetted.Flags)
 	}
 	vetted.Flags = flagsOfMonth(flagsByDay)
 	return vetted
-}
-
-func lastOfMonth(firstDay brazil.Date) brazil.Date {
-	const longestMonth = 31
-	nextMonth := firstDay.AddDays(longestMonth)[:len("2006-01")]
-	return (nextMonth + "-01").AddDays(-1)
 }
 
 // turningDays returns the last day, and those after the first on which a record of the supplier or of an owner starts or has just ended.
@@ -71,7 +66,7 @@ func flagsOfMonth(flagsByDay [][]casefile.Flag) (flags []casefile.Flag) {
 			flags[i].Severity = casefile.Medium
 		}
 	}
-	slices.SortStableFunc(flags, func(a, b casefile.Flag) int { return rules.CompareSeverities(a.Severity, b.Severity) })
+	rules.Sort(flags)
 	return flags
 }
 

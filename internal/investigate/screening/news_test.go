@@ -46,12 +46,6 @@ func TestAPageLeavesOutWholeFindingsAndSaysSo(t *testing.T) {
 	testkit.WantText(t, row.Reason, "Há mais")
 }
 
-func TestTheEndOfAMonth(t *testing.T) {
-	for firstDay, want := range map[brazil.Date]brazil.Date{"2024-02-01": "2024-02-29", "2026-12-01": "2026-12-31", "2026-04-01": "2026-04-30"} {
-		testkit.WantEqual(t, lastOfMonth(firstDay), want)
-	}
-}
-
 func TestEarlierRowsComeAgainWhenTheNameColumnChanges(t *testing.T) {
 	j := &job{}
 	replied := func(rows int, nameColumns ...string) int {
