@@ -41,6 +41,7 @@ const (
 	KindFind      = "find"
 	KindScreening = "screening"
 	KindPerson    = "person"
+	KindAudit     = "audit"
 	FailureSuffix = "_failure"
 	// BlockedSuffix follows the kind of an attempt that was turned away, as by a bot challenge.
 	BlockedSuffix = "_blocked"

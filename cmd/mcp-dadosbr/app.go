@@ -18,6 +18,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/datasets"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/registry"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/audit"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/cases"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/companyfind"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
@@ -66,6 +67,7 @@ type app struct {
 	linker    *linkgraph.Service
 	finder    *companyfind.Service
 	screener  *screening.Service
+	auditor   *audit.Service
 	reviews   *reviews.Book
 	cases     *cases.Reader
 	guide     nextsteps.Guide

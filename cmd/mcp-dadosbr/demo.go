@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,9 +16,13 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/pncp"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/sample"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/audit"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/companyfind"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/linkgraph"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/procurement"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/screening"
 )
 
@@ -27,6 +32,8 @@ type demoResult struct {
 	Notice string     `json:"notice"`
 	Calls  []demoCall `json:"calls"`
 	Report string     `json:"report"`
+	// AuditReport is that of the town that buys.
+	AuditReport string `json:"auditReport"`
 }
 
 type demoCall struct {
@@ -46,7 +53,7 @@ func (a *app) demoCommand() *cobra.Command {
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error { return a.startDemo(command) },
 		RunE: func(command *cobra.Command, args []string) error {
 			if serve {
-				a.notice += fmt.Sprintf(" Try the bidders %v.", sample.Bidders())
+				a.notice += fmt.Sprintf(" Try the bidders %v, or the town %s.", sample.Bidders(), sample.Town)
 				return a.serve(command, args)
 			}
 			if err := checkReportName(reportFile); err != nil {
@@ -56,7 +63,7 @@ func (a *app) demoCommand() *cobra.Command {
 		},
 	}
 	command.Flags().BoolVar(&serve, "serve", false, "offer the invented data to an MCP client instead")
-	command.Flags().StringVar(&reportFile, "report", "", "write the report to this `file` instead of a temporary one")
+	command.Flags().StringVar(&reportFile, "report", "", "write the report to this `file` instead of a temporary one, and the town's audit beside it")
 	return command
 }
 
@@ -72,6 +79,7 @@ func (a *app) startDemo(command *cobra.Command) (err error) {
 		return err
 	}
 	today, quiet := brazil.DateOf(time.Now()), func(int64, int64) {}
+	a.auditor.PNCP = pncp.NewOver(sample.TownsPurchases(today), a.cache)
 	listFiles, err := sample.WriteStory(a.scratch, today)
 	if err != nil {
 		return err
@@ -112,19 +120,36 @@ func (a *app) runDemo(ctx context.Context, reportFile string) (demoResult, error
 			return demoResult{}, err
 		}
 	}
-	err = a.writeFile(reportFile, func(w io.Writer) error { return a.reports().WriteSession(ctx, w, session) })
-	return demoResult{Notice: demoNotice, Calls: client.calls, Report: reportFile}, err
+	if err := a.writeFile(reportFile, func(w io.Writer) error { return a.reports().WriteSession(ctx, w, session) }); err != nil {
+		return demoResult{}, err
+	}
+	auditFile := strings.TrimSuffix(reportFile, filepath.Ext(reportFile)) + "-auditoria.html"
+	err = a.auditTheTown(ctx, client, auditFile)
+	return demoResult{Notice: demoNotice, Calls: client.calls, Report: reportFile, AuditReport: auditFile}, err
+}
+
+// auditTheTown writes the report itself, since the tool replaces no file and the demo may be run again.
+func (a *app) auditTheTown(ctx context.Context, client *demoClient, reportFile string) error {
+	var audited audit.Audit
+	if err := client.call(ctx, "buyer_audit", map[string]string{"buyer": sample.Town}, &audited); err != nil {
+		return err
+	}
+	result, err := a.auditor.Run(ctx, audit.Request{Buyer: sample.Town})
+	if err != nil {
+		return err
+	}
+	return a.writeFile(reportFile, func(w io.Writer) error { return a.reports().WriteAudit(ctx, w, result) })
 }
 
 func showDemo(page *terminal.Page, result demoResult) {
 	page.Colored(terminal.Yellow, "%s", result.Notice)
-	var thoughts []casefile.Thought
 	for _, call := range result.Calls {
 		var screened screening.Report
 		var graph linkgraph.Graph
 		var found companyfind.Found
+		var audited audit.Audit
 		if thought, ok := call.Arguments.(casefile.Thought); ok {
-			if thoughts = append(thoughts, thought); len(thoughts) == 1 {
+			if thought.ThoughtNumber == 1 || !thought.NextThoughtNeeded {
 				page.Thought(thought)
 			}
 			continue
@@ -141,12 +166,17 @@ func showDemo(page *terminal.Page, result demoResult) {
 			showGraph(page, graph)
 		case call.Tool == "company_find" && json.Unmarshal(call.Data, &found) == nil:
 			showFound(page, found)
+		case call.Tool == "buyer_audit" && json.Unmarshal(call.Data, &audited) == nil:
+			page.Colored(terminal.Bold, "%s", audited.Headline)
+			for _, flag := range audited.Flags {
+				page.Line("  %s", texts.Join(": ", audit.FlagTitle(&flag), procurement.Names(flag.Suppliers)))
+			}
 		}
 	}
-	page.Thought(thoughts[len(thoughts)-1])
 	page.Line("The TCU's certificate needs the network, so the demo shows it as not checked, and never as clean.")
 	page.Colored(terminal.Yellow, "%s", result.Notice)
 	page.Unbroken("Report: " + result.Report)
+	page.Unbroken("The town's audit: " + result.AuditReport)
 }
 
 func flagsOf(row screening.Row) (flags []casefile.Flag) {

@@ -100,7 +100,7 @@ func TestBothErasOfTheProtocol(t *testing.T) {
 	stateful := s.Initialized()
 	for _, client := range []Remote{stateful, s.Remote} {
 		client.Data("cnpj_lookup", Args{"cnpj": Bakery}).Want(t, "razao_social", bakery.RazaoSocial)
-		Parse(t, client.Post("tools/list", Args{}).Body).Want(t, "result.tools.#", 14)
+		Parse(t, client.Post("tools/list", Args{}).Body).Want(t, "result.tools.#", 15)
 		stream := client.Post("tools/call", Args{"name": "cnpj_intelligence", "arguments": Args{"cnpj": Bakery}, "_meta": Args{"progressToken": "p"}})
 		WantText(t, stream.Header.Get("Content-Type")+stream.Body, "text/event-stream", `"notifications/progress"`, `"complete":true`)
 	}

@@ -166,7 +166,8 @@ func TestDemo(t *testing.T) {
 	t.Parallel()
 	scratch := t.TempDir()
 	w, file := newWorld(t, "TMPDIR="+scratch), filepath.Join(t.TempDir(), "demo.html")
-	WantText(t, w.text(0, "demo", "--report", file), "is invented", "possible_successor", "> cnpj_links", "> company_find", file)
+	WantText(t, w.text(0, "demo", "--report", file), "is invented", "possible_successor", "> cnpj_links", "> company_find", "> buyer_audit", "fracionamento", file)
+	WantText(t, contentOf(t, strings.TrimSuffix(file, ".html")+"-auditoria.html"), "fictícios", "Vila Exemplo/SP", "signed_while_debarred")
 	WantText(t, string(Must(os.ReadFile(file))(t)), "fictícios", "<svg", "NOVA FICTICIA OBRAS LTDA")
 
 	c := w.connect("demo", "--serve")

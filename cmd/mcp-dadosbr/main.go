@@ -93,7 +93,7 @@ func (a *app) rootCommand() *cobra.Command {
 	addServeFlags(root)
 	root.AddCommand(
 		a.serveCommand(), a.cnpjCommand(), a.cepCommand(), a.searchCommand(), a.investigateCommand(), a.personCommand(), a.linksCommand(), a.findCommand(),
-		a.screenCommand(), a.screeningsCommand(), a.reviewCommand(), a.listsCommand(), a.registryCommand(), a.sessionsCommand(), a.storeCommand(),
+		a.screenCommand(), a.auditCommand(), a.screeningsCommand(), a.reviewCommand(), a.listsCommand(), a.registryCommand(), a.sessionsCommand(), a.storeCommand(),
 		a.installCommand(), a.doctorCommand(), a.demoCommand(),
 	)
 	return root

@@ -79,6 +79,11 @@ func TestSnapshotOfRules(t *testing.T) {
 		rows = append(rows, []string{code(rule.ID), rule.Severity, rule.When, rule.InnocentCause})
 	}
 	wantTable(t, "red-flags.md", rows)
+	rows = rows[:1]
+	for _, rule := range rules.AuditRules() {
+		rows = append(rows, []string{code(rule.ID), rule.Severity, rule.When, rule.InnocentCause})
+	}
+	wantTable(t, "audit.md", rows)
 }
 
 func TestEveryGapCodeIsDocumented(t *testing.T) {

@@ -60,6 +60,15 @@ func showOrigin(page *terminal.Page, origin casefile.Provenance, notes casefile.
 	page.Warnings(notes.Warnings)
 }
 
+// showPairs lays labels and values out as a table.
+func showPairs(page *terminal.Page, pairs [][2]string) {
+	rows := make([][]string, len(pairs))
+	for i := range pairs {
+		rows[i] = pairs[i][:]
+	}
+	page.Table(rows)
+}
+
 func localTime(t time.Time) string { return t.Local().Format("2006-01-02 15:04 MST") }
 
 func counted(count int, noun string) string {

@@ -55,6 +55,7 @@ func (o offer) instructions() string {
 		o.when("company_find", "With only a name, call company_find."),
 		o.when("cnpj_intelligence", "To vet one, call cnpj_intelligence."),
 		o.when("cnpj_screen", "To vet several, call cnpj_screen."),
+		o.when("buyer_audit", "For a town's or a public body's suppliers, call buyer_audit."),
 		inquiry,
 		o.when("case_report", "case_report gives the report to file."),
 		`not_checked or an error means "could not check", never "clean". A flag is a reason to ask, not an accusation.`,
@@ -96,6 +97,14 @@ func (o offer) prompts() (prompts []mcpserver.ServerPrompt) {
 				o.when("flag_review", " Se eu decidir sobre um alerta, registre com flag_review."),
 			mcp.PromptArgument{Name: "suppliers", Description: "The suppliers' CNPJs, or the path of their spreadsheet or invoices.", Required: true},
 			mcp.PromptArgument{Name: "list", Description: "The list's name, under which it is compared with last time."}))
+	}
+	if slices.Contains(o, "buyer_audit") {
+		prompts = append(prompts, prompt("audit_buyer", "Audit the suppliers of a town or a public body.",
+			"Audite o comprador abaixo. Chame buyer_audit, e siga nextCursor até o fim. Mostre os compradores encontrados, para que eu os corrija, "+
+				"e diga quantos contratos foram lidos, de quantos. Para cada alerta, dê o endereço no PNCP e a causa inocente mais comum.",
+			mcp.PromptArgument{Name: "buyer", Description: "A town as Name/UF, public bodies' CNPJs, or a PNCP purchase.", Required: true},
+			mcp.PromptArgument{Name: "from", Description: "The first signing day; a year ago by default."},
+			mcp.PromptArgument{Name: "to", Description: "The last signing day; today by default."}))
 	}
 	return prompts
 }

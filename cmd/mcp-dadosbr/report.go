@@ -27,7 +27,7 @@ func checkReportName(path string) error {
 // reports is made when it is needed, since the demo sets its notice after the services are wired.
 func (a *app) reports() *report.Service {
 	return &report.Service{
-		Cases: a.cases, Sessions: a.library, Vetter: a.vetter, Reviews: a.reviews, Folder: filepath.Join(a.config.Home, "reports"),
+		Cases: a.cases, Sessions: a.library, Vetter: a.vetter, Auditor: a.auditor, Reviews: a.reviews, Folder: filepath.Join(a.config.Home, "reports"),
 		Redactor: a.redactor, Version: buildVersion(), Notice: a.notice, Now: time.Now,
 	}
 }

@@ -26,9 +26,7 @@ func (a *app) screenCommand() *cobra.Command {
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			request.File = args[0]
-			// Collecting less often saves a fifth of the time, for as long as there is memory to spare.
-			debug.SetGCPercent(300)
-			debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), 350<<20))
+			collectLessOften()
 			bar := terminal.NewBar(os.Stderr, "Screening", false)
 			defer bar.Close()
 			ctx := toolkit.WithProgress(command.Context(), func(done, total int, _ string) { bar.Set(int64(done), int64(total)) })
@@ -51,4 +49,10 @@ func (a *app) screenCommand() *cobra.Command {
 	flags.StringVar(&request.Buyer, "buyer", "", "the contracting public body's `CNPJ`, to tell whether a debarment binds it")
 	flags.StringSliceVar(&request.Checks, "checks", nil, "slow checks of investigate to add to the lists, such as tcu")
 	return command
+}
+
+// collectLessOften saves a fifth of a long list's time, for as long as there is memory to spare.
+func collectLessOften() {
+	debug.SetGCPercent(300)
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), 350<<20))
 }

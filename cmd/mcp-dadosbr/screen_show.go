@@ -40,11 +40,7 @@ func showScreening(page *terminal.Page, report screening.Report) {
 	showGroups(page, report)
 	for _, section := range append(report.Absences(), report.Summary()...) {
 		page.Heading("%s", section.Title)
-		rows := make([][]string, len(section.Lines))
-		for i := range section.Lines {
-			rows[i] = section.Lines[i][:]
-		}
-		page.Table(rows)
+		showPairs(page, section.Lines)
 	}
 	page.Heading("Não coberto")
 	page.Line("  %s.", strings.Join(report.NotCovered, ". "))

@@ -42,6 +42,7 @@ func (a *app) tools() []server.Tool {
 		{Toolset: "investigate", ServerTool: graph.Attach(a.linker.LinksTool()), Resources: []mcpserver.ServerResource{graph.Resource()}},
 		{Toolset: "investigate", ServerTool: a.finder.FindTool()},
 		{Toolset: "investigate", ServerTool: a.screener.Tool()},
+		{Toolset: "investigate", ServerTool: a.auditor.Tool(reports.WriteAudit)},
 		{Toolset: "investigate", ServerTool: a.vetter.PersonTool()},
 		{Toolset: "investigate", ServerTool: a.reviews.Tool(), Ordered: true},
 		{Toolset: "investigate", ServerTool: reports.Tool(), Ordered: true, Templates: []mcpserver.ServerResourceTemplate{reports.Template()}},

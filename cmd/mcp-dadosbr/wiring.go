@@ -12,8 +12,10 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/metrics"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/datasets"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/pncp"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/registry"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/audit"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/cases"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/companyfind"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
@@ -88,6 +90,10 @@ func (a *app) wire() (err error) {
 	a.screener = &screening.Service{
 		Lookup: unkept.LookupWithContacts, KeptLookup: kept.LookupWithContacts,
 		Vetter: a.vetter, Reviews: a.reviews, Store: a.store, Keeper: a.evidence, Now: time.Now,
+	}
+	a.auditor = &audit.Service{
+		PNCP: pncp.New(a.client, a.cache), Lookup: unkept.LookupWithContacts,
+		Vetter: a.vetter, Registry: a.registry, Reviews: a.reviews, Store: a.store, Keeper: a.evidence, Now: time.Now,
 	}
 	return a.wireSessions()
 }

@@ -68,16 +68,23 @@ func (m *Mirror) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	target := strings.TrimPrefix(r.URL.EscapedPath(), "/")
-	handler, longest := Reply(http.StatusServiceUnavailable, "no route"), -1
 	m.mu.Lock()
 	m.requests = append(m.requests, Received{Target: target, Query: r.URL.Query(), Header: r.Header, Body: string(body)})
+	m.mu.Unlock()
+	m.Handler(target)(w, r)
+}
+
+// Handler returns the one that answers a target now.
+func (m *Mirror) Handler(target string) http.HandlerFunc {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	handler, longest := Reply(http.StatusServiceUnavailable, "no route"), -1
 	for prefix, candidate := range m.routes {
 		if strings.HasPrefix(target, prefix) && len(prefix) > longest {
 			handler, longest = candidate, len(prefix)
 		}
 	}
-	m.mu.Unlock()
-	handler(w, r)
+	return handler
 }
 
 // Requests returns those received whose target starts with prefix.

@@ -72,7 +72,7 @@ type Setting struct {
 // lookupServices are those outside the catalogue that DADOSBR_<SOURCE>_URL and _RATE can name.
 func lookupServices() []string {
 	return strings.Fields(`opencnpj minhareceita cnpja brasilapi receitaws cnpjws opencep viacep
-		tavily brave perplexity searxng duckduckgo receita`)
+		tavily brave perplexity searxng duckduckgo receita siconfi`)
 }
 
 // read declares every setting, in the order that doctor shows them.

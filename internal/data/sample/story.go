@@ -47,7 +47,7 @@ func story(today brazil.Date) []brazil.Company {
 	for number := 6; number <= 20; number++ { // The accountant's other clients.
 		companies = append(companies, company(number, fmt.Sprintf("LOJA INVENTADA %d LTDA", number), holdings, "2012-01-02", person("PESSOA INVENTADA", fmt.Sprint(500000+number), "2012-01-02")))
 	}
-	return companies
+	return append(companies, townRecords()...)
 }
 
 // WriteEarlierMonth writes into dir the release before the demo's, in which the second bidder's partner was in the third too.

@@ -109,6 +109,7 @@ func (o *opening) readCitations(ctx context.Context) ([]brazil.CNPJ, error) {
 // plainKinds are the answers about a company that depend on no date, value or buyer.
 var plainKinds = []string{
 	casefile.KindCompany, casefile.KindCompany + casefile.FailureSuffix, casefile.KindSearch, casefile.KindSearch + casefile.FailureSuffix,
+	casefile.KindAudit, casefile.KindAudit + casefile.FailureSuffix,
 }
 
 func (o *opening) read(ctx context.Context, companies []brazil.CNPJ) error {

@@ -116,16 +116,18 @@ func (b *Batch) List(check string) *datasets.List {
 	return nil
 }
 
-// Contract is the day and the value on which one company is judged. Either may be empty, for the batch's own.
+// Contract is the day, the value and the buyer on which one company is judged. Any may be empty, for the batch's own.
 type Contract struct {
 	Day   brazil.Date
 	Value brazil.Money
+	Buyer *brazil.Company
 }
 
 // Vet vets a company that the caller has looked up. record has at least its CNPJ.
 func (b *Batch) Vet(ctx context.Context, record casefile.CompanyRecord, lookupErr error, contract Contract) *Result {
 	s := b.subject(ctx, record.CNPJ)
 	s.day, s.value = cmp.Or(contract.Day, s.day), cmp.Or(contract.Value, s.value)
+	s.buyer = contract.Buyer
 	s.record = func() (casefile.CompanyRecord, error) { return record, lookupErr }
 	result := b.vet(ctx, s)
 	// A row is read apart from the report's limits, and must not be green without one of the main lists.
@@ -142,6 +144,8 @@ type subject struct {
 	cnpj       brazil.CNPJ
 	day, today brazil.Date
 	value      brazil.Money
+	// buyer, if set, stands in for the batch's.
+	buyer *brazil.Company
 	// page is the page of a live source to ask for.
 	page   int
 	record func() (casefile.CompanyRecord, error)

@@ -39,7 +39,9 @@ func (b *Batch) vet(ctx context.Context, s *subject) *Result {
 		}
 	}
 	var buyerGaps []casefile.Gap
-	if b.terms.Buyer != "" {
+	if s.buyer != nil {
+		r.buyer, r.facts.Buyer = casefile.Party{Name: s.buyer.RazaoSocial, CNPJ: s.buyer.CNPJ}, rules.BuyerOf(*s.buyer)
+	} else if b.terms.Buyer != "" {
 		live.Go(func() { buyerGaps = b.findBuyer(r) })
 	}
 	gatherRecords(s, r)

@@ -35,6 +35,9 @@ type Result struct {
 // Outcome returns what a source gave.
 func (r *Result) Outcome(check string) *source.Outcome { return r.facts.Outcomes[check] }
 
+// Holders returns the company's owners: those that it has now, and those that it may have had on the day.
+func (r *Result) Holders() []ownership.Holder { return r.tree.Holders }
+
 // OtherNames returns those under which people may list the company besides its own: its
 // head office's, and its partners', past or present.
 func (r *Result) OtherNames() []string {

@@ -1,4 +1,4 @@
-package screening
+package dossier
 
 import (
 	"context"
@@ -11,22 +11,25 @@ import (
 )
 
 const (
+	// Workers is how many companies of a long list are vetted at once, and so how many requests a free service sees.
+	Workers = 4
 	// longestWait is the longest pause that a run sits out. Past it, the rest is left for a later run.
 	longestWait = 90 * time.Second
 	// maxFruitlessWaits in a row, with no online answer to any row, end the waiting too.
-	maxFruitlessWaits = 3 * workers
+	maxFruitlessWaits = 3 * Workers
 )
 
-// waitingLookup looks companies up, waiting when the providers ask for a pause or their budget is spent.
-type waitingLookup struct {
-	lookup    func(ctx context.Context, cnpj string) (casefile.CompanyRecord, error)
+// WaitingLookup looks a long list's companies up, waiting when the providers ask for a pause or their budget is spent.
+type WaitingLookup struct {
+	Lookup    Lookup
 	throttled atomic.Bool
 	fruitless atomic.Int32
 }
 
-func (p *waitingLookup) get(ctx context.Context, cnpj string) (casefile.CompanyRecord, error) {
+// Get is a Lookup.
+func (p *WaitingLookup) Get(ctx context.Context, cnpj string) (casefile.CompanyRecord, error) {
 	for waits := 0; ; waits++ {
-		record, err := p.lookup(failover.Patient(ctx), cnpj)
+		record, err := p.Lookup(failover.Patient(ctx), cnpj)
 		pause, throttled := errors.AsType[*failover.Throttled](err)
 		if !throttled {
 			if err == nil && record.Source != "registry" {
@@ -35,7 +38,7 @@ func (p *waitingLookup) get(ctx context.Context, cnpj string) (casefile.CompanyR
 			return record, err
 		}
 		p.throttled.Store(true)
-		if pause.RetryAfter > longestWait || p.fruitless.Add(1) > maxFruitlessWaits || waits == 10*workers {
+		if pause.RetryAfter > longestWait || p.fruitless.Add(1) > maxFruitlessWaits || waits == 10*Workers {
 			return record, err
 		}
 		select {
@@ -46,7 +49,7 @@ func (p *waitingLookup) get(ctx context.Context, cnpj string) (casefile.CompanyR
 	}
 }
 
-// cutOff holds for a failure that came of throttling, which also opens a provider's breaker.
-func (p *waitingLookup) cutOff(record casefile.CompanyRecord, err error) bool {
+// CutOff holds for a failure that came of throttling, which also opens a provider's breaker.
+func (p *WaitingLookup) CutOff(record casefile.CompanyRecord, err error) bool {
 	return p.throttled.Load() && (record.Stale || (err != nil && casefile.CodeOf(err) != casefile.NotFound))
 }

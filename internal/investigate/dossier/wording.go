@@ -2,11 +2,13 @@ package dossier
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/reviews"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 )
 
@@ -42,6 +44,15 @@ func Label(id string) string {
 	}
 	rule, _ := rules.Find(id)
 	return cmp.Or(rule.Title, id)
+}
+
+// FlagTitle names a flag in a few words, with its severity, any doubt and any review.
+func FlagTitle(rule, severity, certainty string, reviewed casefile.Reviewed) string {
+	var doubt string
+	if certainty == casefile.Probable {
+		doubt = "a confirmar"
+	}
+	return Label(rule) + " (" + texts.Join(", ", strings.ToLower(Label(severity)), doubt, reviews.Label(reviewed)) + ")"
 }
 
 // CheckResult words how a check came out. One that names only an owner is not "Nada consta".

@@ -59,16 +59,14 @@ func Among(parties []Party, day brazil.Date) []Link {
 	all := []Link{}
 	for i := range parties {
 		for j := i + 1; j < len(parties); j++ {
-			a, b := &parties[i], &parties[j]
-			for _, link := range between(a, b, day) {
-				link.A, link.B = a.CNPJ, b.CNPJ
-				all = append(all, link)
-			}
+			all = append(all, Between(&parties[i], &parties[j], day)...)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b Link) int { return cmp.Compare(a.rank(), b.rank()) })
+	slices.SortStableFunc(all, byRank)
 	return all
 }
+
+func byRank(a, b Link) int { return cmp.Compare(a.rank(), b.rank()) }
 
 // rank is 0 for the strongest links.
 func (l Link) rank() int { return slices.Index([]string{Certain, Strong, Medium, Weak}, l.Strength) }

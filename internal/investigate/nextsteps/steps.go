@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terms"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
@@ -28,7 +29,7 @@ func (a *advice) nextSteps(ctx context.Context) ([]casefile.NextStep, error) {
 		}
 	}
 	leads, err := a.leads(ctx)
-	steps := slices.Concat(a.vettings(ctx, due, a.vetting), a.comparison(ctx), a.vettings(ctx, failed, a.retry), leads)
+	steps := slices.Concat(a.audits(ctx), a.vettings(ctx, due, a.vetting), a.comparison(ctx), a.vettings(ctx, failed, a.retry), leads)
 	return append([]casefile.NextStep{}, steps[:min(len(steps), maxNextSteps)]...), err
 }
 
@@ -39,6 +40,24 @@ func step(tool string, arguments casefile.StepArguments, rationale string) casef
 
 func withTerms(terms casefile.Terms) casefile.StepArguments {
 	return casefile.StepArguments{Date: terms.Date, ContractValue: terms.ContractValue, Buyer: terms.Buyer}
+}
+
+// audits proposes one for each public body, in a case that names no company besides. Where it does, the body is only their buyer.
+func (a *advice) audits(ctx context.Context) (steps []casefile.NextStep) {
+	isCompany := func(s cases.Subject) bool { return !terms.IsPublicBody(s.Company) }
+	if !toolkit.Offered(ctx, "buyer_audit") || a.Offline || slices.ContainsFunc(a.Subjects, isCompany) {
+		return nil
+	}
+	bodies := cases.CNPJsOf(a.Subjects)
+	for _, body := range a.PublicBodies {
+		bodies = append(bodies, body.CNPJ)
+	}
+	for _, body := range bodies {
+		if !a.Tried(casefile.KindAudit, body) {
+			steps = append(steps, step("buyer_audit", casefile.StepArguments{Buyer: body}, "The case is about a public body, so vet those whom it buys from."))
+		}
+	}
+	return steps
 }
 
 // errand is what some companies are to be vetted for.

@@ -34,11 +34,15 @@ type Page struct {
 	Notice string
 }
 
-func write(w io.Writer, page Page) error {
-	parsed, err := template.New("report").Funcs(wording()).Funcs(template.FuncMap{
-		"style":       func() template.CSS { return template.CSS(style) }, //nolint:gosec // Our own embedded file.
+func newTemplate(css string) *template.Template {
+	return template.New("report").Funcs(wording()).Funcs(template.FuncMap{
+		"style":       func() template.CSS { return template.CSS(css) }, //nolint:gosec // Our own embedded files.
 		"figureStyle": drawing.Style, "figureScript": drawing.Script, "figureScriptHash": drawing.ScriptHash,
-	}).Parse(layout + coverLayout + summaryLayout)
+	})
+}
+
+func write(w io.Writer, page Page) error {
+	parsed, err := newTemplate(style).Parse(layout + coverLayout + summaryLayout)
 	if err != nil {
 		return err
 	}

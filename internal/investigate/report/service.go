@@ -17,6 +17,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/redact"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/audit"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/cases"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/reviews"
@@ -39,6 +40,7 @@ type Service struct {
 	Cases    *cases.Reader
 	Sessions Sessions
 	Vetter   *dossier.Vetter
+	Auditor  *audit.Service
 	Reviews  *reviews.Book
 	// Folder takes the reports for which the tool is given no path, in a folder for each user.
 	Folder   string

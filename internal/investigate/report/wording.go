@@ -58,7 +58,7 @@ func wording() template.FuncMap {
 var otherTitles = map[string]string{
 	casefile.KindAddress: "Endereço", casefile.KindSearch: "Busca na web", casefile.KindDossier: "Dossiê",
 	casefile.KindLinks: "Vínculos", casefile.KindFind: "Busca no cadastro", casefile.KindScreening: "Triagem",
-	casefile.KindPerson: "Pessoa",
+	casefile.KindPerson: "Pessoa", casefile.KindAudit: "Auditoria de comprador",
 }
 
 func kindTitle(kind string) string { return cmp.Or(dossier.Title(kind), otherTitles[kind], kind) }

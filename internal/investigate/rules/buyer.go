@@ -48,6 +48,12 @@ func BuyerOf(record brazil.Company) *Buyer {
 	return buyer
 }
 
+// IsMunicipal holds for a town's own body: its city hall, its council, a fund or an agency.
+func IsMunicipal(record brazil.Company) bool {
+	buyer := BuyerOf(record)
+	return buyer != nil && buyer.sphere == municipal
+}
+
 // bindings are in the order in which one debarment outweighs another. Each text has %s for the buyer.
 var bindings = []struct{ value, text string }{
 	{casefile.BindsYes, "Ela alcança o comprador %s."},

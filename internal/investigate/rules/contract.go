@@ -16,7 +16,7 @@ import (
 
 func thinCapital() Rule {
 	return Rule{
-		ID:            "thin_capital",
+		ID:            ThinCapital,
 		Title:         "Capital baixo para o contrato",
 		Severity:      "Low",
 		When:          "Capital is above zero and under 10% of the contract",
@@ -57,7 +57,7 @@ func sizeLimitsOn(day brazil.Date) sizeLimits {
 
 func tooBigForSize() Rule {
 	return Rule{
-		ID:       "too_big_for_size",
+		ID:       TooBigForSize,
 		Title:    "Contrato grande para o porte",
 		Severity: "Medium",
 		When: "For an ME or EPP, the contract, or the year's public contracts that the `contracts` check found, exceed R$ 4.8 million. " +
@@ -149,3 +149,6 @@ func endedLately(f *Facts, from *source.Source) []Finding {
 		describeAll(from, records, f.Company.CNPJ, f.Day, describedPerFlag), "Ela já não impede o contrato.")
 	return []Finding{finding}
 }
+
+// SmallBusinessLimit is the most that an ME or an EPP may bill in the year of a day.
+func SmallBusinessLimit(day brazil.Date) brazil.Money { return sizeLimitsOn(day).small }

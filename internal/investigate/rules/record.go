@@ -33,7 +33,7 @@ func since(date brazil.Date) string { return texts.Prefixed(" desde ", date.Form
 // tooYoung goes by the head office, so that an old company's new branch does not raise it.
 func tooYoung() Rule {
 	return Rule{
-		ID:            "too_young",
+		ID:            TooYoung,
 		Title:         "Empresa muito recente",
 		Severity:      "Medium",
 		When:          "The head office opened under 180 days before the date. It is high if it opened after the date",

@@ -36,13 +36,14 @@ var all = sync.OnceValue(func() []Rule {
 // All returns every rule. Two rules have the same ID where two sources can show the same fact.
 func All() []Rule { return slices.Clone(all()) }
 
-// Find returns the first rule with that id.
+// Find returns the first rule with that id, an audit's included.
 func Find(id string) (Rule, bool) {
-	i := slices.IndexFunc(all(), func(rule Rule) bool { return rule.ID == id })
-	if i < 0 {
-		return Rule{}, false
+	for _, rules := range [][]Rule{all(), audit()} {
+		if i := slices.IndexFunc(rules, func(rule Rule) bool { return rule.ID == id }); i >= 0 {
+			return rules[i], true
+		}
 	}
-	return all()[i], true
+	return Rule{}, false
 }
 
 // Flags applies every rule to a company, and returns the most serious flags first.
@@ -111,15 +112,15 @@ func (r Rule) flags(f *Facts) (flags []casefile.Flag) {
 		// The id is the party's, whichever company it was reached from. One without a document is known only within this company.
 		party := cmp.Or(flag.Party.Key(), subject.Key()+brazil.Squeeze(flag.Party.Name))
 		basis := slices.Compact(slices.Sorted(slices.Values(finding.Basis)))
-		flag.ID = flagID(append([]string{r.ID, party, finding.Related.Root()}, basis...))
+		flag.ID = FlagID(append([]string{r.ID, party, finding.Related.Root()}, basis...))
 		flags = append(flags, flag)
 	}
 	return flags
 }
 
-// flagID returns the id of the flag that these parts describe. Users keep ids, so the way in
+// FlagID returns the id of the flag that these parts describe. Users keep ids, so the way in
 // which they are made never changes.
-func flagID(parts []string) string {
+func FlagID(parts []string) string {
 	digest := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	return fmt.Sprintf("fl_%x", digest[:8])
 }

@@ -49,7 +49,7 @@ func (r *run) screenCompany(ctx context.Context, s *supplier, place int, c chunk
 	})
 	found := newResult(s.record, vetted)
 	found.Warnings = r.shared(found)
-	found.Throttled = r.lookups.cutOff(s.record, s.lookupErr)
+	found.Throttled = r.lookups.CutOff(s.record, s.lookupErr)
 	if r.job.agenda.leads(place) {
 		if err := r.learn(ctx, s, vetted, c); err != nil {
 			return nil, err
@@ -118,7 +118,7 @@ func (r *run) record(ctx context.Context, cnpj brazil.CNPJ, k *known) (record ca
 		}
 		return k.Record, "", nil
 	}
-	record, err = r.lookups.get(ctx, string(cnpj))
+	record, err = r.lookups.Get(ctx, string(cnpj))
 	notFound := casefile.CodeOf(err) == casefile.NotFound
 	if notFound || (err == nil && !record.Stale && record.Source != "registry") {
 		k.Asked = asked{In: r.job.Number, At: r.Now(), NotFound: notFound}

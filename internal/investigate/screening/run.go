@@ -18,8 +18,6 @@ import (
 )
 
 const (
-	// workers is also how many requests a free service sees at once.
-	workers = 4
 	// The suppliers of chunkSize questions are read from the store, and written to it, together.
 	chunkSize     = 500
 	progressEvery = 200 * time.Millisecond
@@ -31,7 +29,7 @@ type run struct {
 	job     *job
 	owner   string
 	batch   *dossier.Batch
-	lookups waitingLookup
+	lookups dossier.WaitingLookup
 	// keepsDossiers is set for a list so short that it may be a case, whose thoughts and report need each company's dossier.
 	keepsDossiers bool
 
@@ -46,14 +44,15 @@ type run struct {
 // up to the first question that was not finished.
 func (s *Service) advance(ctx context.Context, j *job) error {
 	r := &run{
-		Service: s, job: j, owner: caller.From(ctx).Owner, done: len(j.Results), lookups: waitingLookup{lookup: s.Lookup}, warnings: map[string][]string{},
+		Service: s, job: j, owner: caller.From(ctx).Owner, done: len(j.Results), lookups: dossier.WaitingLookup{Lookup: s.Lookup},
+		warnings: map[string][]string{},
 	}
 	total := len(j.agenda.questions)
 	if total <= bidders.MaxCompanies {
 		r.keepsDossiers = true
-		r.lookups.lookup = s.KeptLookup
+		r.lookups.Lookup = s.KeptLookup
 	}
-	batch, err := s.Vetter.NewScreening(ctx, dossier.Screening{Checks: j.Checks, Terms: j.Terms, Lookup: r.lookups.get, KeepsEvidence: r.keepsDossiers})
+	batch, err := s.Vetter.NewScreening(ctx, dossier.Screening{Checks: j.Checks, Terms: j.Terms, Lookup: r.lookups.Get, KeepsEvidence: r.keepsDossiers})
 	if err != nil {
 		return err
 	}
@@ -96,7 +95,7 @@ func (r *run) screenChunk(ctx context.Context, start, end int) ([]*result, error
 	}
 	close(next)
 	group, ctx := errgroup.WithContext(ctx)
-	for range workers {
+	for range dossier.Workers {
 		group.Go(func() error {
 			for questions := range next {
 				found, err := flight.Guard(func() ([]*result, error) { return r.screenSupplier(ctx, questions, c) })

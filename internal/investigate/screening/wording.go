@@ -141,11 +141,7 @@ func (f Finding) Tone() sheet.Tone {
 
 // Title names a finding, with its severity, any doubt and any review.
 func (f Finding) Title() string {
-	var doubt string
-	if f.Certainty == casefile.Probable {
-		doubt = "a confirmar"
-	}
-	return dossier.Label(f.Rule) + " (" + texts.Join(", ", strings.ToLower(dossier.Label(f.Severity)), doubt, reviews.Label(f.Reviewed)) + ")"
+	return dossier.FlagTitle(f.Rule, f.Severity, f.Certainty, f.Reviewed)
 }
 
 // Novelty says whether a finding is new, known or reviewed.

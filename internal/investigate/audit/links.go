@@ -1,0 +1,101 @@
+package audit
+
+import (
+	"context"
+	"slices"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/links"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/ownership"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/procurement"
+)
+
+// compared is the suppliers to compare, one for each root, with the first and the last day on which each signed.
+type compared struct {
+	parties []links.Party
+	first   []brazil.Date
+	last    []brazil.Date
+}
+
+// toCompare leaves out the consortia, which would join members that have nothing else in common.
+func toCompare(suppliers []supplier, found []*vetted) *compared {
+	c := &compared{}
+	places := map[string]int{}
+	for i, s := range suppliers {
+		company := &found[i].Company
+		if procurement.IsConsortium(company) {
+			continue
+		}
+		place, listed := places[s.cnpj.Root()]
+		if !listed {
+			place = len(c.parties)
+			places[s.cnpj.Root()] = place
+			c.parties, c.first, c.last = append(c.parties, links.Party{}), append(c.first, s.deals[0].Day), append(c.last, "")
+		}
+		if c.parties[place].RazaoSocial == "" {
+			c.parties[place] = links.NewParty(*company, ownership.Tree{Holders: found[i].Holders})
+		}
+		for _, deal := range s.deals {
+			c.first[place], c.last[place] = min(c.first[place], deal.Day), max(c.last[place], deal.Day)
+		}
+	}
+	return c
+}
+
+// linksAmong returns one link for each pair of suppliers that has an owner, a partner or converging signs in common.
+func (s *Service) linksAmong(ctx context.Context, c *compared) (found []links.Link) {
+	s.dropHubs(ctx, c.parties)
+	for _, pair := range links.Candidates(c.parties) {
+		if link, linked := c.link(pair[0], pair[1]); linked {
+			found = append(found, link)
+		}
+	}
+	return found
+}
+
+// link is strong only if it held on the day from which both were suppliers. One that began later
+// is still shown, but makes no group, since the earlier contracts were not one owner's.
+func (c *compared) link(a, b int) (link links.Link, linked bool) {
+	isStrong := func(link links.Link) bool { return link.Strength == links.Strong }
+	atFirst := links.Between(&c.parties[a], &c.parties[b], max(c.first[a], c.first[b]))
+	if i := slices.IndexFunc(atFirst, isStrong); i >= 0 {
+		return atFirst[i], true
+	}
+	atLast := links.Between(&c.parties[a], &c.parties[b], max(c.last[a], c.last[b]))
+	if i := slices.IndexFunc(atLast, isStrong); i >= 0 {
+		link = atLast[i]
+		link.Strength, link.Via = links.Medium, link.Via+", mas só depois dos primeiros contratos de ambas"
+		return link, true
+	}
+	if i := slices.IndexFunc(atFirst, func(link links.Link) bool { return link.Kind == links.Convergence }); i >= 0 {
+		return atFirst[i], true
+	}
+	return links.Link{}, false
+}
+
+// dropHubs takes out the contacts that many companies share, as an accountant's are.
+func (s *Service) dropHubs(ctx context.Context, parties []links.Party) {
+	holders := map[match.Contact][]*links.Party{}
+	for i := range parties {
+		for _, contact := range parties[i].Contacts {
+			holders[contact] = append(holders[contact], &parties[i])
+		}
+	}
+	for contact, sharers := range holders {
+		if len(sharers) < 2 {
+			continue
+		}
+		count := len(sharers)
+		if count <= match.HubCompanies {
+			sharing, _ := s.Registry.Sharing(ctx, contact, sharers[0].Endereco, 0) // Without a registry only the suppliers are counted.
+			count = max(count, sharing.Total)
+		}
+		if count <= match.HubCompanies {
+			continue
+		}
+		for _, party := range sharers {
+			party.Contacts = slices.DeleteFunc(party.Contacts, func(own match.Contact) bool { return own == contact })
+		}
+	}
+}

@@ -1,0 +1,97 @@
+package procurement
+
+import (
+	"fmt"
+
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/pncp"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
+)
+
+// SmallWaiver holds for a purchase that went without a tender because of its value, and that can be held against the limit.
+// A price register cannot, since its value is a ceiling for several buyers.
+func SmallWaiver(p pncp.Purchase) bool {
+	return p.Item != "" && !p.Void && !p.PriceRegister && p.Published != "" && Counted(p.Awarded) > 0
+}
+
+// LimitOf returns the limit that a small waiver had to stay below.
+func (f *Facts) LimitOf(p *pncp.Purchase) Limit {
+	return LimitOn(p.Published, p.Item, f.Buyers[p.Buyer.CNPJ].DoubleLimit)
+}
+
+// series is the small waivers that the law adds up, if their objects are of one nature.
+type series struct {
+	buyer            brazil.CNPJ
+	unit, year, item string
+}
+
+func seriesOf(p *pncp.Purchase) series {
+	return series{p.Buyer.CNPJ, p.Unit, yearOf(p.Published), p.Item}
+}
+
+// NeedingWinners returns the small waivers that could raise a flag, and whose suppliers no contract names.
+func (f *Facts) NeedingWinners() (needing []*pncp.Purchase) {
+	named := f.dealsByPurchase()
+	keys, bySeries := buckets(Pointers(f.Waivers), seriesOf)
+	for _, key := range keys {
+		var total Cents
+		for _, waiver := range bySeries[key] {
+			total += Counted(waiver.Awarded)
+		}
+		for _, waiver := range bySeries[key] {
+			if named[waiver.ID] == nil && total >= f.LimitOf(waiver).Value {
+				needing = append(needing, waiver)
+			}
+		}
+	}
+	return needing
+}
+
+// dealsByPurchase has each purchase's contracts and winners, but for another buyer's orders under it.
+func (f *Facts) dealsByPurchase() map[pncp.ID][]*pncp.Contract {
+	_, deals := buckets(Pointers(f.Contracts, f.Winners), func(c *pncp.Contract) pncp.ID {
+		if c.Purchase.Buyer() != c.ID.Buyer() {
+			return ""
+		}
+		return c.Purchase
+	})
+	return deals
+}
+
+func (l Limit) describe(p *pncp.Purchase) string {
+	return fmt.Sprintf("o limite do art. 75, %s, da Lei 14.133 em %s, de %s (%s)", p.Item, yearOf(p.Published), l.Value, l.Act)
+}
+
+func (l Limit) certainty() string {
+	if l.From != "" {
+		return casefile.Probable
+	}
+	return casefile.Certain
+}
+
+func (f *Facts) buyerParty(p *pncp.Purchase) casefile.Party {
+	return casefile.Party{Name: f.Buyers[p.Buyer.CNPJ].Name, CNPJ: p.Buyer.CNPJ}
+}
+
+// overLimit is about the buyer, who chose the method, and only names the suppliers.
+func overLimit(f *Facts) (flags []Flag) {
+	deals := f.dealsByPurchase()
+	for _, waiver := range Pointers(f.Waivers) {
+		limit, awarded := f.LimitOf(waiver), Counted(waiver.Awarded)
+		if awarded < limit.Value {
+			continue
+		}
+		ids := []pncp.ID{waiver.ID}
+		for _, deal := range deals[waiver.ID] {
+			ids = append(ids, deal.ID)
+		}
+		text := fmt.Sprintf("Uma dispensa por valor (“%s”) foi homologada em %s, e não fica abaixo d%s.", brazil.Shorten(waiver.Object, 120), awarded, limit.describe(waiver))
+		flags = append(flags, flagOn(casefile.Flag{
+			ID: rules.FlagID([]string{rules.WaiverOverLimit, string(waiver.ID)}), Rule: rules.WaiverOverLimit, Severity: casefile.Medium,
+			Certainty: limit.certainty(), Party: f.buyerParty(waiver), Text: texts.Join(" ", text, limit.Caveat()),
+		}, largestFirst(deals[waiver.ID]), ids, awarded))
+	}
+	return flags
+}
