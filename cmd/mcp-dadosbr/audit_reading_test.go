@@ -178,10 +178,12 @@ func TestACancelledAuditStopsAndIsResumed(t *testing.T) {
 
 func TestASlowAuditGoesOnFromItsCursor(t *testing.T) {
 	t.Parallel()
-	for _, slow := range []string{PNCPPurchases, "api.opencnpj.org/" + string(numbered(7))} {
+	for _, slow := range []string{PNCPPurchases, "api.opencnpj.org/" + string(numbered(30))} {
 		t.Run(slow, func(t *testing.T) {
 			t.Parallel()
 			w := plantedWorld(t)
+			// The owner is in the cache, so that no supplier's climb has to wait out the pause.
+			w.json(0, "cnpj", string(numbered(50)))
 			want := w.with("DADOSBR_HOME="+t.TempDir()).connect().Data("buyer_audit", Args{"buyer": cityHall.CNPJ, "from": "2025-01-01"})
 			var waited atomic.Bool
 			sound := w.Handler(slow)

@@ -38,8 +38,8 @@ type auditWorld struct {
 	pncp *sample.PNCP
 }
 
-func newAuditWorld(t testing.TB, env ...string) *auditWorld {
-	w := &auditWorld{vettingWorld(t, append(env, "DADOSBR_PNCP_RATE=0", "DADOSBR_OPENCNPJ_RATE=0")...), &sample.PNCP{Bodies: []sample.Body{cityHall, otherCity}}}
+func newAuditWorld(t testing.TB) *auditWorld {
+	w := &auditWorld{vettingWorld(t, "DADOSBR_PNCP_RATE=0", "DADOSBR_OPENCNPJ_RATE=0"), &sample.PNCP{Bodies: []sample.Body{cityHall, otherCity}}}
 	w.Register(recordOf(cityHall), recordOf(healthFund), recordOf(otherCity))
 	w.Route(PNCP, Answering(w.pncp.Answer))
 	w.Route(Towns, Answering(w.pncp.Answer))
@@ -248,7 +248,7 @@ func TestAnAuditsWorkbookAndReport(t *testing.T) {
 		return found
 	}
 	WantEqual(t, counts(".flag", ".flag .cause", `.flag:has(a[href^="https://pncp.gov.br/app/"])`), []int{9, 9, 9})
-	WantEqual(t, counts(".shares .bar", ".chart circle", ".chart circle.medium", ".chart polyline", "script", "figure"), []int{15, 3, 3, 1, 1, 1})
+	WantEqual(t, counts(".shares .bar", ".chart circle", ".chart circle.medium", ".chart polyline", "script", "svg.picture"), []int{15, 3, 3, 1, 1, 1})
 	WantText(t, page.Text(), "não foram testadas em séries reais", "telhados e calhas <script>")
 
 	fillIn(t, out, "Alertas", 2, "Aceito", "Havia liminar")

@@ -206,7 +206,7 @@ func byYear(period Period) (years []Period) {
 func narrowed(days Period, pages int) (parts []Period) {
 	first, last := dayNumber(days.From), dayNumber(days.To)
 	fitting := max((last-first+1)/max(pages, 2), 1)
-	size := 1 << (bits.Len(uint(fitting)) - 1) //nolint:gosec // It is positive.
+	size := 1 << (bits.Len(uint(fitting)) - 1)
 	for start := first; start <= last; {
 		end := min((start/size+1)*size-1, last)
 		parts, start = append(parts, Period{days.From.AddDays(start - first), days.From.AddDays(end - first)}), end+1

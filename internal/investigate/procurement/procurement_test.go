@@ -12,10 +12,9 @@ import (
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 
-const (
-	cityHall brazil.CNPJ = "00456789000190"
-	roofs                = "Contratação de empresa para reparo de telhados e calhas da escola"
-)
+const cityHall brazil.CNPJ = "00456789000190"
+
+const roofs = "Contratação de empresa para reparo de telhados e calhas da escola"
 
 func cnpjOf(supplier int) brazil.CNPJ { return brazil.UsualHeadOffice(fmt.Sprintf("5%07d", supplier)) }
 
