@@ -108,7 +108,7 @@ func showAudit(page *terminal.Page, audited audit.Audit) {
 		page.Colored(colorOf(flag.Flag), "%s", texts.Join(": ", audit.FlagTitle(&flag), procurement.Names(flag.Suppliers)))
 		page.Field("O que consta", flag.Text, reviews.Describe(flag.Reviewed))
 		page.Field("Pode ser", flag.InnocentCause)
-		page.Field("No PNCP", texts.Join(", ", fmt.Sprintf("%d registro(s)", flag.ContractCount), flag.Value.Formatted()), flag.URL)
+		page.Field("No PNCP", texts.Join(", ", fmt.Sprintf("%d contrato(s) ou compra(s)", flag.ContractCount), flag.Value.Formatted()), flag.URL)
 		page.Field("Código", flag.ID)
 	}
 	if more := len(audited.Flags) - auditFlagsShown; more > 0 {

@@ -158,7 +158,8 @@ func TestEveryContractThatWasReadIsAccountedFor(t *testing.T) {
 	w := newAuditWorld(t)
 	w.sign(cityHall, bakery, "2025-06-01", 100).Number = "7"
 	w.sign(cityHall, bakery, "2025-06-01", 100).Number = "7"
-	w.sign(cityHall, bakery, "2025-06-01", 100).Published = "2026-08-01"
+	other := w.sign(cityHall, bakery, "2025-06-01", 100)
+	other.Number, other.Object, other.Published = "7", "Outra coisa", "2026-08-01"
 	w.sign(cityHall, bakery, "2024-12-30", 100).Published = "2025-01-05"
 	w.sign(cityHall, bakery, "2025-06-01", 100).IsIncome = true
 	w.sign(cityHall, bakery, "2025-06-01", 100).Type = 2
@@ -178,6 +179,19 @@ func TestEveryContractThatWasReadIsAccountedFor(t *testing.T) {
 	WantNoText(t, audited.String()+contentOf(t, out)+w.stored(), "52998224725")
 }
 
+func TestAWaiverIsAuditedWithoutItsContractOrItsValue(t *testing.T) {
+	t.Parallel()
+	w := newAuditWorld(t)
+	w.Register(unrelated(1))
+	w.Publish("ceis", Sanctions("ceis", impediment(unrelated(1))))
+	w.waive(cityHall, "2025-04-01", 3000, "Pneus", unrelated(1))
+	w.sign(cityHall, bakery, "2025-06-01", 100_000).Purchase = w.waive(cityHall, "2025-05-01", 0, "Merenda").ID()
+	w.waive(cityHall, "2025-07-01", 2000, "Sem resultado")
+	audited := w.audit(cityHall.CNPJ, "--report", filepath.Join(t.TempDir(), "a.html")).Want(t, "gaps.*.check", `["winners"]`, "flags.0.bindsBuyer", "unknown")
+	WantEqual(t, raisedIn(audited), []string{"signed_while_debarred high", "waiver_over_limit medium"})
+	WantText(t, w.text(0, "audit", string(cityHall.CNPJ), "--from", "2025-01-01"), "pode não alcançar")
+}
+
 func TestFromATownToItsBuyers(t *testing.T) {
 	t.Parallel()
 	w := newAuditWorld(t)
@@ -188,12 +202,26 @@ func TestFromATownToItsBuyers(t *testing.T) {
 	}
 	w.sign(healthFund, bakery, "2025-04-01", 100)
 	audited := w.audit("vila exemplo - sp").Want(t, "town", "Vila Exemplo/SP", "buyers.*.cnpj", JSON([]any{cityHall.CNPJ, council.CNPJ}),
-		"buyers.*.foundBy", `["siconfi","purchases"]`, "flags.*.party.cnpj", JSON([]any{council.CNPJ}))
+		"buyers.*.foundBy", `["siconfi","purchases"]`, "gaps.*.party.cnpj", JSON([]any{cityHall.CNPJ}), "flags.*.party.cnpj", JSON([]any{council.CNPJ}))
 	WantText(t, audited.At("warnings").String(), "Confira a lista", "CONSORCIO DO VALE", "Sem o cadastro local")
 
 	w.load(recordOf(healthFund), recordOf(otherCity), bakery)
 	w.audit("Vila Exemplo/SP").Want(t, "buyers.*.foundBy", `["siconfi","purchases","registry"]`, "totals.audited", 2)
 	WantText(t, w.text(1, "audit", "Campo", "Inventado/SP"), "no town", "Campo Inventado/MG")
+}
+
+func TestABuyersWaiversCountWhateverIsKnownOfIt(t *testing.T) {
+	t.Parallel()
+	w := newAuditWorld(t)
+	unclassified, council := healthFund, bodyInTown(902, "CAMARA MUNICIPAL", "M")
+	unclassified.Sphere = "N"
+	for _, body := range []sample.Body{unclassified, council} {
+		w.waive(body, "2025-04-01", 90_000, "Cadeiras", bakery)
+	}
+	WantText(t, w.audit(council.CNPJ).Want(t, "flags.*.rule", `["waiver_over_limit"]`).At("warnings").String(), "Sem o cadastro na Receita")
+	w.audit(numbered(903)).Want(t, "gaps.0.check", "buyers")
+	w.load(recordOf(healthFund), bakery)
+	WantNoText(t, w.audit("Vila Exemplo/SP").Want(t, "flags.#", 2).At("warnings").String(), "Não foram auditados")
 }
 
 func TestFromAPurchaseToItsWinners(t *testing.T) {

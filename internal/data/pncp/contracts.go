@@ -39,6 +39,8 @@ type Contract struct {
 	Value       brazil.Money `json:"value,omitempty"`
 	GlobalValue brazil.Money `json:"globalValue,omitempty"`
 	Object      string       `json:"object,omitempty"`
+	// MayBeReserve marks a winner who is not the first in a price register. It then has no Value.
+	MayBeReserve bool `json:"mayBeReserve,omitempty"`
 	// NoPurchase marks income, a loan, a transfer or an agreement to co-operate.
 	NoPurchase bool `json:"noPurchase,omitempty"`
 }

@@ -8,7 +8,7 @@ import (
 	"math/bits"
 	"net/http"
 	"slices"
-	"strconv"
+	"strings"
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
@@ -30,7 +30,7 @@ type Period struct{ From, To brazil.Date }
 type Tally struct {
 	// Read counts distinct ids, and Expected is PNCP's own total for the days on which it gave one.
 	Read, Expected int
-	// Uncounted are the days for which it gave none.
+	// Uncounted are the days for which it gave none. A list that is not by days has one empty Period.
 	Uncounted []Period
 	// Failure is the first, if any request failed.
 	Failure source.Failure
@@ -78,7 +78,7 @@ func list[T row, W wireRow[T]](ctx context.Context, r *Reading, path string, pag
 	l.read = func(response *httpclient.Response) (page[T], error) { return readPage[T, W](response, belongs) }
 	for _, year := range byYear(period) {
 		known := len(l.rows)
-		total, counted, err := l.window(ctx, year)
+		total, counted, err := l.window(ctx, year, "")
 		if err != nil {
 			return nil, Tally{}, err
 		}
@@ -125,9 +125,9 @@ func readPage[T row, W wireRow[T]](response *httpclient.Response, belongs func(T
 }
 
 // window reads some days, by narrowing them until each part fits one page. It returns PNCP's total, and whether it gave one.
-func (l *listing[T]) window(ctx context.Context, days Period) (total int, counted bool, err error) {
+func (l *listing[T]) window(ctx context.Context, days Period, variant string) (total int, counted bool, err error) {
 	found := map[ID]bool{}
-	first, answered, err := l.page(ctx, days, 1, 0, found)
+	first, answered, err := l.page(ctx, days, 1, variant, found)
 	switch {
 	case err != nil || !answered:
 		return 0, false, err
@@ -136,29 +136,51 @@ func (l *listing[T]) window(ctx context.Context, days Period) (total int, counte
 	case len(found) >= first.Total:
 		return first.Total, true, nil
 	case days.From == days.To || first.Pages == 1:
-		return first.Total, true, l.reread(ctx, days, first, found)
-	}
-	inParts := 0
-	for _, part := range narrowed(days, first.Pages) {
-		inPart, _, err := l.window(ctx, part)
-		if err != nil {
-			return 0, false, err
+		err := l.reread(ctx, days, first, "", found)
+		// The saved rounds were not enough, and another audit should not just repeat them.
+		if err == nil && len(found) < first.Total {
+			err = l.reread(ctx, days, first, l.anew(), found)
 		}
-		inParts += inPart
+		return first.Total, true, err
 	}
-	return max(first.Total, inParts), true, nil
+	inParts, empty, err := l.windows(ctx, narrowed(days, first.Pages), "")
+	// Parts that do not add up were not all empty, so their saved replies are not believed.
+	if err == nil && inParts < first.Total {
+		var more int
+		more, _, err = l.windows(ctx, empty, l.anew())
+		inParts += more
+	}
+	return max(first.Total, inParts), true, err
+}
+
+// anew is the variant of a request that no earlier audit's reply may stand in for.
+func (l *listing[T]) anew() string { return "anew at " + l.Started.Format(time.RFC3339Nano) }
+
+// windows returns the sum of the parts' totals, and the parts that PNCP said are empty.
+func (l *listing[T]) windows(ctx context.Context, parts []Period, variant string) (total int, empty []Period, err error) {
+	for _, part := range parts {
+		inPart, counted, err := l.window(ctx, part, variant)
+		if err != nil {
+			return 0, nil, err
+		}
+		if total += inPart; counted && inPart == 0 {
+			empty = append(empty, part)
+		}
+	}
+	return total, empty, nil
 }
 
 // mostRounds is how often the pages of one day are read. Each round finds about two thirds of what is still missing.
 const mostRounds = 10
 
 // reread is for a day that overflows a page, and for a page that has fewer rows than its total.
-func (l *listing[T]) reread(ctx context.Context, days Period, first page[T], found map[ID]bool) error {
-	const mostFruitless = 3
+func (l *listing[T]) reread(ctx context.Context, days Period, first page[T], variant string, found map[ID]bool) error {
+	const mostFruitless = 2
+	pages := min(first.Pages, first.Total/max(len(first.Rows), 1)+1)
 	for round, fruitless := 0, 0; round < mostRounds && fruitless < mostFruitless; round++ {
 		before := len(found)
-		for number := 1; number <= first.Pages; number++ {
-			if _, _, err := l.page(ctx, days, number, round, found); err != nil || len(found) >= first.Total {
+		for number := 1; number <= pages; number++ {
+			if _, _, err := l.page(ctx, days, number, variant+strings.Repeat(" again", round), found); err != nil || len(found) >= first.Total {
 				return err
 			}
 		}
@@ -169,9 +191,9 @@ func (l *listing[T]) reread(ctx context.Context, days Period, first page[T], fou
 	return nil
 }
 
-// page adds one page's rows to the list, and their ids to found. It fails only when ctx has ended.
-func (l *listing[T]) page(ctx context.Context, days Period, number, round int, found map[ID]bool) (reply page[T], answered bool, err error) {
-	q := query{base: queriesBase, variant: strconv.Itoa(round), path: fmt.Sprintf("%s&dataInicial=%s&dataFinal=%s&pagina=%d&tamanhoPagina=%d",
+// page adds one page's rows to the list, and their ids to found. A failure of PNCP goes into the tally, and leaves answered unset.
+func (l *listing[T]) page(ctx context.Context, days Period, number int, variant string, found map[ID]bool) (reply page[T], answered bool, err error) {
+	q := query{base: queriesBase, variant: variant, path: fmt.Sprintf("%s&dataInicial=%s&dataFinal=%s&pagina=%d&tamanhoPagina=%d",
 		l.path, brazil.Digits(string(days.From)), brazil.Digits(string(days.To)), number, l.pageSize)}
 	// More can be published until the day is over, so such a reply is no good on a later day.
 	if days.To >= l.Today {

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -129,6 +130,25 @@ func TestAnAuditThatIsResumedNextDayAsksOnlyForTheOpenDays(t *testing.T) {
 	testkit.WantEqual(t, ends, []string{"20261226", "20261226"})
 }
 
+func TestPartsThatDoNotAddUpAreAskedAgain(t *testing.T) {
+	fake := &sample.PNCP{}
+	for i := range 120 {
+		fake.Purchases = append(fake.Purchases, sample.Purchase{Buyer: cityHall, Sequence: i + 1, Published: today.AddDays(-1 - i)})
+	}
+	withholds := true
+	client := NewOver(answering(func(address *url.URL) (int, []byte) {
+		if withholds && address.Query().Get("dataInicial") != "20260101" {
+			return http.StatusNoContent, nil
+		}
+		return fake.Answer(address)
+	}), cache.New(cache.Options{}))
+	for _, want := range []int{50, 120} {
+		_, tally, _ := client.Resume(&Progress{Today: today, Started: time.Unix(int64(want), 0)}).Waivers(t.Context(), testkit.Bakery, Period{"2026-01-01", today})
+		testkit.WantEqual(t, []int{tally.Read, tally.Expected}, []int{want, 120})
+		withholds = false
+	}
+}
+
 func TestAnotherBuyersRowsAndAnEmptyPageAreNoAnswer(t *testing.T) {
 	isBakerys := func(c Contract) bool { return c.ID.Buyer() == testkit.Bakery }
 	for body, want := range map[string]error{
@@ -157,7 +177,9 @@ func TestCancelledAndReserveResultsAreNoWinners(t *testing.T) {
 		return fmt.Sprintf(`{"tipoPessoa":"PJ","niFornecedor":%q%s}`, testkit.Bakery, more)
 	}
 	body := "[" + result("") + "," + result(`,"situacaoCompraItemResultadoId":2`) + "," + result(`,"reservaRemanescente":{"codigo":3}`) + "]"
-	testkit.WantEqual(t, len(testkit.Must(readAwards(&httpclient.Response{Status: http.StatusOK, Body: []byte(body)}))(t)), 1)
+	body = strings.Replace(body, "[", "["+result(`,"ordemClassificacaoSrp":2,"valorTotalHomologado":5`)+",", 1)
+	awards := testkit.Must(readAwards(&httpclient.Response{Status: http.StatusOK, Body: []byte(body)}))(t)
+	testkit.Parse(t, testkit.JSON(awards)).Want(t, "*.mayBeReserve", "[true,null]", "0.value", "")
 }
 
 func TestIDs(t *testing.T) {

@@ -16,6 +16,8 @@ import (
 type Progress struct {
 	// Today is the last day of every list, and stays the same while the reading lasts.
 	Today brazil.Date `json:"today"`
+	// Started tells this reading's second asking of something from an earlier one's.
+	Started time.Time `json:"started"`
 	// Failed has the requests that were given up, and Interrupted counts the times that each was cut short.
 	Failed      map[string]source.Failure `json:"failed,omitempty"`
 	Interrupted map[string]int            `json:"interrupted,omitempty"`
@@ -31,7 +33,7 @@ type Progress struct {
 type Reading struct {
 	*Client
 	*Progress
-	// OnReply, if set, is told of each reply with rows, and how many it had.
+	// OnReply, if set, is told after each page or result how many rows were new.
 	OnReply func(rows int)
 }
 
@@ -62,7 +64,7 @@ const (
 )
 
 var (
-	errRefused = source.Failure{Code: casefile.GapRefused, Text: "A fonte recusou a consulta (“Request Rejected”). Não é uma queda, nem quer dizer que nada consta."}
+	errRefused = source.Failure{Code: casefile.GapRefused, Text: "A fonte recusou a consulta. Não é uma queda, nem quer dizer que nada consta."}
 	// errAbsent is a 404, which PNCP also sends when it is overloaded.
 	errAbsent = source.Failure{Code: casefile.GapNotFound, Text: "A fonte respondeu que não tem isso, o que ela também faz quando está sobrecarregada."}
 )

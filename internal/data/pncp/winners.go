@@ -28,9 +28,10 @@ type item struct {
 
 // award is one item's result.
 type award struct {
-	Supplier casefile.Party `json:"supplier"`
-	Day      brazil.Date    `json:"day,omitempty"`
-	Value    brazil.Money   `json:"value,omitempty"`
+	Supplier     casefile.Party `json:"supplier"`
+	Day          brazil.Date    `json:"day,omitempty"`
+	Value        brazil.Money   `json:"value,omitempty"`
+	MayBeReserve bool           `json:"mayBeReserve,omitempty"`
 }
 
 // Winners returns what each supplier won in a purchase on each day. The tally counts the items that have a result.
@@ -38,7 +39,7 @@ type award struct {
 func (r *Reading) Winners(ctx context.Context, purchase Purchase) (winners []Contract, tally Tally, err error) {
 	items, err := r.items(ctx, purchase)
 	if failure, failed := errors.AsType[source.Failure](err); failed {
-		tally = Tally{Failure: failure, Uncounted: []Period{{purchase.Published, purchase.Published}}}
+		tally = Tally{Failure: failure, Uncounted: []Period{{}}}
 	} else if err != nil {
 		return nil, Tally{}, err
 	}
@@ -98,6 +99,7 @@ func readAwards(response *httpclient.Response) ([]award, error) {
 		Day       string        `json:"dataResultado"`
 		Value     httpjson.Text `json:"valorTotalHomologado"`
 		Situation int           `json:"situacaoCompraItemResultadoId"`
+		Rank      int           `json:"ordemClassificacaoSrp"`
 		Reserve   struct {
 			Code int `json:"codigo"`
 		} `json:"reservaRemanescente"`
@@ -107,21 +109,30 @@ func readAwards(response *httpclient.Response) ([]award, error) {
 	}
 	var awards []award
 	for _, result := range results {
+		won := award{Supplier: result.party(), Day: brazil.ParseDate(result.Day), MayBeReserve: result.Rank > 1}
+		if !won.MayBeReserve {
+			won.Value = brazil.ParseMoney(string(result.Value))
+		}
 		if result.Situation != cancelled && result.Reserve.Code != reserve {
-			awards = append(awards, award{Supplier: result.party(), Day: brazil.ParseDate(result.Day), Value: brazil.ParseMoney(string(result.Value))})
+			awards = append(awards, won)
 		}
 	}
 	return awards, nil
 }
 
 func withAward(winners []Contract, purchase Purchase, won award) []Contract {
-	i := slices.IndexFunc(winners, func(winner Contract) bool { return winner.Supplier == won.Supplier && winner.Day == won.Day })
+	i := slices.IndexFunc(winners, func(winner Contract) bool {
+		return winner.Supplier == won.Supplier && winner.Day == won.Day && winner.MayBeReserve == won.MayBeReserve
+	})
+	if i >= 0 && won.Value == "" {
+		return winners
+	}
 	if i >= 0 {
 		winners[i].Value = brazil.Money(new(big.Rat).Add(winners[i].Value.Rat(), won.Value.Rat()).FloatString(2))
 		return winners
 	}
 	return append(winners, Contract{
 		ID: purchase.ID, Purchase: purchase.ID, Buyer: purchase.Buyer, Unit: purchase.Unit, Object: purchase.Object,
-		Supplier: won.Supplier, Day: won.Day, Value: won.Value,
+		Supplier: won.Supplier, Day: won.Day, Value: won.Value, MayBeReserve: won.MayBeReserve,
 	})
 }

@@ -27,6 +27,8 @@ type Service struct {
 	Store    *store.Store
 	Keeper   casefile.Keeper
 	Now      func() time.Time
+	// Stretch is how long one call of the tool works. Zero stands for as long as a tool may.
+	Stretch time.Duration
 }
 
 // Request is the arguments of buyer_audit.

@@ -70,8 +70,9 @@ func (s *Service) conclude(ctx context.Context, j *job) *Result {
 func supplierFlags(suppliers []supplier, found []*vetted) (flags []procurement.Flag) {
 	type fact struct{ root, id, severity, certainty, binds string }
 	type raised struct {
-		flag    casefile.Flag
-		largest procurement.Cents
+		flag casefile.Flag
+		// speaker is the deal on which flag was worded.
+		speaker *pncp.Contract
 		deals   []*pncp.Contract
 	}
 	var order []*raised
@@ -80,19 +81,19 @@ func supplierFlags(suppliers []supplier, found []*vetted) (flags []procurement.F
 		for k, deal := range s.deals {
 			for _, flag := range found[i].Answers[k].Flags {
 				key := fact{s.cnpj.Root(), flag.ID, flag.Severity, flag.Certainty, flag.BindsBuyer}
-				// Its id has the value, and the largest contract speaks for the others.
+				// Its id has the value, which would make a flag of each contract.
 				if flag.Rule == rules.ThinCapital {
 					key.id = flag.Rule
 				}
 				if byFact[key] == nil {
-					byFact[key] = &raised{largest: -1}
+					byFact[key] = &raised{}
 					order = append(order, byFact[key])
 				}
 				same := byFact[key]
-				same.deals = append(same.deals, deal)
-				if value := procurement.Counted(deal.Value); value > same.largest {
-					same.flag, same.largest = flag, value
+				if same.speaker == nil || speaksBefore(deal, same.speaker, flag.Rule) {
+					same.flag, same.speaker = flag, deal
 				}
+				same.deals = append(same.deals, deal)
 			}
 		}
 	}
@@ -100,6 +101,14 @@ func supplierFlags(suppliers []supplier, found []*vetted) (flags []procurement.F
 		flags = append(flags, procurement.NewFlag(one.flag, one.deals))
 	}
 	return flags
+}
+
+// speaksBefore holds for the deal on which a rule's flag says more: the larger for the capital, and otherwise the earlier.
+func speaksBefore(a, b *pncp.Contract, rule string) bool {
+	if rule == rules.ThinCapital {
+		return procurement.Counted(a.Value) > procurement.Counted(b.Value)
+	}
+	return a.Day < b.Day
 }
 
 func shownFlags(flags []procurement.Flag) []reviews.Shown {

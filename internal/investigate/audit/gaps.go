@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/pncp"
@@ -45,10 +46,10 @@ func (g *gathered) noteShortfall(check string, whose casefile.Party, tally pncp.
 		for _, period := range tally.Uncounted {
 			days = append(days, texts.Join(" a ", texts.Distinct(period.From.Formatted(), period.To.Formatted())...))
 		}
-		text = fmt.Sprintf("Leitura de %d %s, sem que se saiba o total: o PNCP não respondeu sobre a publicação de %s.",
-			tally.Read, rows, strings.Join(texts.Distinct(days...), " e de "))
+		unanswered := texts.Prefixed(": o PNCP não respondeu sobre a publicação de ", strings.Join(texts.Distinct(days...), " e de "))
+		text = fmt.Sprintf("Leitura de %d %s, sem que se saiba o total%s.", tally.Read, rows, unanswered)
 	}
-	cause := cmp.Or(tally.Failure, source.Failure{Code: casefile.GapInconclusive, Text: "As páginas do PNCP repetem umas linhas e omitem outras."})
+	cause := cmp.Or(tally.Failure, source.Failure{Code: casefile.GapInconclusive, Text: "O PNCP não entregou todas as linhas que diz ter."})
 	g.Gaps = append(g.Gaps, casefile.Gap{Code: cause.Code, Check: check, Party: whose, Text: texts.Join(" ", text, consequence, cause.Text)})
 }
 
@@ -58,13 +59,9 @@ type checked struct {
 	notices []string
 }
 
-var (
-	personGap = casefile.Gap{
-		Code: casefile.GapMissingData, Check: checkSuppliers, Text: "O fornecedor é pessoa física, e a auditoria não o verifica; consulte-o como pessoa (person).",
-	}
-	foreignGap = casefile.Gap{Code: casefile.GapMissingData, Check: checkSuppliers, Text: "O fornecedor é estrangeiro ou não tem um CNPJ válido, e não foi verificado."}
-	undatedGap = casefile.Gap{Code: casefile.GapMissingData, Check: checkSuppliers, Text: "Falta uma data de assinatura plausível, e o fornecedor não foi verificado nela."}
-)
+func unvetted(why string) *checked {
+	return &checked{gaps: []casefile.Gap{{Code: casefile.GapMissingData, Check: checkSuppliers, Text: why}}}
+}
 
 // addGaps puts those of PNCP's lists first.
 func (r *Result) addGaps(j *job, suppliers []supplier) {
@@ -80,24 +77,40 @@ func (r *Result) addGaps(j *job, suppliers []supplier) {
 	for _, deal := range deals {
 		switch {
 		case deal.Supplier.Document != "":
-			r.checked[deal] = &checked{gaps: []casefile.Gap{personGap}}
+			r.checked[deal] = unvetted("O fornecedor é pessoa física, e a auditoria não o verifica; consulte-o como pessoa (person).")
 		case deal.Supplier.CNPJ == "":
-			r.checked[deal] = &checked{gaps: []casefile.Gap{foreignGap}}
+			r.checked[deal] = unvetted("O fornecedor é estrangeiro, ou o PNCP não o traz como empresa com CNPJ válido, e não foi verificado.")
 		case deal.Day == "":
-			r.checked[deal] = &checked{gaps: []casefile.Gap{undatedGap}}
+			r.checked[deal] = unvetted("Falta uma data de assinatura plausível, e o fornecedor não foi verificado nela.")
 		}
 	}
 
-	r.Gaps = append([]casefile.Gap{}, j.Gathered.Gaps...)
-	if len(r.Deals()) == 0 && j.Gathered.tally().Whole() {
-		const nothing = "O PNCP não traz contrato de compra no período, nem, para uma só compra, vencedor. Isso não quer dizer que não houve gasto: muito não é publicado nele."
-		r.Gaps = append(r.Gaps, casefile.Gap{Code: casefile.GapMissingData, Check: checkContracts, Text: nothing})
-	}
+	r.Gaps = append(append([]casefile.Gap{}, j.Gathered.Gaps...), r.silentBuyers(j.Gathered)...)
 	if j.Progress.Stale {
 		const stale = "O PNCP não pôde ser lido de novo, e parte dos dados é de uma cópia com mais de três dias."
 		r.Gaps = append(r.Gaps, casefile.Gap{Code: casefile.GapStaleCopy, Check: checkContracts, Text: stale})
 	}
 	r.Gaps = append(r.Gaps, r.gapsOfDeals(deals)...)
+}
+
+// silentBuyers has a gap for a city hall, and for any body that the user named, of which PNCP has nothing. Many a town's funds buy nothing.
+func (r *Result) silentBuyers(g *gathered) (gaps []casefile.Gap) {
+	text := "O PNCP não traz contrato de compra dele no período. Isso não quer dizer que não houve gasto: muito não é publicado ali."
+	if r.Purchase != "" {
+		text = "O PNCP ainda não traz nenhum vencedor desta compra."
+	}
+	bought := map[brazil.CNPJ]bool{}
+	for _, deal := range r.Deals() {
+		bought[deal.Buyer.CNPJ] = true
+	}
+	for i, b := range g.Buyers {
+		// The first is the city hall, or stands for a town whose city hall is unknown.
+		isExpected := b.FoundBy == "" || i == 0
+		if isExpected && !bought[b.CNPJ] && b.Tally.Whole() {
+			gaps = append(gaps, casefile.Gap{Code: casefile.GapMissingData, Check: checkContracts, Party: b.party(), Text: text})
+		}
+	}
+	return gaps
 }
 
 // gapsOfDeals gives each cause once, with the number of deals that it touches. It names a party only if the cause has no other.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
@@ -38,6 +37,8 @@ type gathering struct {
 	*gathered
 	job     *job
 	reading *pncp.Reading
+	// listed are the waivers as PNCP lists them, which for a town include other governments'.
+	listed []pncp.Purchase
 }
 
 // gather fails if PNCP gave nothing at all, since an audit of nothing would look clean.
@@ -70,9 +71,15 @@ func (s *Service) gather(ctx context.Context, j *job) error {
 		if err != nil {
 			return err
 		}
+		g.describe(ctx, b)
 	}
+	g.warnOfBuyers()
+	g.keepSmallWaivers()
 	if all := g.tally(); all.Read+all.Expected+len(g.Waivers) == 0 && !all.Whole() {
 		return unreachable(all.Failure)
+	}
+	if len(g.Buyers) == 0 {
+		return casefile.Errorf(casefile.Unavailable, "no buyer of %s could be found; give the CNPJs of its city hall and its funds", g.Town)
 	}
 	return g.gatherWinners(ctx)
 }
@@ -82,7 +89,8 @@ func unreachable(failure source.Failure) error {
 	if failure.Code == casefile.GapRateLimited {
 		code = casefile.RateLimited
 	}
-	return casefile.Errorf(code, "PNCP could not be read, so nothing is known of the contracts, not even whether there are any (%s: %s)", failure.Code, failure.Text)
+	return casefile.Errorf(code, "PNCP could not be read, so nothing is known of the contracts, not even whether there are any (%s: %s)",
+		failure.Code, failure.Text)
 }
 
 // tally is that of all the buyers' contracts.
@@ -109,11 +117,9 @@ func (g *gathering) gatherContracts(ctx context.Context, b *buyer) error {
 	if g.tally().Read > pncp.MaxRows {
 		return casefile.Errorf(casefile.TooLarge, "these buyers have over the limit of 50,000 contracts; give fewer CNPJs, or a later from")
 	}
-	if len(contracts) > 0 && b.Name == "" {
-		contracts[0].Buyer.CNPJ = b.CNPJ
-		b.Body = contracts[0].Buyer
+	if len(contracts) > 0 {
+		b.learn(contracts[0].Buyer)
 	}
-	g.describe(ctx, b)
 	g.addContracts(b, contracts)
 	g.noteShortfall(checkContracts, b.party(), tally, "contratos", "Os que faltam não foram auditados.")
 	return nil
@@ -123,6 +129,7 @@ func (g *gathering) gatherWaivers(ctx context.Context, b *buyer) error {
 	waivers, tally, err := g.reading.Waivers(ctx, b.CNPJ, g.job.Period)
 	for i := range waivers {
 		waivers[i].Buyer.CNPJ = b.CNPJ
+		b.learn(waivers[i].Buyer)
 	}
 	g.addWaivers(waivers, tally, b.party())
 	return err
@@ -130,12 +137,13 @@ func (g *gathering) gatherWaivers(ctx context.Context, b *buyer) error {
 
 // addContracts keeps those that are to be audited, and counts the others.
 func (g *gathering) addContracts(b *buyer, contracts []pncp.Contract) {
-	// Distinct orders often share a supplier, a day and a value, so a repeat must have the same number too.
+	// Distinct orders often share a supplier, a day and a value, so a repeat must agree in all else too.
 	type identity struct {
-		unit, number string
-		supplier     casefile.Party
-		day          brazil.Date
-		value        brazil.Money
+		unit, number, object string
+		purchase             pncp.ID
+		supplier             casefile.Party
+		day                  brazil.Date
+		value                brazil.Money
 	}
 	seen := map[identity]bool{}
 	for _, c := range contracts {
@@ -144,7 +152,7 @@ func (g *gathering) addContracts(b *buyer, contracts []pncp.Contract) {
 		if c.Day > g.reading.Today.AddDays(daysSignedAhead) {
 			c.Day = ""
 		}
-		same := identity{c.Unit, c.Number, c.Supplier, c.Day, c.Value}
+		same := identity{c.Unit, c.Number, c.Object, c.Purchase, c.Supplier, c.Day, c.Value}
 		switch period := g.job.Period; {
 		case c.Day != "" && (c.Day < period.From || c.Day > period.To):
 			g.Totals.OtherDays++
@@ -163,7 +171,22 @@ const daysSignedAhead = 92
 func (g *gathering) addWaivers(waivers []pncp.Purchase, tally pncp.Tally, whose casefile.Party) {
 	g.WaiverTally.Add(tally)
 	g.noteShortfall(checkWaivers, whose, tally, "dispensas", "As que faltam não foram comparadas com o limite, nem somadas.")
-	for _, waiver := range waivers {
+	g.listed = append(g.listed, waivers...)
+}
+
+// keepSmallWaivers takes the sum of its contracts for a waiver that lacks its awarded value.
+func (g *gathering) keepSmallWaivers() {
+	signed := map[pncp.ID]procurement.Cents{}
+	for _, contract := range g.Contracts {
+		signed[contract.Purchase] += procurement.Counted(contract.Value)
+	}
+	for _, waiver := range g.listed {
+		if !g.audits(waiver.Buyer.CNPJ) {
+			continue
+		}
+		if procurement.Counted(waiver.Awarded) == 0 {
+			waiver.Awarded = signed[waiver.ID].Known()
+		}
 		if procurement.SmallWaiver(waiver) {
 			g.Waivers = append(g.Waivers, waiver)
 		} else if waiver.Item != "" && !waiver.Void {
@@ -175,12 +198,9 @@ func (g *gathering) addWaivers(waivers []pncp.Purchase, tally pncp.Tally, whose 
 // maxWinnerSearches bounds the waivers whose results are read, at three requests or more each.
 const maxWinnerSearches = 300
 
-// gatherWinners finds the suppliers of the small waivers that have no contract on PNCP, the largest first.
+// gatherWinners finds the suppliers of the small waivers that have no contract on PNCP.
 func (g *gathering) gatherWinners(ctx context.Context) error {
 	needing := g.facts(g.job.Period).NeedingWinners()
-	slices.SortStableFunc(needing, func(a, b *pncp.Purchase) int {
-		return cmp.Compare(procurement.Counted(b.Awarded), procurement.Counted(a.Awarded))
-	})
 	cause := source.Failure{Code: casefile.GapOverLimit, Text: fmt.Sprintf("Só os resultados das %d maiores são lidos.", maxWinnerSearches)}
 	unknown := max(len(needing)-maxWinnerSearches, 0)
 	for _, waiver := range needing[:len(needing)-unknown] {
@@ -218,6 +238,7 @@ func (g *gathering) gatherPurchase(ctx context.Context) error {
 	b := &buyer{Body: purchase.Buyer, Tally: &tally}
 	g.Buyers, g.Winners, g.Origin = []*buyer{b}, winners, purchase.Origin
 	g.describe(ctx, b)
+	g.warnOfBuyers()
 	g.noteShortfall(checkWinners, b.party(), tally, "itens com resultado", "Pode faltar algum vencedor.")
 	if procurement.SmallWaiver(purchase) {
 		g.Waivers = []pncp.Purchase{purchase}

@@ -54,24 +54,30 @@ func (s *Service) linksAmong(ctx context.Context, c *compared) (found []links.Li
 	return found
 }
 
-// link is strong only if it held on the day from which both were suppliers. One that began later
-// is still shown, but makes no group, since the earlier contracts were not one owner's.
+// link is strong only if it held from the day on which both were suppliers to the last on which either signed.
+// One that held for a part of that time is still shown, but makes no group, since not all the contracts were one owner's.
 func (c *compared) link(a, b int) (link links.Link, linked bool) {
-	isStrong := func(link links.Link) bool { return link.Strength == links.Strong }
 	atFirst := links.Between(&c.parties[a], &c.parties[b], max(c.first[a], c.first[b]))
-	if i := slices.IndexFunc(atFirst, isStrong); i >= 0 {
-		return atFirst[i], true
-	}
 	atLast := links.Between(&c.parties[a], &c.parties[b], max(c.last[a], c.last[b]))
-	if i := slices.IndexFunc(atLast, isStrong); i >= 0 {
-		link = atLast[i]
-		link.Strength, link.Via = links.Medium, link.Via+", mas só depois dos primeiros contratos de ambas"
-		return link, true
-	}
-	if i := slices.IndexFunc(atFirst, func(link links.Link) bool { return link.Kind == links.Convergence }); i >= 0 {
-		return atFirst[i], true
+	isStrong := func(link links.Link) bool { return link.Strength == links.Strong }
+	first, last := slices.IndexFunc(atFirst, isStrong), slices.IndexFunc(atLast, isStrong)
+	converging := slices.IndexFunc(atFirst, func(link links.Link) bool { return link.Kind == links.Convergence })
+	switch {
+	case first >= 0 && last >= 0:
+		return atFirst[first], true
+	case first >= 0:
+		return inPart(atFirst[first], ", mas já não nos últimos contratos"), true
+	case last >= 0:
+		return inPart(atLast[last], ", mas só depois dos primeiros contratos de ambas"), true
+	case converging >= 0:
+		return atFirst[converging], true
 	}
 	return links.Link{}, false
+}
+
+func inPart(link links.Link, remark string) links.Link {
+	link.Strength, link.Via = links.Medium, link.Via+remark
+	return link
 }
 
 // dropHubs takes out the contacts that many companies share, as an accountant's are.

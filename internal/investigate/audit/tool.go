@@ -23,6 +23,8 @@ import (
 const (
 	// workLimit leaves the rest of a tool's time for the rules, the output and the pages.
 	workLimit = 33 * time.Second
+	// reportLimit ends the lookups for a report's picture, which the report can do without.
+	reportLimit = 40 * time.Second
 	// A cursor is the evidence id of a page that is ready, or else that of a suspended job.
 	jobPrefix = "job_"
 )
@@ -47,7 +49,8 @@ func (s *Service) handle(ctx context.Context, request Request, writeReport Repor
 	if err != nil {
 		return Audit{}, err
 	}
-	working, stop := context.WithTimeout(ctx, workLimit)
+	started := time.Now()
+	working, stop := context.WithTimeout(ctx, cmp.Or(s.Stretch, workLimit))
 	defer stop()
 	done, err := s.advance(working, j)
 	if errors.Is(ctx.Err(), context.Canceled) {
@@ -65,7 +68,9 @@ func (s *Service) handle(ctx context.Context, request Request, writeReport Repor
 	if result.Out = j.Out; j.Out != "" {
 		err = textfile.Create(j.Out, func(w io.Writer) error {
 			if sheet.Extension(j.Out) == ".html" {
-				return writeReport(ctx, w, result)
+				drawing, stop := context.WithDeadline(ctx, started.Add(reportLimit))
+				defer stop()
+				return writeReport(drawing, w, result)
 			}
 			return result.WriteSheets(w, j.Out)
 		})
@@ -127,6 +132,7 @@ func (s *Service) suspend(ctx context.Context, j *job) (Audit, error) {
 // keepFailure lets a case know that its buyer's audit was tried.
 func (s *Service) keepFailure(ctx context.Context, j *job, failure error) {
 	if len(j.Target.CNPJs) > 0 {
-		s.Keeper.Keep(ctx, casefile.Evidence{Kind: casefile.KindAudit + casefile.FailureSuffix, Subject: j.Target.CNPJs[0], FetchedAt: s.Now().UTC()}, failure.Error())
+		tried := casefile.Evidence{Kind: casefile.KindAudit + casefile.FailureSuffix, Subject: j.Target.CNPJs[0], FetchedAt: s.Now().UTC()}
+		s.Keeper.Keep(ctx, tried, failure.Error())
 	}
 }

@@ -24,9 +24,10 @@ func (g *gathering) findBuyers(ctx context.Context) error {
 	}
 	g.Town = town.Name + "/" + town.UF
 	if town.CityHall != "" {
-		g.addBuyer(pncp.Body{CNPJ: town.CityHall, Name: "MUNICIPIO DE " + strings.ToUpper(town.Name), Sphere: pncp.Municipal, Town: town.Name, UF: town.UF}, asCityHall)
+		name := "MUNICIPIO DE " + strings.ToUpper(town.Name)
+		g.addBuyer(pncp.Body{CNPJ: town.CityHall, Name: name, Sphere: pncp.Municipal, Town: town.Name, UF: town.UF}, asCityHall)
 	}
-	var others []string
+	var others []pncp.Body
 	var seen pncp.Tally
 	for _, method := range []pncp.Method{pncp.Waiver, pncp.Auction, pncp.NoCompetition} {
 		purchases, tally, err := g.reading.PurchasesIn(ctx, town, method, g.job.Period)
@@ -38,16 +39,16 @@ func (g *gathering) findBuyers(ctx context.Context) error {
 			if body := purchase.Buyer; body.Sphere == pncp.Municipal && body.CNPJ != "" {
 				g.addBuyer(body, byPurchases)
 			} else if !slices.Contains([]string{"F", "E", "D"}, body.Sphere) {
-				others = append(others, texts.Join(" ", body.Name, body.CNPJ.Formatted()))
+				others = append(others, body)
 			}
 		}
 		if method == pncp.Waiver {
-			g.addWaivers(slices.DeleteFunc(purchases, func(p pncp.Purchase) bool { return p.Buyer.Sphere != pncp.Municipal }), tally, casefile.Party{})
+			g.addWaivers(purchases, tally, casefile.Party{})
 		}
 	}
 	g.noteShortfall(checkBuyers, casefile.Party{}, seen, "compras do município, pelas quais se acham os compradores", "Pode faltar algum comprador.")
 	g.findInRegistry(ctx, town)
-	g.warnOfTheChoice(town, texts.Distinct(others...))
+	g.warnOfTheChoice(town, others)
 	return nil
 }
 
@@ -100,8 +101,14 @@ func (g *gathering) findInRegistry(ctx context.Context, town pncp.Town) {
 	}
 }
 
-func (g *gathering) warnOfTheChoice(town pncp.Town, others []string) {
+func (g *gathering) warnOfTheChoice(town pncp.Town, withoutSphere []pncp.Body) {
 	const smallTown, mostNamed = 20_000, 5
+	var others []string
+	for _, body := range withoutSphere {
+		if named := texts.Join(" ", body.Name, body.CNPJ.Formatted()); !g.audits(body.CNPJ) && !slices.Contains(others, named) {
+			others = append(others, named)
+		}
+	}
 	g.Warn(fmt.Sprintf("Confira a lista de %d comprador(es) de %s. Para corrigi-la, repita a auditoria com os CNPJs que quiser.", len(g.Buyers), g.Town))
 	if len(others) > 0 {
 		g.Warn(fmt.Sprintf("Não foram auditados %d órgão(s) com endereço no município e sem esfera definida, como consórcios: %s.",
@@ -114,7 +121,7 @@ func (g *gathering) warnOfTheChoice(town pncp.Town, others []string) {
 
 // addBuyer keeps the first way in which a body was found.
 func (g *gathered) addBuyer(body pncp.Body, foundBy string) {
-	if !slices.ContainsFunc(g.Buyers, func(known *buyer) bool { return known.CNPJ == body.CNPJ }) {
+	if !g.audits(body.CNPJ) {
 		g.Buyers = append(g.Buyers, &buyer{Body: body, FoundBy: foundBy})
 	}
 }

@@ -60,10 +60,10 @@ type answer struct {
 
 // vetting is one stretch of vetting a job's suppliers.
 type vetting struct {
-	job     *job
-	batch   *dossier.Batch
-	lookups *dossier.WaitingLookup
-	buyers  map[brazil.CNPJ]*brazil.Company
+	job    *job
+	batch  *dossier.Batch
+	lookUp dossier.Lookup
+	buyers map[brazil.CNPJ]*brazil.Company
 
 	mu   sync.Mutex
 	left int
@@ -79,6 +79,11 @@ func (s *Service) vetSuppliers(ctx context.Context, j *job) error {
 	if !slices.Contains(j.Vetted, nil) {
 		return nil
 	}
+	if j.Stalls >= stallsToGiveUp {
+		j.giveUp(suppliers)
+		return nil
+	}
+	defer j.noteStall(j.unvetted())
 	v, err := s.newVetting(ctx, j)
 	if err != nil || ctx.Err() != nil {
 		return err
@@ -108,8 +113,15 @@ func (s *Service) newVetting(ctx context.Context, j *job) (*vetting, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := &vetting{job: j, lookups: &dossier.WaitingLookup{Lookup: s.Lookup}, buyers: map[brazil.CNPJ]*brazil.Company{}, left: j.unvetted()}
-	if v.batch, err = s.Vetter.NewScreening(ctx, dossier.Screening{Checks: checks, Lookup: v.lookups.Get}); err != nil {
+	v := &vetting{job: j, lookUp: (&dossier.WaitingLookup{Lookup: s.Lookup}).Get, buyers: map[brazil.CNPJ]*brazil.Company{}, left: j.unvetted()}
+	opening := ctx
+	if j.Stalls >= stallsToHurry {
+		var stop func()
+		opening, stop = context.WithTimeout(ctx, s.hurriedWait())
+		defer stop()
+		v.lookUp = s.hurriedLookup()
+	}
+	if v.batch, err = s.Vetter.NewScreening(opening, dossier.Screening{Checks: checks, Lookup: v.lookUp}); err != nil {
 		return nil, err
 	}
 	for _, b := range j.Gathered.Buyers {
@@ -137,13 +149,14 @@ func (j *job) unvetted() (count int) {
 
 // terms are all that a deal's vetting depends on.
 type terms struct {
-	day   brazil.Date
-	value brazil.Money
-	buyer brazil.CNPJ
+	day          brazil.Date
+	value        brazil.Money
+	buyer        brazil.CNPJ
+	mayBeReserve bool
 }
 
 func (v *vetting) vet(ctx context.Context, s supplier) *vetted {
-	record, lookupErr := v.lookups.Get(ctx, string(s.cnpj))
+	record, lookupErr := v.lookUp(ctx, string(s.cnpj))
 	record.CNPJ = s.cnpj
 	found := &vetted{Company: record.Company, Answers: make([]answer, len(s.deals))}
 	if record.SoleTrader() {
@@ -151,10 +164,10 @@ func (v *vetting) vet(ctx context.Context, s supplier) *vetted {
 	}
 	answers, holders := map[terms]answer{}, map[string]bool{}
 	for i, deal := range s.deals {
-		on := terms{deal.Day, procurement.ValueToVet(deal), deal.Buyer.CNPJ}
+		on := terms{deal.Day, procurement.ValueToVet(deal), deal.Buyer.CNPJ, deal.MayBeReserve}
 		if _, answered := answers[on]; !answered && ctx.Err() == nil {
 			result := v.batch.Vet(ctx, record, lookupErr, dossier.Contract{Day: on.day, Value: on.value, Buyer: v.buyers[on.buyer]})
-			answers[on] = answerOf(result, &record.Company, on.day)
+			answers[on] = answerOf(result, &record.Company, deal)
 			found.addHolders(result.Holders(), holders)
 		}
 		found.Answers[i] = answers[on]
@@ -162,10 +175,10 @@ func (v *vetting) vet(ctx context.Context, s supplier) *vetted {
 	return found
 }
 
-func answerOf(result *dossier.Result, company *brazil.Company, day brazil.Date) answer {
+func answerOf(result *dossier.Result, company *brazil.Company, deal *pncp.Contract) answer {
 	a := answer{Gaps: result.Gaps, Notices: result.Warnings}
 	for _, flag := range result.Flags {
-		if shown, applies := procurement.InAudit(flag, company, day); applies {
+		if shown, applies := procurement.InAudit(flag, company, deal); applies {
 			shown.Evidence = nil
 			a.Flags = append(a.Flags, shown)
 		}

@@ -33,7 +33,11 @@ func toneOf(flag *procurement.Flag) sheet.Tone {
 
 // FlagTitle names a flag, with its severity, any doubt and any review.
 func FlagTitle(flag *procurement.Flag) string {
-	return dossier.FlagTitle(flag.Rule, flag.Severity, flag.Certainty, flag.Reviewed)
+	title := dossier.FlagTitle(flag.Rule, flag.Severity, flag.Certainty, flag.Reviewed)
+	if flag.MayNotBind() {
+		return title + ", que pode não alcançar este comprador"
+	}
+	return title
 }
 
 // flagsPage can be filled in and given to `review import`.
@@ -157,7 +161,9 @@ func (r *Result) remarksOn(deal *pncp.Contract) string {
 	if deal.ID.IsPurchase() && r.Purchase == "" {
 		remarks = append(remarks, "É o resultado de uma dispensa sem contrato no PNCP, e não entra no total.")
 	}
-	if procurement.Counted(deal.Value) == 0 {
+	if deal.MayBeReserve {
+		remarks = append(remarks, "Não é o primeiro no registro de preços, e o seu valor ficou fora das somas.")
+	} else if procurement.Counted(deal.Value) == 0 {
 		remarks = append(remarks, "O valor é duvidoso, e ficou fora das somas.")
 	}
 	if procurement.Inflated(deal) {
@@ -191,7 +197,7 @@ func (r *Result) waiversPage() sheet.Page {
 	return table("Dispensas", procurement.Pointers(r.Facts.Waivers), []column[waiver]{
 		{"Publicação", 13, func(w waiver) sheet.Cell { return sheet.DayCell(w.Published) }},
 		{"Inciso do art. 75", 18, func(w waiver) sheet.Cell { return text(w.Item) }},
-		{"Valor homologado", 19, func(w waiver) sheet.Cell { return sheet.AmountCell(w.Awarded) }},
+		{"Valor", 19, func(w waiver) sheet.Cell { return sheet.AmountCell(w.Awarded) }},
 		{"Limite do ano", 16, func(w waiver) sheet.Cell { return sheet.AmountCell(r.Facts.LimitOf(w).Value.Money()) }},
 		{"Alertas", 56, func(w waiver) sheet.Cell { return titlesCell(ofTheLimit(w)) }},
 		{"Objeto", 60, func(w waiver) sheet.Cell { return text(w.Object) }},

@@ -12,7 +12,7 @@ var innocentCauses = map[string]string{
 	"signed_while_debarred": "Uma liminar, uma sanção registrada com atraso, ou um pedido feito sob um contrato mais antigo.",
 	"linked_suppliers":      "Um grupo empresarial conhecido, que vende itens ou lotes diferentes.",
 	"waiver_over_limit":     "Inciso citado por engano, valor de vários anos, agência executiva ou erro de digitação.",
-	"split_purchases":       "Uma loja que vende coisas diversas, uma necessidade imprevista, publicação repetida, ou várias unidades gestoras sob um só código.",
+	"split_purchases":       "Uma loja que vende coisas diversas, uma necessidade imprevista, publicação repetida, ou várias unidades sob um só código.",
 	"concentration":         "Uma obra grande, ou um contrato de terceirização.",
 
 	"not_active":                   "O CNPJ de uma filial fechada ou digitado errado, uma incorporação, ou uma baixa com data retroativa.",
@@ -47,7 +47,7 @@ var innocentCauses = map[string]string{
 	"co_debtor":              "Um mesmo grupo, uma incorporação ou um consórcio; costuma ser contestado.",
 }
 
-// InnocentCause returns a rule's usual one, in Portuguese.
+// InnocentCause returns a rule's usual one, in Portuguese, or a general one for a rule that is not above.
 func InnocentCause(rule string) string {
-	return cmp.Or(innocentCauses[rule], "Um registro desatualizado, ou de um homônimo.")
+	return cmp.Or(innocentCauses[rule], "Um registro desatualizado, ou sem relação com o contrato; confira na fonte.")
 }

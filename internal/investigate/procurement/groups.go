@@ -2,6 +2,7 @@ package procurement
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
@@ -34,7 +35,7 @@ type Share struct {
 	Suppliers []casefile.Party `json:"suppliers"`
 	Contracts int              `json:"contracts"`
 	Value     brazil.Money     `json:"value"`
-	// Percent is of all the value, rounded down.
+	// Percent is of all the value, rounded.
 	Percent int `json:"percent"`
 
 	total   Cents
@@ -50,7 +51,7 @@ func (g Groups) Shares(contracts []*pncp.Contract) (shares []Share, total Cents)
 		share := Share{Suppliers: largestFirst(members), Contracts: len(members), total: sum(members), members: members}
 		share.Value = share.total.Money()
 		if total > 0 {
-			share.Percent = int(100 * float64(share.total) / float64(total))
+			share.Percent = int(math.Round(100 * float64(share.total) / float64(total)))
 		}
 		shares = append(shares, share)
 	}

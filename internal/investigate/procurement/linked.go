@@ -30,6 +30,7 @@ func linkedSuppliers(f *Facts) []Flag {
 	for _, waiver := range f.Waivers {
 		waiverYears[waiver.ID] = yearOf(waiver.Published)
 	}
+	inPurchase := func(c *pncp.Contract) string { return texts.Prefixed(string(c.Buyer.CNPJ), string(c.Purchase)) }
 	inWaivers := func(c *pncp.Contract) string {
 		if year := waiverYears[c.Purchase]; year != "" {
 			return string(c.Buyer.CNPJ) + year
@@ -40,9 +41,11 @@ func linkedSuppliers(f *Facts) []Flag {
 	var near, distant []meeting
 	for _, link := range f.Links {
 		ofA, ofB := byRoot[link.A.Root()], byRoot[link.B.Root()]
-		if shared := inCommon(ofA, ofB, func(c *pncp.Contract) string { return texts.Prefixed(string(c.Buyer.CNPJ), string(c.Purchase)) }); shared != nil {
+		// A tie of owners that is not strong did not last through all these contracts, and may not have held when the two met.
+		heldThen := link.Strength == links.Strong || link.Kind == links.Convergence
+		if shared := inCommon(ofA, ofB, inPurchase); shared != nil && heldThen {
 			near = append(near, meeting{link, "venceram na mesma compra", shared})
-		} else if shared := inCommon(ofA, ofB, inWaivers); shared != nil {
+		} else if shared := inCommon(ofA, ofB, inWaivers); shared != nil && heldThen {
 			near = append(near, meeting{link, "tiveram dispensas por valor no mesmo ano", shared})
 		} else if shared := inCommon(ofA, ofB, func(c *pncp.Contract) string { return string(c.Buyer.CNPJ) }); shared != nil {
 			distant = append(distant, meeting{link, "", shared})

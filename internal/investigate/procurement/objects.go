@@ -1,6 +1,7 @@
 package procurement
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,19 +18,25 @@ var boilerplate = strings.Fields(`AQUISICAO CONTRATACAO COMPRA EMPRESA ESPECIALI
 // object is the distinctive words of what was bought, sorted. PNCP's catalogue codes are almost always empty, so its text is all there is.
 type object []string
 
+// forWhom is the end of a folded object, from where it names the department and no longer the thing.
+var forWhom = regexp.MustCompile(`\b(PARA ATEND|EM ATENDIMENTO|VISANDO|DESTINAD|SECRETARIA|FUNDO MUNICIPAL|DEPARTAMENTO).*`)
+
 // objectOf also leaves out the words of the buyer's name and town, which many of its objects repeat.
 func objectOf(text string, buyerWords ...string) object {
-	ignored := singularWords(strings.Join(buyerWords, " "))
-	words := slices.DeleteFunc(singularWords(text), func(word string) bool {
-		return slices.Contains(boilerplate, word) || slices.Contains(ignored, word)
-	})
+	ignored := singularWords(brazil.Fold(strings.Join(buyerWords, " ")))
+	isCommon := func(word string) bool { return slices.Contains(boilerplate, word) || slices.Contains(ignored, word) }
+	folded := brazil.Fold(text)
+	words := slices.DeleteFunc(singularWords(forWhom.ReplaceAllString(folded, "")), isCommon)
+	if len(words) == 0 {
+		words = slices.DeleteFunc(singularWords(folded), isCommon)
+	}
 	slices.Sort(words)
 	return slices.Compact(words)
 }
 
-func singularWords(text string) (words []string) {
+func singularWords(folded string) (words []string) {
 	const shortest = 4
-	for word := range strings.FieldsSeq(brazil.Fold(text)) {
+	for word := range strings.FieldsSeq(folded) {
 		if len(word) >= shortest && brazil.Digits(word) == "" {
 			words = append(words, singular(word))
 		}
@@ -47,7 +54,7 @@ func singular(word string) string {
 	return strings.TrimSuffix(word, "S")
 }
 
-// alike holds for two objects that share at least two words, and half of the shorter one's.
+// alike holds for two objects that share at least two words, and half of the shorter one's, and for two that are the same word.
 func (o object) alike(other object) bool {
 	shared := 0
 	for _, word := range o {
@@ -55,5 +62,5 @@ func (o object) alike(other object) bool {
 			shared++
 		}
 	}
-	return shared >= 2 && 2*shared >= min(len(o), len(other))
+	return (shared >= 2 && 2*shared >= min(len(o), len(other))) || (shared == 1 && len(o)+len(other) == 2)
 }

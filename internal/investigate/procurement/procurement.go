@@ -58,6 +58,14 @@ func (f *Flag) AboutTheLimit() bool {
 	return f.Rule == rules.SplitPurchases || f.Rule == rules.WaiverOverLimit
 }
 
+// MayNotBind holds for a debarment of which it is unknown or disputed whether it reaches the buyer.
+func (f *Flag) MayNotBind() bool {
+	return f.BindsBuyer == casefile.BindsUnknown || f.BindsBuyer == casefile.BindsDisputed
+}
+
+// InDoubt holds for a flag that has yet to be confirmed in either way.
+func (f *Flag) InDoubt() bool { return f.Certainty == casefile.Probable || f.MayNotBind() }
+
 // NewFlag returns a flag about some contracts.
 func NewFlag(flag casefile.Flag, contracts []*pncp.Contract) Flag {
 	var ids []pncp.ID
@@ -96,16 +104,12 @@ func Flags(f *Facts) []Flag {
 	return slices.Concat(tooBigForSize(f), linkedSuppliers(f), overLimit(f), splitPurchases(f, groups), concentration(f, groups))
 }
 
-// Sort puts the most serious flags first and the reviewed ones last, and within each severity those with the most money.
+// Sort puts the most serious flags first and the reviewed ones last, and within each severity the sure ones and then those with the most money.
 func Sort(flags []Flag) {
-	reviewed := func(flag Flag) int {
-		if flag.Review != nil {
-			return 1
-		}
-		return 0
-	}
+	last := map[bool]int{true: 1}
 	slices.SortStableFunc(flags, func(a, b Flag) int {
-		return cmp.Or(reviewed(a)-reviewed(b), rules.CompareSeverities(a.Severity, b.Severity), cmp.Compare(b.total, a.total), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(last[a.Review != nil]-last[b.Review != nil], rules.CompareSeverities(a.Severity, b.Severity),
+			last[a.InDoubt()]-last[b.InDoubt()], cmp.Compare(b.total, a.total), cmp.Compare(a.ID, b.ID))
 	})
 }
 

@@ -49,7 +49,8 @@ func (w *town) waive(supplier int, day brazil.Date, value brazil.Money, object s
 }
 
 func (w *town) link(a, b int, strength string) *town {
-	w.Links = append(w.Links, links.Link{A: cnpjOf(a), B: cnpjOf(b), Kind: links.CommonPerson, Strength: strength})
+	kind := map[string]string{links.Strong: links.CommonPerson, links.Medium: links.Convergence}[strength]
+	w.Links = append(w.Links, links.Link{A: cnpjOf(a), B: cnpjOf(b), Kind: kind, Strength: strength})
 	return w
 }
 
@@ -66,6 +67,8 @@ func TestTheRulesOnSmallWaivers(t *testing.T) {
 	first := func() *town { return newTown().waive(1, march, "40000.00", roofs) }
 	consortium := newTown().waive(1, march, "130984.21", roofs)
 	consortium.Buyers[cityHall] = Buyer{DoubleLimit: true}
+	later := first().waive(2, june, "40000.00", roofs).link(1, 2, links.Strong)
+	later.Links[0].Strength = links.Medium
 	shared := first().waive(1, june, "40000.00", "Telhado e calha")
 	shared.Contracts[1].Value = "1000.00"
 	for name, c := range map[string]struct {
@@ -82,6 +85,10 @@ func TestTheRulesOnSmallWaivers(t *testing.T) {
 		"a cent short of a split":  {first().waive(1, june, "25492.10", "Telhado e calha"), "[]"},
 		"split to one owner":       {first().waive(2, june, "40000.00", roofs).link(1, 2, links.Strong), "[linked_suppliers medium split_purchases medium]"},
 		"signs make no group":      {first().waive(2, june, "40000.00", roofs).link(1, 2, links.Medium), "[linked_suppliers medium split_purchases low]"},
+		"a partner who came later": {later, "[linked_suppliers low split_purchases low]"},
+		"the same single word":     {newTown().waive(1, march, "40000.00", "Pneus").waive(1, june, "40000.00", "Aquisição de pneu"), "[split_purchases medium]"},
+		"only the department is alike": {newTown().waive(1, march, "40000.00", "Computadores para a Secretaria de Assistência Social").
+			waive(1, june, "40000.00", "Colchões para a Secretaria de Assistência Social"), "[split_purchases low]"},
 		"different suppliers":      {first().waive(2, june, "40000.00", roofs), "[split_purchases low]"},
 		"a shop that sells all":    {first().waive(1, june, "40000.00", "Aquisição de pneus para a escola"), "[split_purchases low]"},
 		"only a share was its own": {shared, "[split_purchases low]"},

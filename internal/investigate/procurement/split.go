@@ -75,7 +75,7 @@ func (s splitSearch) byGroup(waivers []piece) (flags []Flag) {
 			flags = append(flags, s.flag(alike, casefile.Medium, "têm objetos parecidos, foram para "))
 		}
 		if sets == nil && s.reachesLimit(byGroup[key]) {
-			flags = append(flags, s.flag(byGroup[key], casefile.Low, "têm objetos diversos, mas foram para "))
+			flags = append(flags, s.flag(byGroup[key], casefile.Low, "não têm objetos claramente parecidos, mas foram para "))
 		}
 	}
 	return flags
@@ -139,9 +139,9 @@ func (s splitSearch) flag(pieces []piece, severity, toGroup string) Flag {
 	for _, id := range slices.Sorted(slices.Values(waivers)) {
 		basis = append(basis, string(id))
 	}
-	text := fmt.Sprintf("%d dispensas por valor de uma mesma unidade %s e somam %s, o que alcança %s. Uma delas: “%s”. "+
+	text := fmt.Sprintf("%d dispensas por valor de uma mesma unidade %s e somam %s, o que alcança %s. Entre elas: “%s” e “%s”. "+
 		"A lei soma os objetos de mesma natureza, o que aqui só se estima pelo texto.",
-		len(pieces), how, totalOf(pieces), s.limit.describe(first), brazil.Shorten(first.Object, 120))
+		len(pieces), how, totalOf(pieces), s.limit.describe(first), brazil.Shorten(first.Object, 120), brazil.Shorten(pieces[1].waiver.Object, 120))
 	return flagOn(casefile.Flag{
 		ID: rules.FlagID(basis), Rule: rules.SplitPurchases, Severity: severity, Certainty: casefile.Probable,
 		Party: s.buyerParty(first), Text: texts.Join(" ", text, s.limit.Caveat()),

@@ -27,9 +27,11 @@ func tooBigForSize(f *Facts) (flags []Flag) {
 			continue
 		}
 		flags = append(flags, NewFlag(casefile.Flag{
-			ID: rules.FlagID([]string{rules.TooBigForSize, key.who, key.year}), Rule: rules.TooBigForSize, Severity: casefile.Medium, Certainty: casefile.Certain,
+			ID: rules.FlagID([]string{rules.TooBigForSize, key.who, key.year}), Rule: rules.TooBigForSize,
+			Severity: casefile.Medium, Certainty: casefile.Certain,
 			Party: casefile.Party{Name: company.RazaoSocial, CNPJ: company.CNPJ},
-			Text: fmt.Sprintf("A empresa consta hoje como ME ou EPP, e os contratos que assinou em %s somam %s, mais que os %s que esse porte pode faturar em um ano.",
+			Text: fmt.Sprintf("A empresa consta hoje como ME ou EPP, e os contratos que assinou em %s somam %s, "+
+				"mais que os %s que esse porte pode faturar em um ano.",
 				key.year, total, limit),
 		}, contracts))
 	}

@@ -24,9 +24,13 @@ func ValueToVet(contract *pncp.Contract) brazil.Money {
 }
 
 // InAudit returns a dossier's flag on a signing day as an audit shows it, and whether it does. The id stays, and so does any review.
-func InAudit(flag casefile.Flag, supplier *brazil.Company, day brazil.Date) (casefile.Flag, bool) {
+func InAudit(flag casefile.Flag, supplier *brazil.Company, deal *pncp.Contract) (casefile.Flag, bool) {
 	const fewDays = 30
-	opened := supplier.DataInicioAtividade
+	opened, day := supplier.DataInicioAtividade, deal.Day
+	if deal.MayBeReserve {
+		flag.Certainty = casefile.Probable
+		flag.Text += " A empresa não é a primeira no registro de preços, e pode estar só no cadastro de reserva."
+	}
 	switch {
 	// The year's sum stands in for the single contract.
 	case flag.Rule == rules.TooBigForSize:
@@ -35,7 +39,7 @@ func InAudit(flag casefile.Flag, supplier *brazil.Company, day brazil.Date) (cas
 		return flag, false
 	case flag.Rule == rules.TooYoung && supplier.MatrizFilial != brazil.Filial && opened <= day && opened > day.AddDays(-fewDays):
 		flag.Text += fmt.Sprintf(" Em %s, tinha menos de %d dias.", day.Formatted(), fewDays)
-	case flag.Rule == "debarred":
+	case flag.Rule == rules.Debarred:
 		flag.Rule = rules.SignedWhileDebarred
 	}
 	return flag, true

@@ -1,7 +1,9 @@
 package procurement
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
@@ -31,21 +33,11 @@ func seriesOf(p *pncp.Purchase) series {
 	return series{p.Buyer.CNPJ, p.Unit, yearOf(p.Published), p.Item}
 }
 
-// NeedingWinners returns the small waivers that could raise a flag, and whose suppliers no contract names.
-func (f *Facts) NeedingWinners() (needing []*pncp.Purchase) {
+// NeedingWinners returns the small waivers whose suppliers no contract names, the largest first.
+func (f *Facts) NeedingWinners() []*pncp.Purchase {
 	named := f.dealsByPurchase()
-	keys, bySeries := buckets(Pointers(f.Waivers), seriesOf)
-	for _, key := range keys {
-		var total Cents
-		for _, waiver := range bySeries[key] {
-			total += Counted(waiver.Awarded)
-		}
-		for _, waiver := range bySeries[key] {
-			if named[waiver.ID] == nil && total >= f.LimitOf(waiver).Value {
-				needing = append(needing, waiver)
-			}
-		}
-	}
+	needing := slices.DeleteFunc(Pointers(f.Waivers), func(waiver *pncp.Purchase) bool { return named[waiver.ID] != nil })
+	slices.SortStableFunc(needing, func(a, b *pncp.Purchase) int { return cmp.Compare(Counted(b.Awarded), Counted(a.Awarded)) })
 	return needing
 }
 
@@ -87,7 +79,8 @@ func overLimit(f *Facts) (flags []Flag) {
 		for _, deal := range deals[waiver.ID] {
 			ids = append(ids, deal.ID)
 		}
-		text := fmt.Sprintf("Uma dispensa por valor (“%s”) foi homologada em %s, e não fica abaixo d%s.", brazil.Shorten(waiver.Object, 120), awarded, limit.describe(waiver))
+		text := fmt.Sprintf("Uma dispensa por valor (“%s”) tem o valor de %s, e não fica abaixo d%s.",
+			brazil.Shorten(waiver.Object, 120), awarded, limit.describe(waiver))
 		flags = append(flags, flagOn(casefile.Flag{
 			ID: rules.FlagID([]string{rules.WaiverOverLimit, string(waiver.ID)}), Rule: rules.WaiverOverLimit, Severity: casefile.Medium,
 			Certainty: limit.certainty(), Party: f.buyerParty(waiver), Text: texts.Join(" ", text, limit.Caveat()),

@@ -74,7 +74,9 @@ func firstOf[T any](items []T, most int) shown[T] {
 }
 
 // ShownFlags returns the most serious.
-func (p auditPage) ShownFlags() shown[procurement.Flag] { return firstOf(p.Flags, flagsSpeltOut) }
+func (p auditPage) ShownFlags() shown[*procurement.Flag] {
+	return firstOf(procurement.Pointers(p.Flags), flagsSpeltOut)
+}
 
 // ShownGaps returns those of PNCP's lists first.
 func (p auditPage) ShownGaps() shown[casefile.Gap] { return firstOf(p.Gaps, gapsListed) }
@@ -83,7 +85,7 @@ func (p auditPage) ShownGaps() shown[casefile.Gap] { return firstOf(p.Gaps, gaps
 type mention struct{ URL, Text string }
 
 // Mentions returns a link to each of a flag's contracts, with its day and its value.
-func (p auditPage) Mentions(flag procurement.Flag) shown[mention] {
+func (p auditPage) Mentions(flag *procurement.Flag) shown[mention] {
 	ids := firstOf(flag.Contracts, contractsNamed)
 	mentions := shown[mention]{More: ids.More}
 	for _, id := range ids.First {

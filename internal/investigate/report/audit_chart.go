@@ -74,12 +74,16 @@ func (p auditPage) Charts() (charts []*chart) {
 			continue
 		}
 		var pieces []*pncp.Purchase
+		var awarded procurement.Cents
 		for _, id := range flag.Contracts {
 			if waivers[id] != nil {
-				pieces = append(pieces, waivers[id])
+				pieces, awarded = append(pieces, waivers[id]), awarded+procurement.Counted(waivers[id].Awarded)
 			}
 		}
-		chartOf(pieces[0]).addSum(pieces)
+		// Where the group got only a part of some waiver, a line through whole waivers would overstate the flag.
+		if awarded.Money() == flag.Value {
+			chartOf(pieces[0]).addSum(pieces)
+		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(byTitle)) {
 		charts = append(charts, byTitle[key])

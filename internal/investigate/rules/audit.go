@@ -13,6 +13,7 @@ const (
 	SplitPurchases      = "split_purchases"
 	Concentration       = "concentration"
 
+	Debarred      = "debarred"
 	TooYoung      = "too_young"
 	ThinCapital   = "thin_capital"
 	TooBigForSize = "too_big_for_size"
@@ -33,7 +34,7 @@ var audit = sync.OnceValue(func() []Rule {
 		Title:    "Fornecedores ligados entre si",
 		Severity: "Low",
 		When: "Two suppliers of one buyer share an owner or a partner, or two weaker signs. " +
-			"It is medium if both won in one purchase, or both had small waivers in one year",
+			"It is medium if both won in one purchase, or both had small waivers in one year, unless the tie held for only a part of the time",
 		InnocentCause: "An open business group; different lots",
 	}, {
 		ID:            WaiverOverLimit,

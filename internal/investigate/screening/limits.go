@@ -18,7 +18,8 @@ func (j *job) limits(report *Report) (warnings []string) {
 	case len(report.Rows) == 0:
 		warnings = append(warnings, "Nenhum fornecedor foi verificado, porque tudo o que foi lido ficou fora da triagem.")
 	case !report.Complete && !slices.ContainsFunc(report.Rows, func(row Row) bool { return row.isUnchecked() }):
-		warnings = append(warnings, "A triagem conta como incompleta só por ter pessoas físicas, que são procuradas nas listas, mas não têm cadastro a verificar.")
+		warnings = append(warnings, "A triagem conta como incompleta só por ter pessoas físicas, "+
+			"que são procuradas nas listas, mas não têm cadastro a verificar.")
 	case !report.Complete:
 		warnings = append(warnings, "A triagem está incompleta: nas linhas inválidas, não verificadas ou verificadas em parte, "+
 			"a falta de alertas não significa que nada consta.")
