@@ -125,7 +125,8 @@ func showAuditFigures(page *terminal.Page, audited audit.Audit) {
 		page.Heading("Maiores grupos de donos")
 	}
 	for _, share := range audited.Largest {
-		page.Field(share.Value.Formatted(), fmt.Sprintf("%d%%, %s", share.Percent, procurement.Names(share.Suppliers)))
+		whose := fmt.Sprintf("%d%%, %s", share.Percent, procurement.Names(share.Suppliers))
+		page.Field(share.Value.Formatted(), texts.Join("; ", whose, share.Caveat()))
 	}
 	page.Heading("Números")
 	showPairs(page, audited.Summary())

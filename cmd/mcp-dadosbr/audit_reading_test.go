@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -114,8 +115,12 @@ func TestAYearThatFailsLeavesTheTotalUnknown(t *testing.T) {
 		}
 		return nil
 	})
-	audited := w.audit(cityHall.CNPJ).Want(t, "contracts", `{"read":1}`, "waivers", `{"read":0}`, "gaps.*.check", `["contracts","waivers"]`)
+	out := filepath.Join(t.TempDir(), "contratos.csv")
+	audited := w.audit(cityHall.CNPJ, "--out", out).Want(t, "contracts", `{"read":1}`, "waivers", `{"read":0}`, "gaps.*.check", `["contracts","waivers"]`)
 	WantText(t, audited.At("headline").String()+audited.At("gaps.0.text").String(), "DESCONHECIDO", "01/01/2026")
+	lines := strings.Split(contentOf(t, out), "\r\n")
+	WantText(t, lines[1], "INCOMPLETA", "sem que se saiba o total")
+	WantText(t, lines[3], bakery.RazaoSocial)
 }
 
 func TestABuyerWithNoContractsIsNotClean(t *testing.T) {

@@ -176,6 +176,7 @@ func TestEveryContractThatWasReadIsAccountedFor(t *testing.T) {
 	}))
 	WantText(t, audited.At("gaps").String()+audited.At("headline").String(), "pessoa física", "estrangeiro", "data de assinatura", `"check":"company"`, "INCOMPLETA")
 	WantEqual(t, strings.Count(contentOf(t, out), "INCOMPLETA"), 4)
+	audited.Want(t, "largest.0.contracts", 5, "largest.0.value", "300.00", "largest.0.doubtful", 2)
 	WantNoText(t, audited.String()+contentOf(t, out)+w.stored(), "52998224725")
 }
 

@@ -133,6 +133,8 @@ type Result struct {
 
 	// checked has what kept each contract or winner from being vetted in full, and any warning about it.
 	checked map[*pncp.Contract]*checked
+	// listGaps are those of Gaps that are about what PNCP gave, and so belong to no contract.
+	listGaps []casefile.Gap
 }
 
 func invalid(format string, args ...any) error {

@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
@@ -85,11 +86,13 @@ func (r *Result) addGaps(j *job, suppliers []supplier) {
 		}
 	}
 
-	r.Gaps = append(append([]casefile.Gap{}, j.Gathered.Gaps...), r.silentBuyers(j.Gathered)...)
+	r.listGaps = slices.Concat(j.Gathered.Gaps, r.silentBuyers(j.Gathered))
 	if j.Progress.Stale {
 		const stale = "O PNCP não pôde ser lido de novo, e parte dos dados é de uma cópia com mais de três dias."
-		r.Gaps = append(r.Gaps, casefile.Gap{Code: casefile.GapStaleCopy, Check: checkContracts, Text: stale})
+		r.listGaps = append(r.listGaps, casefile.Gap{Code: casefile.GapStaleCopy, Check: checkContracts, Text: stale})
 	}
+	// The reply has an empty list where there is no gap, and not null.
+	r.Gaps = append([]casefile.Gap{}, r.listGaps...)
 	r.Gaps = append(r.Gaps, r.gapsOfDeals(deals)...)
 }
 

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"context"
+	"crypto/rand"
 	"slices"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
@@ -12,6 +13,10 @@ import (
 
 // job is an audit under way. Between two calls of the tool it is stored as JSON.
 type job struct {
+	// Name is its place in the store, and Stretches counts the times that it was put there.
+	Name      string `json:"name"`
+	Stretches int    `json:"stretches"`
+
 	Target   target        `json:"target"`
 	Period   pncp.Period   `json:"period"`
 	Out      string        `json:"out,omitempty"`
@@ -33,7 +38,7 @@ type job struct {
 
 func (s *Service) newJob(request Request) (j *job, err error) {
 	today := brazil.DateOf(s.Now())
-	j = &job{Out: request.Out, Progress: pncp.Progress{Today: today, Started: s.Now().UTC()}}
+	j = &job{Name: jobPrefix + rand.Text(), Out: request.Out, Progress: pncp.Progress{Today: today, Started: s.Now().UTC()}}
 	if j.Target, err = parseTarget(request.Buyer); err != nil {
 		return nil, err
 	}

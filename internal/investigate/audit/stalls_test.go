@@ -3,6 +3,7 @@ package audit
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"testing"
 	"time"
 
@@ -72,6 +73,18 @@ func TestTheCursorEndsWhileASuppliersRecordHangs(t *testing.T) {
 	signed := sample.Contract{Buyer: sample.Body{CNPJ: cityHall, Sphere: "M"}, Sequence: 1, Supplier: Bakery, Signed: brazil.DateOf(time.Now()), Value: 10}
 	audited := Must(followed(t, stuckService(t, &sample.PNCP{Contracts: []sample.Contract{signed}})))(t)
 	WantEqual(t, []any{audited.Complete, audited.Totals.Unchecked}, []any{false, 1})
+}
+
+func TestAJobIsStoredOnceHoweverManyCursorsItHas(t *testing.T) {
+	s := stuckService(t, silent{})
+	j := Must(s.newJob(Request{Buyer: cityHall}))(t)
+	var cursors []string
+	for range 2 {
+		j.Gathered = &gathered{}
+		cursors = append(cursors, Must(s.suspend(t.Context(), j))(t).NextCursor)
+	}
+	WantEqual(t, len(slices.Compact(slices.Clone(cursors))), 2)
+	WantEqual(t, Must(s.resume(t.Context(), cursors[0]))(t).Stretches, 2)
 }
 
 func TestTheCursorEndsWhilePNCPHangs(t *testing.T) {

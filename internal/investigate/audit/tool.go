@@ -3,7 +3,6 @@ package audit
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -100,8 +99,10 @@ func (s *Service) jobFor(ctx context.Context, request Request) (j *job, err erro
 	return j, textfile.CheckTarget(j.Out, ".xlsx", ".csv", ".html")
 }
 
+// jobKey is the same for all of a job's cursors, since a copy from each stretch would push PNCP's saved replies out of the store.
 func jobKey(ctx context.Context, cursor string) string {
-	return "audit:" + cursor + ":" + caller.From(ctx).Owner
+	name, _, _ := strings.Cut(cursor, ".")
+	return "audit:" + name + ":" + caller.From(ctx).Owner
 }
 
 func (s *Service) resume(ctx context.Context, cursor string) (*job, error) {
@@ -115,7 +116,9 @@ func (s *Service) resume(ctx context.Context, cursor string) (*job, error) {
 // suspend stores a job, and returns a reply that says how far it has come.
 func (s *Service) suspend(ctx context.Context, j *job) (Audit, error) {
 	reply := s.opening(j)
-	reply.Pending, reply.NextCursor = true, jobPrefix+rand.Text()
+	// A client may take a cursor that repeats for a loop, so each one has a number.
+	j.Stretches++
+	reply.Pending, reply.NextCursor = true, fmt.Sprint(j.Name, ".", j.Stretches)
 	stage := fmt.Sprintf("O PNCP ainda está sendo lido; contratos até aqui: %d.", reply.Contracts.Read)
 	if j.IsGathered {
 		stage = fmt.Sprintf("Falta verificar %d de %d fornecedores.", j.unvetted(), len(j.Vetted))

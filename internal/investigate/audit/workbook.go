@@ -19,7 +19,7 @@ import (
 // WriteSheets writes the workbook or, for a name that ends in .csv, only its sheet of contracts.
 func (r *Result) WriteSheets(w io.Writer, name string) error {
 	if sheet.Extension(name) == ".csv" {
-		return sheet.WriteCSV(w, r.contractsPage())
+		return sheet.WriteCSV(w, r.gapsFirst(r.contractsPage()))
 	}
 	return sheet.WriteXLSX(w, r.summaryPage(), r.flagsPage(), r.contractsPage(), r.groupsPage(), r.waiversPage())
 }
@@ -121,6 +121,30 @@ func idsCell(flags []*procurement.Flag) sheet.Cell {
 	return text(strings.Join(ids, " "))
 }
 
+const (
+	outcomeHeading = "Verificação"
+	remarksHeading = "Observações"
+	incomplete     = "INCOMPLETA"
+)
+
+// gapsFirst puts a line above the contracts for each gap in PNCP's lists. Without the summary, a part would look like the whole.
+func (r *Result) gapsFirst(contracts sheet.Page) sheet.Page {
+	page := contracts
+	page.Count += len(r.listGaps)
+	page.Rows = func(yield func([]sheet.Cell) bool) {
+		for _, gap := range r.listGaps {
+			line := make([]sheet.Cell, len(page.Header))
+			line[slices.Index(page.Header, outcomeHeading)] = text(incomplete)
+			line[slices.Index(page.Header, remarksHeading)] = text(DescribeGap(gap))
+			if !yield(line) {
+				return
+			}
+		}
+		contracts.Rows(yield)
+	}
+	return page
+}
+
 func (r *Result) contractsPage() sheet.Page {
 	type deal = *pncp.Contract
 	raised := r.raisedOn()
@@ -129,9 +153,9 @@ func (r *Result) contractsPage() sheet.Page {
 		{"Fornecedor", 42, func(d deal) sheet.Cell { return text(d.Supplier.Name) }},
 		{"CNPJ ou CPF", 20, func(d deal) sheet.Cell { return text(d.Supplier.CNPJ.Formatted() + d.Supplier.Document) }},
 		{"Valor inicial", 17, func(d deal) sheet.Cell { return sheet.AmountCell(d.Value) }},
-		{"Verificação", 22, func(d deal) sheet.Cell { return r.outcomeCell(d, len(raised.of(d)) > 0) }},
+		{outcomeHeading, 22, func(d deal) sheet.Cell { return r.outcomeCell(d, len(raised.of(d)) > 0) }},
 		{"Alertas", 56, func(d deal) sheet.Cell { return titlesCell(raised.of(d)) }},
-		{"Observações", 50, func(d deal) sheet.Cell { return text(r.remarksOn(d)) }},
+		{remarksHeading, 50, func(d deal) sheet.Cell { return text(r.remarksOn(d)) }},
 		{"Objeto", 60, func(d deal) sheet.Cell { return text(d.Object) }},
 		{"Comprador", 36, func(d deal) sheet.Cell {
 			return text(texts.Join(" ", r.Facts.Buyers[d.Buyer.CNPJ].Name, d.Buyer.CNPJ.Formatted()))
@@ -147,7 +171,7 @@ func (r *Result) contractsPage() sheet.Page {
 func (r *Result) outcomeCell(deal *pncp.Contract, flagged bool) sheet.Cell {
 	switch found := cmp.Or(r.checked[deal], &checked{}); {
 	case found.gaps != nil:
-		return sheet.Cell{Text: "INCOMPLETA", Tone: sheet.Grey}
+		return sheet.Cell{Text: incomplete, Tone: sheet.Grey}
 	case flagged:
 		return text("Com alerta")
 	case found.notices != nil:
@@ -183,6 +207,7 @@ func (r *Result) groupsPage() sheet.Page {
 		{"Valor", 18, func(s share) sheet.Cell { return sheet.AmountCell(s.Value) }},
 		{"% do total", 12, func(s share) sheet.Cell { return number(s.Percent) }},
 		{"Contratos", 12, func(s share) sheet.Cell { return number(s.Contracts) }},
+		{"Com valor fora da soma", 24, func(s share) sheet.Cell { return number(s.Doubtful) }},
 		{"Empresas", 12, func(s share) sheet.Cell { return number(len(s.Suppliers)) }},
 		{"Fornecedores com dono ou sócio em comum", 120, func(s share) sheet.Cell { return text(describeParties(s.Suppliers, named)) }},
 	})

@@ -2,6 +2,7 @@ package procurement
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -35,6 +36,8 @@ type Share struct {
 	Suppliers []casefile.Party `json:"suppliers"`
 	Contracts int              `json:"contracts"`
 	Value     brazil.Money     `json:"value"`
+	// Doubtful counts the contracts whose value is not in Value.
+	Doubtful int `json:"doubtful,omitempty"`
 	// Percent is of all the value, rounded.
 	Percent int `json:"percent"`
 
@@ -50,6 +53,11 @@ func (g Groups) Shares(contracts []*pncp.Contract) (shares []Share, total Cents)
 		members := byGroup[key]
 		share := Share{Suppliers: largestFirst(members), Contracts: len(members), total: sum(members), members: members}
 		share.Value = share.total.Money()
+		for _, member := range members {
+			if Counted(member.Value) == 0 {
+				share.Doubtful++
+			}
+		}
 		if total > 0 {
 			share.Percent = int(math.Round(100 * float64(share.total) / float64(total)))
 		}
@@ -57,6 +65,14 @@ func (g Groups) Shares(contracts []*pncp.Contract) (shares []Share, total Cents)
 	}
 	slices.SortStableFunc(shares, func(a, b Share) int { return cmp.Compare(b.total, a.total) })
 	return shares, total
+}
+
+// Caveat is empty if all of the group's contracts are in its Value.
+func (s Share) Caveat() string {
+	if s.Doubtful == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d valor(es) fora da soma", s.Doubtful)
 }
 
 // Total is Value as a number.
