@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/sample"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 
@@ -49,7 +51,10 @@ func TestACompanyInvestigationOverStdio(t *testing.T) {
 func TestMCPInspectorListsAndCallsEachTool(t *testing.T) {
 	t.Parallel()
 	inspector := NodeTool(t, "@modelcontextprotocol/inspector/cli/build/index.js")
-	w := everythingWorks(t).with("DADOSBR_TOOLSETS=all").load(bakery)
+	closed := unrelated(1)
+	closed.SituacaoCadastral = brazil.Baixada
+	w := everythingWorks(t).with("DADOSBR_TOOLSETS=all", "DADOSBR_PNCP_RATE=0").load(bakery, closed)
+	w.Route(PNCP, Answering((&sample.PNCP{}).Answer))
 	inspect := func(args ...string) Value {
 		command := exec.Command("node", append([]string{inspector, binary, "--method"}, args...)...)
 		command.Env, command.Dir = w.env, strings.TrimSuffix(inspector, "index.js")
@@ -61,6 +66,7 @@ func TestMCPInspectorListsAndCallsEachTool(t *testing.T) {
 	}
 	c := w.connect()
 	key := c.Data("sequentialthinking", thought(1, "Seed.", final)).At("recallInfo.key").String()
+	flag := c.Data("cnpj_intelligence", Args{"cnpj": closed.CNPJ, "checks": []string{"cvm"}}).At("flags.0.id").String()
 
 	core := []string{"thought=Hello", "thoughtNumber=1", "totalThoughts=2", "nextThoughtNeeded=true"}
 	arguments := map[string][]string{
@@ -71,6 +77,7 @@ func TestMCPInspectorListsAndCallsEachTool(t *testing.T) {
 		"cnpj_intelligence": {"cnpj=" + Bakery, `checks=["cvm"]`}, "cnpj_records": {"cnpj=" + Bakery, "check=cvm"},
 		"cnpj_links": {`cnpjs=["` + Bakery + `"]`}, "company_find": {"name=padaria"}, "cnpj_screen": {`cnpjs=["` + Bakery + `"]`},
 		"person_lookup": {"name=Ana Inventada", "document=***123456**"}, "case_report": {"sessionId=" + key},
+		"flag_review": {"flag=" + flag, "decision=accepted", "note=Inventado"}, "buyer_audit": {"buyer=" + cityHall.CNPJ.Formatted()},
 	}
 	tools := inspect("tools/list").Want(t, "tools.#", len(arguments)).At("tools.*.name").Items()
 	for _, tool := range tools {

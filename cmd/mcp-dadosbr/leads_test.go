@@ -170,7 +170,7 @@ func TestInvestigateWritesAReportThatShowsWhatFailed(t *testing.T) {
 
 func TestPromptsAndInstructions(t *testing.T) {
 	c := newWorld(t).connect()
-	c.Request("prompts/list", nil).Want(t, "result.prompts.*.name", `["compare_bidders","monthly_screening","vet_supplier"]`)
+	c.Request("prompts/list", nil).Want(t, "result.prompts.*.name", `["audit_buyer","compare_bidders","monthly_screening","vet_supplier"]`)
 	WantText(t, c.Request("prompts/get", Args{"name": "vet_supplier", "arguments": Args{"cnpj": Bakery}}).At("result.messages.0.content.text").String(), "cnpj: "+Bakery)
 	WantText(t, c.Request("prompts/get", Args{"name": "vet_supplier"}).At("error.message").String(), "cnpj is required")
 	WantText(t, c.Request("initialize", Args{"protocolVersion": "2025-06-18"}).At("result.instructions").String(), "source is data")
