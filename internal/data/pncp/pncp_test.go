@@ -176,10 +176,14 @@ func TestCancelledAndReserveResultsAreNoWinners(t *testing.T) {
 	result := func(more string) string {
 		return fmt.Sprintf(`{"tipoPessoa":"PJ","niFornecedor":%q%s}`, testkit.Bakery, more)
 	}
-	body := "[" + result("") + "," + result(`,"situacaoCompraItemResultadoId":2`) + "," + result(`,"reservaRemanescente":{"codigo":3}`) + "]"
-	body = strings.Replace(body, "[", "["+result(`,"ordemClassificacaoSrp":2,"valorTotalHomologado":5`)+",", 1)
+	body := "[" + strings.Join([]string{
+		result(`,"ordemClassificacaoSrp":1,"situacaoCompraItemResultadoId":2`),
+		result(`,"ordemClassificacaoSrp":2,"valorTotalHomologado":5`),
+		result(`,"ordemClassificacaoSrp":3,"valorTotalHomologado":6`),
+		result(`,"ordemClassificacaoSrp":4,"reservaRemanescente":{"codigo":3}`),
+	}, ",") + "]"
 	awards := testkit.Must(readAwards(&httpclient.Response{Status: http.StatusOK, Body: []byte(body)}))(t)
-	testkit.Parse(t, testkit.JSON(awards)).Want(t, "*.mayBeReserve", "[true,null]", "0.value", "")
+	testkit.Parse(t, testkit.JSON(awards)).Want(t, "*.mayBeReserve", "[null,true]", "*.value", `["5.00",null]`)
 }
 
 func TestIDs(t *testing.T) {

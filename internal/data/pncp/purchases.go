@@ -37,7 +37,9 @@ type Purchase struct {
 	Published brazil.Date `json:"published,omitempty"`
 	// Awarded is empty until there is a result.
 	Awarded brazil.Money `json:"awarded,omitempty"`
-	Object  string       `json:"object,omitempty"`
+	// Summed is set by a caller that has put the sum of its contracts and results in place of a missing Awarded.
+	Summed bool   `json:"summed,omitempty"`
+	Object string `json:"object,omitempty"`
 	// Void marks one that was revoked or annulled.
 	Void bool `json:"void,omitempty"`
 	// PriceRegister marks one whose value is a ceiling, often for several buyers.

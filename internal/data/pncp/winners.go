@@ -107,9 +107,16 @@ func readAwards(response *httpclient.Response) ([]award, error) {
 	if err := httpjson.DecodeOK(response, &results); err != nil || len(results) == 0 {
 		return nil, source.ErrUnreadable
 	}
+	// Each cancelled result moves the first place one rank down.
+	firstRank := 1
+	for _, result := range results {
+		if result.Situation == cancelled {
+			firstRank++
+		}
+	}
 	var awards []award
 	for _, result := range results {
-		won := award{Supplier: result.party(), Day: brazil.ParseDate(result.Day), MayBeReserve: result.Rank > 1}
+		won := award{Supplier: result.party(), Day: brazil.ParseDate(result.Day), MayBeReserve: result.Rank > firstRank}
 		if !won.MayBeReserve {
 			won.Value = brazil.ParseMoney(string(result.Value))
 		}

@@ -1,13 +1,11 @@
 package audit
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/pncp"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/source"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/procurement"
@@ -74,14 +72,17 @@ func (s *Service) gather(ctx context.Context, j *job) error {
 		g.describe(ctx, b)
 	}
 	g.warnOfBuyers()
-	g.keepSmallWaivers()
-	if all := g.tally(); all.Read+all.Expected+len(g.Waivers) == 0 && !all.Whole() {
+	if all := g.tally(); all.Read+all.Expected+len(g.waivedForValue()) == 0 && !all.Whole() {
 		return unreachable(all.Failure)
 	}
 	if len(g.Buyers) == 0 {
 		return casefile.Errorf(casefile.Unavailable, "no buyer of %s could be found; give the CNPJs of its city hall and its funds", g.Town)
 	}
-	return g.gatherWinners(ctx)
+	if err := g.gatherWinners(ctx); err != nil {
+		return err
+	}
+	g.weighWaivers()
+	return nil
 }
 
 func unreachable(failure source.Failure) error {
@@ -125,16 +126,6 @@ func (g *gathering) gatherContracts(ctx context.Context, b *buyer) error {
 	return nil
 }
 
-func (g *gathering) gatherWaivers(ctx context.Context, b *buyer) error {
-	waivers, tally, err := g.reading.Waivers(ctx, b.CNPJ, g.job.Period)
-	for i := range waivers {
-		waivers[i].Buyer.CNPJ = b.CNPJ
-		b.learn(waivers[i].Buyer)
-	}
-	g.addWaivers(waivers, tally, b.party())
-	return err
-}
-
 // addContracts keeps those that are to be audited, and counts the others.
 func (g *gathering) addContracts(b *buyer, contracts []pncp.Contract) {
 	// Distinct orders often share a supplier, a day and a value, so a repeat must agree in all else too.
@@ -152,13 +143,14 @@ func (g *gathering) addContracts(b *buyer, contracts []pncp.Contract) {
 		if c.Day > g.reading.Today.AddDays(daysSignedAhead) {
 			c.Day = ""
 		}
-		same := identity{c.Unit, c.Number, c.Object, c.Purchase, c.Supplier, c.Day, c.Value}
+		same := identity{c.Unit, c.Number, brazil.Squeeze(c.Object), c.Purchase, c.Supplier, c.Day, c.Value}
 		switch period := g.job.Period; {
 		case c.Day != "" && (c.Day < period.From || c.Day > period.To):
 			g.Totals.OtherDays++
 		case c.NoPurchase:
 			g.Totals.NoPurchase++
-		case seen[same] && c.Number != "":
+		// A number such as "S/N" tells no order from another.
+		case seen[same] && brazil.Digits(c.Number) != "":
 			g.Totals.Repeated++
 		default:
 			seen[same], g.Contracts = true, append(g.Contracts, c)
@@ -167,60 +159,6 @@ func (g *gathering) addContracts(b *buyer, contracts []pncp.Contract) {
 }
 
 const daysSignedAhead = 92
-
-func (g *gathering) addWaivers(waivers []pncp.Purchase, tally pncp.Tally, whose casefile.Party) {
-	g.WaiverTally.Add(tally)
-	g.noteShortfall(checkWaivers, whose, tally, "dispensas", "As que faltam não foram comparadas com o limite, nem somadas.")
-	g.listed = append(g.listed, waivers...)
-}
-
-// keepSmallWaivers takes the sum of its contracts for a waiver that lacks its awarded value.
-func (g *gathering) keepSmallWaivers() {
-	signed := map[pncp.ID]procurement.Cents{}
-	for _, contract := range g.Contracts {
-		signed[contract.Purchase] += procurement.Counted(contract.Value)
-	}
-	for _, waiver := range g.listed {
-		if !g.audits(waiver.Buyer.CNPJ) {
-			continue
-		}
-		if procurement.Counted(waiver.Awarded) == 0 {
-			waiver.Awarded = signed[waiver.ID].Known()
-		}
-		if procurement.SmallWaiver(waiver) {
-			g.Waivers = append(g.Waivers, waiver)
-		} else if waiver.Item != "" && !waiver.Void {
-			g.Unweighed++
-		}
-	}
-}
-
-// maxWinnerSearches bounds the waivers whose results are read, at three requests or more each.
-const maxWinnerSearches = 300
-
-// gatherWinners finds the suppliers of the small waivers that have no contract on PNCP.
-func (g *gathering) gatherWinners(ctx context.Context) error {
-	needing := g.facts(g.job.Period).NeedingWinners()
-	cause := source.Failure{Code: casefile.GapOverLimit, Text: fmt.Sprintf("Só os resultados das %d maiores são lidos.", maxWinnerSearches)}
-	unknown := max(len(needing)-maxWinnerSearches, 0)
-	for _, waiver := range needing[:len(needing)-unknown] {
-		winners, tally, err := g.reading.Winners(ctx, *waiver)
-		if err != nil {
-			return err
-		}
-		g.Winners = append(g.Winners, winners...)
-		if !tally.Whole() || len(winners) == 0 {
-			unknown++
-			cause = cmp.Or(tally.Failure, source.Failure{Code: casefile.GapMissingData, Text: "O PNCP não traz o resultado."})
-		}
-	}
-	if unknown > 0 {
-		text := fmt.Sprintf("De %d dispensa(s) por valor sem contrato no PNCP, não se sabe quem são todos os fornecedores, "+
-			"que então não foram verificados nem somados por dono.", unknown)
-		g.Gaps = append(g.Gaps, casefile.Gap{Code: cause.Code, Check: checkWinners, Text: texts.Join(" ", text, cause.Text)})
-	}
-	return nil
-}
 
 func (g *gathering) gatherPurchase(ctx context.Context) error {
 	id := g.job.Target.Purchase
@@ -240,9 +178,8 @@ func (g *gathering) gatherPurchase(ctx context.Context) error {
 	g.describe(ctx, b)
 	g.warnOfBuyers()
 	g.noteShortfall(checkWinners, b.party(), tally, "itens com resultado", "Pode faltar algum vencedor.")
-	if procurement.SmallWaiver(purchase) {
-		g.Waivers = []pncp.Purchase{purchase}
-	}
+	g.listed = []pncp.Purchase{purchase}
+	g.weighWaivers()
 	if purchase.Void {
 		g.Warn("A compra foi revogada ou anulada.")
 	}

@@ -54,17 +54,18 @@ func (s *Service) linksAmong(ctx context.Context, c *compared) (found []links.Li
 	return found
 }
 
-// link is strong only if it held from the day on which both were suppliers to the last on which either signed.
+// link is strong only if it held from each one's first contract to the last that either signed.
 // One that held for a part of that time is still shown, but makes no group, since not all the contracts were one owner's.
 func (c *compared) link(a, b int) (link links.Link, linked bool) {
 	atFirst := links.Between(&c.parties[a], &c.parties[b], max(c.first[a], c.first[b]))
 	atLast := links.Between(&c.parties[a], &c.parties[b], max(c.last[a], c.last[b]))
-	isStrong := func(link links.Link) bool { return link.Strength == links.Strong }
 	first, last := slices.IndexFunc(atFirst, isStrong), slices.IndexFunc(atLast, isStrong)
 	converging := slices.IndexFunc(atFirst, func(link links.Link) bool { return link.Kind == links.Convergence })
 	switch {
-	case first >= 0 && last >= 0:
+	case first >= 0 && last >= 0 && c.heldFromTheStart(a, b):
 		return atFirst[first], true
+	case first >= 0 && last >= 0:
+		return inPart(atFirst[first], ", mas só depois dos primeiros contratos de uma delas"), true
 	case first >= 0:
 		return inPart(atFirst[first], ", mas já não nos últimos contratos"), true
 	case last >= 0:
@@ -74,6 +75,17 @@ func (c *compared) link(a, b int) (link links.Link, linked bool) {
 	}
 	return links.Link{}, false
 }
+
+// heldFromTheStart holds if the earlier supplier had its side of a tie on its own first day. The later one may not have existed yet.
+func (c *compared) heldFromTheStart(a, b int) bool {
+	earlier, later := a, b
+	if c.first[b] < c.first[a] {
+		earlier, later = b, a
+	}
+	return slices.ContainsFunc(links.Between(&c.parties[earlier], c.parties[later].Undated(), c.first[earlier]), isStrong)
+}
+
+func isStrong(link links.Link) bool { return link.Strength == links.Strong }
 
 func inPart(link links.Link, remark string) links.Link {
 	link.Strength, link.Via = links.Medium, link.Via+remark

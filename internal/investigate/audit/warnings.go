@@ -31,14 +31,15 @@ func (r *Result) warn(j *job, releases tenure.Releases, more ...string) {
 			"uma sanção da época pode já ter saído das listas.", releases.Warning(earliest, today))
 	}
 	if r.Totals.Doubtful > 0 {
-		r.Warn(fmt.Sprintf("Ficaram fora das somas %d valor(es) ausentes, de até R$ 1 ou de R$ 10 bilhões em diante.", r.Totals.Doubtful))
+		r.Warn(fmt.Sprintf("Ficaram fora das somas %d valor(es) ausentes, de até R$ 1, de R$ 10 bilhões em diante, "+
+			"ou de quem pode estar só no cadastro de reserva.", r.Totals.Doubtful))
 	}
 	if inflated > 0 {
 		r.Warn(fmt.Sprintf("Em %d contrato(s), o valor global no PNCP passa de cinco vezes o inicial, o que costuma ser erro de cadastro. Vale o inicial.",
 			inflated))
 	}
 	if g.Unweighed > 0 {
-		r.Warn(fmt.Sprintf("Não foram comparadas com o limite %d dispensa(s) por valor, por serem registro de preços ou não terem valor nem contrato.",
+		r.Warn(fmt.Sprintf("Não foram comparadas com o limite %d dispensa(s) por valor, por serem registro de preços ou ainda não terem valor.",
 			g.Unweighed))
 	}
 	for _, waiver := range procurement.Pointers(g.Waivers) {

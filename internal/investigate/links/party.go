@@ -5,6 +5,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/tenure"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/ownership"
 )
 
@@ -59,6 +60,17 @@ func NewParty(company brazil.Company, tree ownership.Tree) Party {
 		}
 	}
 	return p
+}
+
+// Undated returns the party as if all who ever stood above it had always done so.
+func (p *Party) Undated() *Party {
+	var tree ownership.Tree
+	for _, holder := range p.above {
+		always := *holder
+		always.Chain, always.OtherChains = tenure.Period{}, nil
+		tree.Holders = append(tree.Holders, always)
+	}
+	return new(NewParty(p.Company, tree))
 }
 
 func representativeKey(representative brazil.Representative) string {

@@ -103,6 +103,10 @@ func flagSet(meetings []meeting, severity string) Flag {
 	if more := len(meetings) - described; more > 0 {
 		sentences = append(sentences, fmt.Sprintf("Há mais %d vínculo(s).", more))
 	}
+	if slices.ContainsFunc(contracts, func(c *pncp.Contract) bool { return c.MayBeReserve }) {
+		certainty = casefile.Probable
+		sentences = append(sentences, "Ao menos uma delas não é a primeira no registro de preços, e pode estar só no cadastro de reserva.")
+	}
 	roots := slices.Sorted(maps.Keys(names))
 	return NewFlag(casefile.Flag{
 		ID: rules.FlagID(append([]string{rules.LinkedSuppliers}, roots...)), Rule: rules.LinkedSuppliers, Severity: severity, Certainty: certainty,

@@ -11,37 +11,62 @@ import (
 // boilerplate is what the object of any purchase may say, in the singular.
 var boilerplate = strings.Fields(`AQUISICAO CONTRATACAO COMPRA EMPRESA ESPECIALIZADA PRESTACAO SERVICO FORNECIMENTO EXECUCAO REALIZACAO
 	PARA PELA PELO SOBRE JUNTO ESTE ESTA DESTE DESTA NESTE ATRAVE CONFORME DURANTE VISANDO REFERENTE DESTINADO DESTINADA ATENDER ATENDIMENTO
-	SECRETARIA MUNICIPAL MUNICIPIO PREFEITURA FUNDO CAMARA DEPARTAMENTO SETOR PUBLICO PUBLICA ESTADO PESSOA JURIDICA FISICA
+	MUNICIPAL MUNICIPIO PREFEITURA CAMARA PUBLICO PUBLICA ESTADO PESSOA JURIDICA FISICA
 	NECESSIDADE DEMANDA DISPENSA LICITACAO PROCESSO OBJETO PRESENTE TERMO REFERENCIA ANEXO EDITAL AVISO DIRETA ESPECIFICACAO CONDICAO QUANTIDADE
-	EXIGENCIA ESTABELECIDA CONSTANTE DIVERSO DIVERSA SEREM UTILIZADO UTILIZADA EVENTUAL FUTURA EXERCICIO PERIODO MESE ITEN`)
+	EXIGENCIA ESTABELECIDA CONSTANTE DIVERSO DIVERSA SEREM UTILIZADO UTILIZADA EVENTUAL FUTURA EXERCICIO PERIODO MESE ITEN
+	DE DA DO EM NA NO AO UM UMA COM POR QUE PRA LEI ART`)
 
 // object is the distinctive words of what was bought, sorted. PNCP's catalogue codes are almost always empty, so its text is all there is.
 type object []string
 
-// forWhom is the end of a folded object, from where it names the department and no longer the thing.
-var forWhom = regexp.MustCompile(`\b(PARA ATEND|EM ATENDIMENTO|VISANDO|DESTINAD|SECRETARIA|FUNDO MUNICIPAL|DEPARTAMENTO).*`)
+var (
+	// vagueWords name no thing by themselves.
+	vagueWords = strings.Fields("MATERIAL PECA EQUIPAMENTO PRODUTO INSUMO ARTIGO GENERO MANUTENCAO LOCACAO OBRA")
+	// departmentWords begin the name of a department, and purposeWords say for what or for whom a thing is.
+	departmentWords = strings.Fields("SECRETARIA SEC SECR FUNDO DEPARTAMENTO DEPTO DIRETORIA COORDENADORIA SETOR")
+	purposeWords    = strings.Fields("PARA PRA ATENDER ATENDIMENTO VISANDO DESTINADO DESTINADA")
+	// clauseBreak is not a comma, which departments have in their names.
+	clauseBreak = regexp.MustCompile(`\s\p{Pd}|\p{Pd}\s|[:;]`)
+)
 
-// objectOf also leaves out the words of the buyer's name and town, which many of its objects repeat.
+// objectOf leaves out the department, and all that follows once the text turns from the thing to its purpose, since
+// unrelated things are bought for one place. It also leaves out the words of the buyer's name and town.
 func objectOf(text string, buyerWords ...string) object {
-	ignored := singularWords(brazil.Fold(strings.Join(buyerWords, " ")))
-	isCommon := func(word string) bool { return slices.Contains(boilerplate, word) || slices.Contains(ignored, word) }
-	folded := brazil.Fold(text)
-	words := slices.DeleteFunc(singularWords(forWhom.ReplaceAllString(folded, "")), isCommon)
-	if len(words) == 0 {
-		words = slices.DeleteFunc(singularWords(folded), isCommon)
+	const shortest = 4
+	var ignored, words []string
+	for word := range strings.FieldsSeq(brazil.Fold(strings.Join(buyerWords, " "))) {
+		ignored = append(ignored, singular(word))
+	}
+	namesAThing := false
+clauses:
+	for _, clause := range clauseBreak.Split(text, -1) {
+		for typed := range strings.FieldsSeq(brazil.Fold(clause)) {
+			word := singular(typed)
+			isDepartment := slices.Contains(departmentWords, word)
+			switch {
+			case namesAThing && (isDepartment || slices.Contains(purposeWords, word)):
+				break clauses
+			case isDepartment:
+				continue clauses
+			case saysNothing(word) || slices.Contains(ignored, word):
+				continue
+			}
+			// A short word such as "gás" names a thing, but too many are abbreviations for them to be compared.
+			namesAThing = namesAThing || !slices.Contains(vagueWords, word)
+			if len(typed) >= shortest {
+				words = append(words, word)
+			}
+		}
+	}
+	if !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(vagueWords, word) }) {
+		return nil
 	}
 	slices.Sort(words)
 	return slices.Compact(words)
 }
 
-func singularWords(folded string) (words []string) {
-	const shortest = 4
-	for word := range strings.FieldsSeq(folded) {
-		if len(word) >= shortest && brazil.Digits(word) == "" {
-			words = append(words, singular(word))
-		}
-	}
-	return words
+func saysNothing(word string) bool {
+	return len(word) < 2 || brazil.Digits(word) != "" || slices.Contains(boilerplate, word)
 }
 
 // singular is right for the common endings, and is otherwise only the same for both forms.

@@ -16,7 +16,7 @@ import (
 type Facts struct {
 	// Contracts are those of the period. Winners have a purchase's id.
 	Contracts, Winners []pncp.Contract
-	// Waivers are the small ones that count, as SmallWaiver says.
+	// Waivers are the small ones that count, as Weighable says.
 	Waivers []pncp.Purchase
 	Buyers  map[brazil.CNPJ]Buyer
 	// Suppliers has the records that could be had, by root.

@@ -142,6 +142,15 @@ func TestLinkedSuppliersMustShareABuyer(t *testing.T) {
 	WantEqual(t, w.raised(), "[]")
 }
 
+func TestALinkToAPossibleReserveIsOnlyProbable(t *testing.T) {
+	const tender = pncp.ID(cityHall + "-1-000009/2026")
+	w := newTown().sign(1, "2026-01-05", "10.00", tender).sign(2, "2026-01-05", "", tender).link(1, 2, links.Strong)
+	WantEqual(t, Flags(&w.Facts)[0].Certainty, casefile.Certain)
+	w.Contracts[1].MayBeReserve = true
+	WantEqual(t, Flags(&w.Facts)[0].Certainty, casefile.Probable)
+	WantText(t, Flags(&w.Facts)[0].Text, "cadastro de reserva")
+}
+
 func TestDoubtfulValuesStayOutOfSums(t *testing.T) {
 	for value, want := range map[brazil.Money]Cents{"": 0, "1.00": 0, "1.01": 101, "9999999999.99": 999999999999, "10000000000.00": 0, "99999999999999999999999.00": 0} {
 		WantEqual(t, Counted(value), want)

@@ -12,11 +12,8 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 )
 
-// SmallWaiver holds for a purchase that went without a tender because of its value, and that can be held against the limit.
-// A price register cannot, since its value is a ceiling for several buyers.
-func SmallWaiver(p pncp.Purchase) bool {
-	return p.Item != "" && !p.Void && !p.PriceRegister && p.Published != "" && Counted(p.Awarded) > 0
-}
+// WaivedForValue holds for a purchase that went without a tender because of its value, and still stands.
+func WaivedForValue(p pncp.Purchase) bool { return p.Item != "" && !p.Void }
 
 // LimitOf returns the limit that a small waiver had to stay below.
 func (f *Facts) LimitOf(p *pncp.Purchase) Limit {
@@ -33,12 +30,29 @@ func seriesOf(p *pncp.Purchase) series {
 	return series{p.Buyer.CNPJ, p.Unit, yearOf(p.Published), p.Item}
 }
 
-// NeedingWinners returns the small waivers whose suppliers no contract names, the largest first.
-func (f *Facts) NeedingWinners() []*pncp.Purchase {
-	named := f.dealsByPurchase()
-	needing := slices.DeleteFunc(Pointers(f.Waivers), func(waiver *pncp.Purchase) bool { return named[waiver.ID] != nil })
+// NeedingWinners returns those of some waivers whose contracts do not account for all that was awarded, the largest first.
+func (f *Facts) NeedingWinners(waivers []pncp.Purchase) []*pncp.Purchase {
+	deals := f.dealsByPurchase()
+	needing := slices.DeleteFunc(Pointers(waivers), func(waiver *pncp.Purchase) bool {
+		return deals[waiver.ID] != nil && sum(deals[waiver.ID]) >= Counted(waiver.Awarded)
+	})
 	slices.SortStableFunc(needing, func(a, b *pncp.Purchase) int { return cmp.Compare(Counted(b.Awarded), Counted(a.Awarded)) })
 	return needing
+}
+
+// Weighable returns those of some waivers that can be held against the limit. The sum of its deals stands in for a value that one lacks.
+func (f *Facts) Weighable(waivers []pncp.Purchase) (small []pncp.Purchase) {
+	deals := f.dealsByPurchase()
+	for _, waiver := range waivers {
+		if Counted(waiver.Awarded) == 0 {
+			waiver.Awarded, waiver.Summed = sum(deals[waiver.ID]).Known(), true
+		}
+		// A price register's value is only a ceiling, often for several buyers.
+		if !waiver.PriceRegister && waiver.Published != "" && Counted(waiver.Awarded) > 0 {
+			small = append(small, waiver)
+		}
+	}
+	return small
 }
 
 // dealsByPurchase has each purchase's contracts and winners, but for another buyer's orders under it.
@@ -81,9 +95,14 @@ func overLimit(f *Facts) (flags []Flag) {
 		}
 		text := fmt.Sprintf("Uma dispensa por valor (“%s”) tem o valor de %s, e não fica abaixo d%s.",
 			brazil.Shorten(waiver.Object, 120), awarded, limit.describe(waiver))
+		certainty := limit.certainty()
+		if waiver.Summed {
+			certainty = casefile.Probable
+			text += " O PNCP não traz o valor homologado dela, e esse é a soma dos seus contratos ou resultados."
+		}
 		flags = append(flags, flagOn(casefile.Flag{
 			ID: rules.FlagID([]string{rules.WaiverOverLimit, string(waiver.ID)}), Rule: rules.WaiverOverLimit, Severity: casefile.Medium,
-			Certainty: limit.certainty(), Party: f.buyerParty(waiver), Text: texts.Join(" ", text, limit.Caveat()),
+			Certainty: certainty, Party: f.buyerParty(waiver), Text: texts.Join(" ", text, limit.Caveat()),
 		}, largestFirst(deals[waiver.ID]), ids, awarded))
 	}
 	return flags

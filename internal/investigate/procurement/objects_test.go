@@ -1,0 +1,38 @@
+package procurement
+
+import (
+	"testing"
+
+	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
+)
+
+func TestObjectsAreAlikeOnlyForTheThingBought(t *testing.T) {
+	for want, pairs := range map[bool][][2]string{
+		true: {
+			{"Pneus para tratores", "Aquisição de pneu para a ambulância"},
+			{"Material de limpeza e higiene", "Compra de materiais de limpeza"},
+			{"Secretaria de Educação, Cultura e Esporte - aquisição de pneus", "Pneus para a Secretaria de Saúde"},
+			{"Contratação de empresa visando a dedetização da Secretaria de Obras", "Dedetização"},
+			{"Peças destinadas ao trator", "Peças para trator"},
+		},
+		false: {
+			{"Materiais destinados à pintura de escolas", "Materiais destinados a curativos"},
+			{"Peças destinadas ao trator", "Peças destinadas ao aparelho de raio X"},
+			{"Material para a Secretaria de Obras", "Material para a Secretaria de Saúde"},
+			{"Aquisição de gás para a Secretaria Municipal de Saúde", "Aquisição de TV para a Secretaria Municipal de Saúde"},
+			{"Aquisição de gás para a rede de ensino", "Aquisição de TV para a rede de ensino"},
+			{"Secretaria Municipal de Assistência Social - pneus", "Secretaria Municipal de Assistência Social - livros"},
+			{"Empresa visando a dedetização da Secretaria de Assistência Social", "Empresa visando a pintura da Secretaria de Assistência Social"},
+			{"Pneus da Sec. Mun. de Assistência Social", "Livros da Sec. Mun. de Assistência Social"},
+			{"Pneus do Fundo de Assistência Social", "Livros do Fundo de Assistência Social"},
+			{"Pneus para a Escola Santa Rita", "Livros para a Escola Santa Rita"},
+			{"Pneus, Vila Exemplo", "Livros, Vila Exemplo"},
+			{"", ""},
+		},
+	} {
+		for _, pair := range pairs {
+			alike := objectOf(pair[0], "Vila Exemplo").alike(objectOf(pair[1], "Vila Exemplo"))
+			WantEqual(t, []any{pair, alike}, []any{pair, want})
+		}
+	}
+}
