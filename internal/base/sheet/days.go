@@ -16,9 +16,19 @@ import (
 // Days outside these are placeholders, such as 01/01/1900 and 31/12/9999, or no dates at all.
 const firstDay, lastDay brazil.Date = "1950-01-01", "2199-12-31"
 
+// Order is how a column writes a date such as 02/03/2026.
+type Order int
+
+// With UnknownOrder, a cell that can be read both ways has no date.
+const (
+	DayFirst Order = iota
+	MonthFirst
+	UnknownOrder
+)
+
 // Days reads a column of dates, and gives "" for each cell that has none. The day comes before the month, as in
-// Brazil, unless many cells can only be read the other way and none only this way. monthFirst then says so.
-func Days(cells []Cell) (days []brazil.Date, monthFirst bool) {
+// Brazil, unless more cells can only be read the other way than only this way.
+func Days(cells []Cell) (days []brazil.Date, order Order) {
 	days = make([]brazil.Date, len(cells))
 	swapped := make([]brazil.Date, len(cells))
 	var onlyDayFirst, onlyMonthFirst, eitherWay int
@@ -34,19 +44,19 @@ func Days(cells []Cell) (days []brazil.Date, monthFirst bool) {
 			eitherWay++
 		}
 	}
-	if onlyDayFirst > 0 || onlyMonthFirst == 0 {
-		return days, false
+	if onlyDayFirst >= onlyMonthFirst {
+		return days, DayFirst
 	}
 	// Three days in five are past the twelfth, so a few such cells may only be mistyped, and the order is then unknown.
-	if onlyMonthFirst >= 2 && 2*onlyMonthFirst >= eitherWay {
-		return swapped, true
+	if onlyDayFirst == 0 && onlyMonthFirst >= 2 && 2*onlyMonthFirst >= eitherWay {
+		return swapped, MonthFirst
 	}
 	for i := range days {
-		if days[i] != swapped[i] {
+		if swapped[i] != "" && days[i] != swapped[i] {
 			days[i] = ""
 		}
 	}
-	return days, false
+	return days, UnknownOrder
 }
 
 var (
@@ -58,7 +68,8 @@ var (
 	// dayCount is how a date looks once its cell has lost its format. It spans 1982 to 2063.
 	dayCount = regexp.MustCompile(`^([3-5]\d{4})([.,]\d+)?$`)
 	// period is of raw text, and matches a second date or the word that leads to one.
-	period = regexp.MustCompile(`(?i)\d (a|ao|até|ate|e|to) \d|\d/\d+/\d+\D+\d+/\d|\d{4}-\d\d-\d\d\D+\d{4}-`)
+	period = regexp.MustCompile(`(?i)\d (a|à|ao|até|ate|e|to) \d|\d/\d+/\d+\D+\d+/\d|\d{4}-\d\d-\d\d\D+\d{4}-|` +
+		`\d[./-]\d+[./-]\d+(\D+\d+[./-]\d+[./-]\d{4}| ?\p{Pd} ?\d+[./-]\d+[./-]\d)`)
 	// compact is a year, a month and a day with nothing between them.
 	compact = regexp.MustCompile(`^\d{8}$`)
 )

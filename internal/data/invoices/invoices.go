@@ -49,7 +49,8 @@ type Item struct {
 	TradeName string
 	Day       brazil.Date
 	Value     brazil.Money
-	IsReturn  bool
+	// MayBeNoSale marks a return, and a note of which it is not known who sold.
+	MayBeNoSale bool
 	// RepeatOf is the index of the item that a Repeated one repeats.
 	RepeatOf int
 
@@ -95,8 +96,7 @@ func Read(ctx context.Context, root string) ([]Item, error) {
 		}
 		for _, invoice := range f.contents.invoices {
 			invoice.File = name
-			items = append(items, all.judged(invoice, items))
-			items = append(items, all.issuerToo(items[len(items)-1])...)
+			items = append(items, all.eachParty(all.judged(invoice, items))...)
 		}
 		if len(f.contents.invoices) > 0 && (f.contents.hasOthers || slices.ContainsFunc(f.contents.summarised, all.lacks)) {
 			items = append(items, Item{File: name, Kind: Unread, Reason: "O arquivo tem também resumos ou documentos de outro leiaute, que não foram lidos."})
@@ -140,19 +140,22 @@ func stemOf(name string) string { return strings.TrimSuffix(name, path.Ext(name)
 
 func (all *index) lacks(key Key) bool { return !all.read[key] }
 
-// issuerToo returns an item for the issuer of an entry note or a return, unless the other invoices show that the files are
+// eachParty adds an item for the issuer of an entry note or a return, unless the other invoices show that the files are
 // the issuer's. A supplier issues such notes too, as for a refused delivery, and nothing in the note tells which party is the user.
-func (all *index) issuerToo(invoice Item) []Item {
+func (all *index) eachParty(invoice Item) []Item {
 	if invoice.Kind != Valid || invoice.issuer == nil {
-		return nil
+		return []Item{invoice}
 	}
 	issuer, tradeName := invoice.issuer.asSupplier()
-	if all.customers[issuer.CNPJ.Root()] {
-		return nil
+	if all.customers[issuer.CNPJ.Root()] && !all.customers[invoice.Supplier.CNPJ.Root()] {
+		return []Item{invoice}
 	}
-	return []Item{{
-		File: invoice.File, Kind: OtherParty, Key: invoice.Key, Supplier: issuer, TradeName: tradeName, Day: invoice.Day, IsReturn: true,
-		Reason: "É o emitente da nota da linha anterior. Não se sabe qual das duas partes é a sua empresa, então ambas foram verificadas.",
+	const unknown = " Não se sabe qual das duas partes é a sua empresa, então ambas foram verificadas."
+	invoice.MayBeNoSale = true
+	invoice.Reason = "É a outra parte de uma nota de entrada ou de devolução, cujo emitente está na linha seguinte." + unknown
+	return []Item{invoice, {
+		File: invoice.File, Kind: OtherParty, Key: invoice.Key, Supplier: issuer, TradeName: tradeName, Day: invoice.Day, MayBeNoSale: true,
+		Reason: "É o emitente da nota da linha anterior." + unknown,
 	}}
 }
 

@@ -62,16 +62,16 @@ func TestAnInvoiceReadsTheSameHoweverItWasSaved(t *testing.T) {
 func TestTheSupplierIsWhoeverSold(t *testing.T) {
 	for _, c := range []struct {
 		content, supplier string
-		isReturn          bool
+		mayBeNoSale       bool
 	}{
 		{sale.Service(), Bakery, false},
 		{changed(func(i *Sale) { i.IssuedByCustomer = true }).Service(), Bakery, false},
-		{changed(func(i *Sale) { i.IsEntry = true }).Goods(), customer, false},
+		{changed(func(i *Sale) { i.IsEntry = true }).Goods(), customer, true},
 		{changed(func(i *Sale) { i.IsReturn = true }).Goods(), customer, true},
 		{changed(func(i *Sale) { i.IsEntry, i.IsReturn = true, true }).Goods(), Bakery, true},
 		{changed(func(i *Sale) { i.Issuer = "12ABC34501DE35" }).Goods(), "12ABC34501DE35", false},
 	} {
-		read(t, "a.xml", c.content).Want(t, "0.Supplier.cnpj", c.supplier, "0.IsReturn", c.isReturn, "0.Value", sale.Value, "0.Day", sale.Day, "0.Doubt", "")
+		read(t, "a.xml", c.content).Want(t, "0.Supplier.cnpj", c.supplier, "0.MayBeNoSale", c.mayBeNoSale, "0.Value", sale.Value, "0.Day", sale.Day, "0.Doubt", "")
 	}
 }
 
@@ -96,9 +96,12 @@ func TestACPFIsMaskedInAKeyHoweverItIsDamaged(t *testing.T) {
 func TestBothPartiesOfAnEntryNoteAreVettedUnlessItsIssuerIsTheBuyer(t *testing.T) {
 	refused := changed(func(i *Sale) { i.Number, i.IsEntry = 2, true })
 	read(t, "1.xml", sale.Goods(), "2.xml", refused.Goods()).Want(t,
-		"*.Supplier.cnpj", JSON([]string{Bakery, customer, Bakery}), "*.Kind", `["valid","valid","other_party"]`)
+		"*.Supplier.cnpj", JSON([]string{Bakery, customer, Bakery}), "*.Kind", `["valid","valid","other_party"]`, "*.MayBeNoSale", "[false,true,true]")
 	own := changed(func(i *Sale) { i.Issuer, i.Customer, i.IsEntry = customer, Bakery, true })
-	read(t, "1.xml", sale.Service(), "2.xml", own.Goods()).Want(t, "*.Supplier.cnpj", JSON([]string{Bakery, Bakery}))
+	read(t, "1.xml", sale.Service(), "2.xml", own.Goods()).Want(t, "*.Supplier.cnpj", JSON([]string{Bakery, Bakery}), "1.MayBeNoSale", false)
+	// Each party is the buyer in some invoice.
+	sold := changed(func(i *Sale) { i.Number, i.Issuer, i.Customer = 3, customer, Bakery })
+	read(t, "1.xml", sale.Goods(), "2.xml", sold.Goods(), "3.xml", refused.Goods()).Want(t, "3.Supplier.cnpj", Bakery)
 }
 
 func TestWhatStandsBesideAnInvoiceIsNotLost(t *testing.T) {

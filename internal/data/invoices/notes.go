@@ -82,7 +82,7 @@ func (n goodsNote) item() Item {
 		item.customer = info.Customer.cnpj()
 	}
 	item.Supplier, item.TradeName = seller.asSupplier()
-	item.IsReturn = isReturn
+	item.MayBeNoSale = isReturn
 	return item
 }
 

@@ -35,24 +35,37 @@ func readCell(row int, typed string) Entry {
 
 const severalNumbers = "A célula tem mais de um CNPJ, CPF ou chave de acesso; ponha cada um em uma linha."
 
+// printedKey is an NF-e's key in groups of four, as an invoice shows it.
+var printedKey = regexp.MustCompile(`\b\d{4}(?:[ .-][0-9A-Z]{4}){10}\b`)
+
 // readKeyAmongText reads a cell that has an access key among its words, as a file's name does.
 func readKeyAmongText(typed string) (e Entry, found bool) {
 	if len(typed) < nearlyAKey || len(typed) > longestCell {
 		return Entry{}, false
 	}
-	for word := range strings.FieldsFuncSeq(typed, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	text := printedKey.ReplaceAllStringFunc(brazil.CleanText(typed), brazil.Squeeze)
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 		key, isKey := invoices.ParseKey(word)
 		if !isKey {
 			continue
 		}
 		e = keyEntry(key)
-		isAnother := func(number string) bool { return e.CNPJ == "" || readNumber(number).CNPJ != e.CNPJ }
-		if slices.ContainsFunc(numberInText.FindAllString(strings.Replace(typed, word, " ", 1), -1), isAnother) {
+		isAnother := func(number string) bool { return isAnotherParty(number, e.CNPJ) }
+		if slices.ContainsFunc(numberInText.FindAllString(strings.Replace(text, word, " ", 1), -1), isAnother) {
 			e = Entry{Input: shown(typed), Problem: severalNumbers, Invoice: &Invoice{}}
 		}
 		return e, true
 	}
 	return Entry{}, false
+}
+
+// isAnotherParty holds for a number beside a key that may be somebody else's, as against the invoice's own number or its protocol's.
+func isAnotherParty(number string, issuer brazil.CNPJ) bool {
+	read, length := readNumber(number), len(brazil.Squeeze(number))
+	if read.CNPJ != "" && !read.Repaired {
+		return read.CNPJ != issuer
+	}
+	return read.Person || length == cnpjLength || length == cnpjLength-1 || length >= nearlyAKey
 }
 
 // hasParty holds for the entry of a company or of a person.

@@ -99,7 +99,7 @@ func invoiceEntry(row int, item invoices.Item) Entry {
 		return e
 	}
 	e.Invoice.Remark, e.Invoice.Doubt = item.Reason, item.Doubt
-	e.Invoice.NoContract = item.IsReturn || item.Value.Rat().Cmp(everydayPurchase.Rat()) <= 0
+	e.Invoice.NoContract = item.MayBeNoSale || item.Value.Rat().Cmp(everydayPurchase.Rat()) <= 0
 	e.setParty(item.Supplier, "O fornecedor da nota é estrangeiro, ou não tem um CNPJ ou CPF válido.")
 	if item.Day == "" {
 		e.addGap(CheckDate, sheet.Cell{}, "a data de emissão", "", "A nota não foi avaliada no seu próprio dia.")

@@ -62,13 +62,17 @@ func oneNamed(beside []column, what, name string) (column, error) {
 // addDays leaves a blank cell without a gap if the user gave a day for all rows.
 func (r *Roster) addDays(c column, hasDefault bool) error {
 	cells := sheet.Column(r.Rows, c.index)
-	days, monthFirst := sheet.Days(cells)
+	days, order := sheet.Days(cells)
 	if slices.Max(days) == "" {
 		return invalid("%s has no dates that can be read only one way, such as 25/12/2026", c)
 	}
 	r.Layout.DateColumn = sheet.Letter(c.index)
-	if monthFirst {
-		r.Warn(fmt.Sprintf("A coluna %s tem datas que só existem com o mês antes do dia, então todas foram lidas assim (MM/DD/AAAA).", r.Layout.DateColumn))
+	someHaveMonthFirst := fmt.Sprintf("A coluna %s tem datas que só existem com o mês antes do dia", r.Layout.DateColumn)
+	if order == sheet.MonthFirst {
+		r.Warn(someHaveMonthFirst + ", então todas foram lidas assim (MM/DD/AAAA).")
+	}
+	if order == sheet.UnknownOrder {
+		r.Warn(someHaveMonthFirst + ", então as que valem nas duas ordens não foram lidas. Escreva todas como DD/MM/AAAA.")
 	}
 	for i, day := range days {
 		e := &r.Entries[i]
