@@ -111,13 +111,13 @@ func TestEveryContractThatWasReadIsAccountedFor(t *testing.T) {
 func TestOnlyANumberedContractCanBeARepeat(t *testing.T) {
 	t.Parallel()
 	w := newAuditWorld(t)
-	for _, number := range []string{"S/N", "12/2025"} {
+	for _, number := range []string{"S/N", "SN-2025", "0", "012/2025"} {
 		for _, object := range []string{"Aquisição de pneus", "AQUISIÇÃO DE PNEUS."} {
 			contract := w.sign(cityHall, bakery, "2025-06-01", 100)
 			contract.Number, contract.Object = number, object
 		}
 	}
-	w.audit(cityHall.CNPJ).Want(t, "totals.audited", 3, "totals.repeated", 1)
+	w.audit(cityHall.CNPJ).Want(t, "totals.audited", 7, "totals.repeated", 1)
 }
 
 func TestFromATownToItsBuyers(t *testing.T) {

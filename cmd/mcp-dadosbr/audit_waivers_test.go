@@ -31,6 +31,13 @@ func TestEveryWinnerOfASmallWaiverIsVetted(t *testing.T) {
 		"only the other winner has a contract": func(w *auditWorld) {
 			w.pncp.Contracts[0].Purchase = w.waive(cityHall, "2025-04-01", 50_000, "Pneus", bakery, debarred).ID()
 		},
+		"the other winner's contract is larger than the award": func(w *auditWorld) {
+			w.pncp.Contracts[0].Purchase = w.waive(cityHall, "2025-04-01", 20_000, "Pneus", bakery, debarred).ID()
+		},
+		"the waiver has one contract and no value": func(w *auditWorld) {
+			waiver := w.waive(cityHall, "2025-04-01", 50_000, "Pneus", bakery, debarred)
+			waiver.Awarded, w.pncp.Contracts[0].Purchase = 0, waiver.ID()
+		},
 		"the waiver has no value": func(w *auditWorld) { w.waive(cityHall, "2025-04-01", 3000, "Pneus", debarred).Awarded = 0 },
 		"it is a price register":  func(w *auditWorld) { w.waive(cityHall, "2025-04-01", 3000, "Pneus", debarred).IsPriceRegister = true },
 	} {
@@ -46,6 +53,18 @@ func TestEveryWinnerOfASmallWaiverIsVetted(t *testing.T) {
 			WantEqual(t, strings.Count(contentOf(t, out), bakery.RazaoSocial), 1)
 		})
 	}
+}
+
+func TestAnAwardAndItsContractCountOnce(t *testing.T) {
+	t.Parallel()
+	w := newAuditWorld(t)
+	w.Publish("ceis", Sanctions("ceis", Sanction{Document: Bakery, Category: unfit, Basis: "LEI 14133 - ART. 156, IV", Start: "01/03/2025", End: "30/09/2025"}))
+	w.sign(healthFund, bakery, "2025-04-02", 40_000).Purchase = w.waive(cityHall, "2025-04-01", 40_000, "Pneus", bakery).ID()
+	// This contract does not say which purchase it came from.
+	w.sign(cityHall, bakery, "2025-05-02", 30_000)
+	w.waive(cityHall, "2025-05-01", 30_000, "Pneus", bakery)
+	w.audit(cityHall.CNPJ+" "+healthFund.CNPJ).Want(t, "totals.value", "70000.00",
+		"flags.*.rule", `["signed_while_debarred","split_purchases"]`, "flags.*.value", `["70000.00","70000.00"]`)
 }
 
 func TestAGroupNeedsItsTieFromEachSuppliersFirstContract(t *testing.T) {

@@ -178,7 +178,9 @@ func TestCancelledAndReserveResultsAreNoWinners(t *testing.T) {
 	}
 	body := "[" + strings.Join([]string{
 		result(`,"ordemClassificacaoSrp":1,"situacaoCompraItemResultadoId":2`),
+		result(`,"ordemClassificacaoSrp":2,"situacaoCompraItemResultadoId":2`),
 		result(`,"ordemClassificacaoSrp":2,"valorTotalHomologado":5`),
+		result(`,"ordemClassificacaoSrp":5,"situacaoCompraItemResultadoId":2`),
 		result(`,"ordemClassificacaoSrp":3,"valorTotalHomologado":6`),
 		result(`,"ordemClassificacaoSrp":4,"reservaRemanescente":{"codigo":3}`),
 	}, ",") + "]"

@@ -107,12 +107,18 @@ func readAwards(response *httpclient.Response) ([]award, error) {
 	if err := httpjson.DecodeOK(response, &results); err != nil || len(results) == 0 {
 		return nil, source.ErrUnreadable
 	}
-	// Each cancelled result moves the first place one rank down.
-	firstRank := 1
+	// The first place passes down from a rank all of whose results were cancelled.
+	cancelledAt, standsAt := map[int]bool{}, map[int]bool{}
 	for _, result := range results {
 		if result.Situation == cancelled {
-			firstRank++
+			cancelledAt[result.Rank] = true
+		} else {
+			standsAt[result.Rank] = true
 		}
+	}
+	firstRank := 1
+	for cancelledAt[firstRank] && !standsAt[firstRank] {
+		firstRank++
 	}
 	var awards []award
 	for _, result := range results {

@@ -3,6 +3,7 @@ package audit
 import (
 	"context"
 	"fmt"
+	"regexp"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
@@ -149,8 +150,7 @@ func (g *gathering) addContracts(b *buyer, contracts []pncp.Contract) {
 			g.Totals.OtherDays++
 		case c.NoPurchase:
 			g.Totals.NoPurchase++
-		// A number such as "S/N" tells no order from another.
-		case seen[same] && brazil.Digits(c.Number) != "":
+		case seen[same] && !unnumbered.MatchString(brazil.Fold(c.Number)):
 			g.Totals.Repeated++
 		default:
 			seen[same], g.Contracts = true, append(g.Contracts, c)
@@ -159,6 +159,9 @@ func (g *gathering) addContracts(b *buyer, contracts []pncp.Contract) {
 }
 
 const daysSignedAhead = 92
+
+// unnumbered matches a folded number that tells no order from another, such as "S/N/2026" or "0".
+var unnumbered = regexp.MustCompile(`^\D*$|^(S ?N|SEM N|0+\b)`)
 
 func (g *gathering) gatherPurchase(ctx context.Context) error {
 	id := g.job.Target.Purchase

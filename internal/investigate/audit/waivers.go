@@ -65,7 +65,10 @@ func purchaseOf(deal pncp.Contract) purchaseFrom {
 func (g *gathering) gatherWinners(ctx context.Context) error {
 	signed := map[purchaseFrom]bool{}
 	for _, contract := range g.Contracts {
-		signed[purchaseOf(contract)] = true
+		// The rules on waivers leave out another buyer's orders, so these cannot stand in for a winner.
+		if contract.Purchase.Buyer() == contract.ID.Buyer() {
+			signed[purchaseOf(contract)] = true
+		}
 	}
 	needing := g.facts(g.job.Period).NeedingWinners(g.waivedForValue())
 	cause := source.Failure{Code: casefile.GapOverLimit, Text: fmt.Sprintf("Só os resultados das %d maiores são lidos.", maxWinnerSearches)}

@@ -2,6 +2,7 @@ package procurement
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -52,4 +53,30 @@ func sum(contracts []*pncp.Contract) (total Cents) {
 		total += Counted(contract.Value)
 	}
 	return total
+}
+
+// sumOnce leaves out an award that one of the contracts repeats: one under its purchase, or one of its value that names no purchase.
+func sumOnce(deals []*pncp.Contract) Cents {
+	type sale struct {
+		supplier string
+		purchase pncp.ID
+		value    brazil.Money
+	}
+	underPurchase := func(deal *pncp.Contract) sale {
+		return sale{supplier: SupplierKey(deal.Supplier), purchase: deal.Purchase}
+	}
+	ofValue := func(deal *pncp.Contract) sale { return sale{supplier: SupplierKey(deal.Supplier), value: deal.Value} }
+	signed := map[sale]bool{}
+	for _, deal := range deals {
+		switch {
+		case deal.ID.IsPurchase():
+		case deal.Purchase != "":
+			signed[underPurchase(deal)] = true
+		default:
+			signed[ofValue(deal)] = true
+		}
+	}
+	return sum(slices.DeleteFunc(slices.Clone(deals), func(deal *pncp.Contract) bool {
+		return deal.ID.IsPurchase() && (signed[underPurchase(deal)] || signed[ofValue(deal)])
+	}))
 }

@@ -8,61 +8,69 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 )
 
-// boilerplate is what the object of any purchase may say, in the singular.
+// boilerplate is what the object of any purchase may say, as singular gives it.
 var boilerplate = strings.Fields(`AQUISICAO CONTRATACAO COMPRA EMPRESA ESPECIALIZADA PRESTACAO SERVICO FORNECIMENTO EXECUCAO REALIZACAO
 	PARA PELA PELO SOBRE JUNTO ESTE ESTA DESTE DESTA NESTE ATRAVE CONFORME DURANTE VISANDO REFERENTE DESTINADO DESTINADA ATENDER ATENDIMENTO
 	MUNICIPAL MUNICIPIO PREFEITURA CAMARA PUBLICO PUBLICA ESTADO PESSOA JURIDICA FISICA
 	NECESSIDADE DEMANDA DISPENSA LICITACAO PROCESSO OBJETO PRESENTE TERMO REFERENCIA ANEXO EDITAL AVISO DIRETA ESPECIFICACAO CONDICAO QUANTIDADE
 	EXIGENCIA ESTABELECIDA CONSTANTE DIVERSO DIVERSA SEREM UTILIZADO UTILIZADA EVENTUAL FUTURA EXERCICIO PERIODO MESE ITEN
+	RAMO QUALIFICADA EMERGENCIAL SOLICITACAO ESCOLHA PROPOSTA MAL VANTAJOSA
 	DE DA DO EM NA NO AO UM UMA COM POR QUE PRA LEI ART`)
-
-// object is the distinctive words of what was bought, sorted. PNCP's catalogue codes are almost always empty, so its text is all there is.
-type object []string
 
 var (
 	// vagueWords name no thing by themselves.
-	vagueWords = strings.Fields("MATERIAL PECA EQUIPAMENTO PRODUTO INSUMO ARTIGO GENERO MANUTENCAO LOCACAO OBRA")
-	// departmentWords begin the name of a department, and purposeWords say for what or for whom a thing is.
-	departmentWords = strings.Fields("SECRETARIA SEC SECR FUNDO DEPARTAMENTO DEPTO DIRETORIA COORDENADORIA SETOR")
-	purposeWords    = strings.Fields("PARA PRA ATENDER ATENDIMENTO VISANDO DESTINADO DESTINADA")
+	vagueWords = strings.Fields("MATERIAL PECA EQUIPAMENTO PRODUTO INSUMO ARTIGO GENERO MANUTENCAO REPARO OBRA")
+	// placeWords begin the name of a department or a place, for which unrelated things are bought.
+	placeWords = strings.Fields(`SECRETARIA SEC SECR FUNDO DEPARTAMENTO DEPTO DIRETORIA COORDENADORIA SETOR
+		ESCOLA CRECHE HOSPITAL UNIDADE`)
 	// clauseBreak is not a comma, which departments have in their names.
 	clauseBreak = regexp.MustCompile(`\s\p{Pd}|\p{Pd}\s|[:;]`)
+	// platformTag is as in "[PORTAL] - Pneus", which some bidding platforms put before every object.
+	platformTag = regexp.MustCompile(`^\s*\[[^]]*]`)
 )
 
-// objectOf leaves out the department, and all that follows once the text turns from the thing to its purpose, since
-// unrelated things are bought for one place. It also leaves out the words of the buyer's name and town.
-func objectOf(text string, buyerWords ...string) object {
+// object is what was bought. PNCP's catalogue codes are almost always empty, so its text is all there is.
+type object struct {
+	// words are the distinctive ones.
+	words []string
+	// thing is the first word that is not vague, since Portuguese names a thing before it says what for.
+	thing string
+}
+
+// objectOf also leaves out the words of the buyer's name and town, which many of its objects repeat.
+func objectOf(text string, buyerWords ...string) (o object) {
+	// A shorter word, such as "gás", may be the thing, but too many are abbreviations for them to be counted.
 	const shortest = 4
-	var ignored, words []string
+	var ignored []string
 	for word := range strings.FieldsSeq(brazil.Fold(strings.Join(buyerWords, " "))) {
 		ignored = append(ignored, singular(word))
 	}
-	namesAThing := false
-clauses:
-	for _, clause := range clauseBreak.Split(text, -1) {
-		for typed := range strings.FieldsSeq(brazil.Fold(clause)) {
-			word := singular(typed)
-			isDepartment := slices.Contains(departmentWords, word)
-			switch {
-			case namesAThing && (isDepartment || slices.Contains(purposeWords, word)):
-				break clauses
-			case isDepartment:
-				continue clauses
-			case saysNothing(word) || slices.Contains(ignored, word):
-				continue
-			}
-			// A short word such as "gás" names a thing, but too many are abbreviations for them to be compared.
-			namesAThing = namesAThing || !slices.Contains(vagueWords, word)
-			if len(typed) >= shortest {
-				words = append(words, word)
-			}
+	for _, typed := range withoutPlaces(text) {
+		word := singular(typed)
+		if saysNothing(word) || slices.Contains(ignored, word) {
+			continue
+		}
+		if o.thing == "" && !slices.Contains(vagueWords, word) {
+			o.thing = word
+		}
+		if len(typed) >= shortest && !slices.Contains(o.words, word) {
+			o.words = append(o.words, word)
 		}
 	}
-	if !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(vagueWords, word) }) {
-		return nil
+	return o
+}
+
+// withoutPlaces returns a text's folded words, with each clause cut where it names a department or a place.
+func withoutPlaces(text string) (words []string) {
+	for _, clause := range clauseBreak.Split(platformTag.ReplaceAllString(text, ""), -1) {
+		for word := range strings.FieldsSeq(brazil.Fold(clause)) {
+			if slices.Contains(placeWords, singular(word)) {
+				break
+			}
+			words = append(words, word)
+		}
 	}
-	slices.Sort(words)
-	return slices.Compact(words)
+	return words
 }
 
 func saysNothing(word string) bool {
@@ -79,13 +87,21 @@ func singular(word string) string {
 	return strings.TrimSuffix(word, "S")
 }
 
-// alike holds for two objects that share at least two words, and half of the shorter one's, and for two that are the same word.
+// alike holds for two objects that name each other's thing, and that have the same words, or share two and half of the shorter one's.
 func (o object) alike(other object) bool {
+	if !o.names(other.thing) || !other.names(o.thing) {
+		return false
+	}
 	shared := 0
-	for _, word := range o {
-		if _, found := slices.BinarySearch(other, word); found {
+	for _, word := range o.words {
+		if slices.Contains(other.words, word) {
 			shared++
 		}
 	}
-	return (shared >= 2 && 2*shared >= min(len(o), len(other))) || (shared == 1 && len(o)+len(other) == 2)
+	fewer, more := min(len(o.words), len(other.words)), max(len(o.words), len(other.words))
+	return shared == more || (shared >= 2 && 2*shared >= fewer)
+}
+
+func (o object) names(thing string) bool {
+	return thing != "" && (thing == o.thing || slices.Contains(o.words, thing))
 }

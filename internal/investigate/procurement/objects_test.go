@@ -9,7 +9,9 @@ import (
 func TestObjectsAreAlikeOnlyForTheThingBought(t *testing.T) {
 	for want, pairs := range map[bool][][2]string{
 		true: {
-			{"Pneus para tratores", "Aquisição de pneu para a ambulância"},
+			{"Contratação de empresa do ramo para fornecimento de pneus", "Aquisição de pneu"},
+			{"Aquisição de gás", "Gás para a Escola Santa Rita"},
+			{"Higiene e limpeza", "Limpeza e higiene"},
 			{"Material de limpeza e higiene", "Compra de materiais de limpeza"},
 			{"Secretaria de Educação, Cultura e Esporte - aquisição de pneus", "Pneus para a Secretaria de Saúde"},
 			{"Contratação de empresa visando a dedetização da Secretaria de Obras", "Dedetização"},
@@ -27,6 +29,14 @@ func TestObjectsAreAlikeOnlyForTheThingBought(t *testing.T) {
 			{"Pneus do Fundo de Assistência Social", "Livros do Fundo de Assistência Social"},
 			{"Pneus para a Escola Santa Rita", "Livros para a Escola Santa Rita"},
 			{"Pneus, Vila Exemplo", "Livros, Vila Exemplo"},
+			{"Pneus da Escola Santa Rita", "Livros da Escola Santa Rita"},
+			{"Pneus - Programa Vida Nova", "Livros - Programa Vida Nova"},
+			{"Para atender a Escola Santa Rita: pneus", "Para atender a Escola Santa Rita: livros"},
+			{"Materiais para a Escola Santa Rita", "Equipamentos para a Escola Santa Rita"},
+			{"Dedetização na Unidade Básica de Saúde Central", "Pintura na Unidade Básica de Saúde Central"},
+			{"Veículos para a frota", "Combustível para os veículos da frota"},
+			{"Empresa idônea para fornecer pneus", "Empresa idônea para dedetização"},
+			{"[PORTAL INVENTADO] - Escolha da proposta mais vantajosa para pneus", "[PORTAL INVENTADO] - Escolha da proposta mais vantajosa para livros"},
 			{"", ""},
 		},
 	} {

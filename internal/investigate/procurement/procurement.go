@@ -70,15 +70,14 @@ func (f *Flag) InDoubt() bool { return f.Certainty == casefile.Probable || f.May
 func NewFlag(flag casefile.Flag, contracts []*pncp.Contract) Flag {
 	var ids []pncp.ID
 	var suppliers []casefile.Party
-	var total Cents
 	listed := map[string]bool{}
 	for _, contract := range contracts {
-		ids, total = append(ids, contract.ID), total+Counted(contract.Value)
+		ids = append(ids, contract.ID)
 		if key := SupplierKey(contract.Supplier); !listed[key] {
 			listed[key], suppliers = true, append(suppliers, contract.Supplier)
 		}
 	}
-	return flagOn(flag, suppliers, ids, total)
+	return flagOn(flag, suppliers, ids, sumOnce(contracts))
 }
 
 func flagOn(flag casefile.Flag, suppliers []casefile.Party, ids []pncp.ID, total Cents) Flag {

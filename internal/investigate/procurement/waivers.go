@@ -30,11 +30,12 @@ func seriesOf(p *pncp.Purchase) series {
 	return series{p.Buyer.CNPJ, p.Unit, yearOf(p.Published), p.Item}
 }
 
-// NeedingWinners returns those of some waivers whose contracts do not account for all that was awarded, the largest first.
+// NeedingWinners returns those of some waivers whose contracts do not add up to just what was awarded, the largest first.
 func (f *Facts) NeedingWinners(waivers []pncp.Purchase) []*pncp.Purchase {
 	deals := f.dealsByPurchase()
 	needing := slices.DeleteFunc(Pointers(waivers), func(waiver *pncp.Purchase) bool {
-		return deals[waiver.ID] != nil && sum(deals[waiver.ID]) >= Counted(waiver.Awarded)
+		awarded := Counted(waiver.Awarded)
+		return awarded > 0 && sum(deals[waiver.ID]) == awarded
 	})
 	slices.SortStableFunc(needing, func(a, b *pncp.Purchase) int { return cmp.Compare(Counted(b.Awarded), Counted(a.Awarded)) })
 	return needing
