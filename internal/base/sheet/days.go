@@ -68,8 +68,8 @@ var (
 	// dayCount is how a date looks once its cell has lost its format. It spans 1982 to 2063.
 	dayCount = regexp.MustCompile(`^([3-5]\d{4})([.,]\d+)?$`)
 	// period is of raw text, and matches a second date or the word that leads to one.
-	period = regexp.MustCompile(`(?i)\d (a|à|ao|até|ate|e|to) \d|\d/\d+/\d+\D+\d+/\d|\d{4}-\d\d-\d\d\D+\d{4}-|` +
-		`\d[./-]\d+[./-]\d+(\D+\d+[./-]\d+[./-]\d{4}| ?\p{Pd} ?\d+[./-]\d+[./-]\d)`)
+	period = regexp.MustCompile(`(?i)\d (a|à|ao|até|ate|e|to) \d|\d/\d+/\d+\D+\d+/\d|\b(19|20)\d\d\b.*\b(19|20)\d\d\b|` +
+		`^\d\d?[./-]\d+[./-]\d\d ?\p{Pd} ?\d+[./-]\d`)
 	// compact is a year, a month and a day with nothing between them.
 	compact = regexp.MustCompile(`^\d{8}$`)
 )

@@ -23,7 +23,7 @@ func joined[T ~string](values []T) string {
 }
 
 func TestADayInEveryForm(t *testing.T) {
-	cells := cellsOf("02/03/2026|2/3/26|02/03/2026 10.30.00|02.03.2026|02-03-2026 14:30|2026-03-02|2026-03-02T23:59:00-03:00|2026/3/2|20260302|46083|46083,5|" +
+	cells := cellsOf("02/03/2026|2/3/26|02/03/2026 10.30.00|02/03/2026 - 10.30.15|2026-03-02-10.30.15.000000|02.03.2026|02-03-2026 14:30|2026-03-02|2026-03-02T23:59:00-03:00|2026/3/2|20260302|46083|46083,5|" +
 		"2 de março de 2026|02-mar-26|segunda-feira, 2 de março de 2026|March 2, 2026| 02/03/2026\u00a0")
 	days, order := Days(append(cells, DayCell("2026-03-02")))
 	wantSame(t, order, DayFirst)
@@ -36,8 +36,8 @@ func TestADayInEveryForm(t *testing.T) {
 
 func TestWhatIsNoDay(t *testing.T) {
 	days, _ := Days(append(cellsOf("|a definir|31/02/2026|01/01/1900|31/12/9999|00/00/0000|2026|03/2026|123456|1.500,00|"+
-		"01/11/2026 - 30/11/2026|01/nov/2026 a 30/11|01.06.2026 - 30.11.2026|01-06-2026 30-11-2026|01.06.26 – 30.11.26|01.06.2026 à 30.11"), AmountCell("46083.00")))
-	wantSame(t, joined(days), "||||||||||||||||")
+		"01/11/2026 - 30/11/2026|01/nov/2026 a 30/11|01.06.2026 - 30.11.2026|01-06-2026 30-11-2026|01.06.26 – 30.11.26|01.06.2026 à 30.11|01-jun-2026 - 30-nov-2026|2026-06-01/2026-11-30"), AmountCell("46083.00")))
+	wantSame(t, joined(days), "||||||||||||||||||")
 }
 
 func TestTheMonthComesFirstOnlyIfTheColumnShowsIt(t *testing.T) {

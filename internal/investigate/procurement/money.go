@@ -2,7 +2,6 @@ package procurement
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -66,17 +65,29 @@ func sumOnce(deals []*pncp.Contract) Cents {
 		return sale{supplier: SupplierKey(deal.Supplier), purchase: deal.Purchase}
 	}
 	ofValue := func(deal *pncp.Contract) sale { return sale{supplier: SupplierKey(deal.Supplier), value: deal.Value} }
-	signed := map[sale]bool{}
+	signed := map[sale]int{}
+	var contracts, awards []*pncp.Contract
 	for _, deal := range deals {
 		switch {
 		case deal.ID.IsPurchase():
+			awards = append(awards, deal)
+			continue
 		case deal.Purchase != "":
-			signed[underPurchase(deal)] = true
+			signed[underPurchase(deal)]++
 		default:
-			signed[ofValue(deal)] = true
+			signed[ofValue(deal)]++
+		}
+		contracts = append(contracts, deal)
+	}
+	total := sum(contracts)
+	for _, award := range awards {
+		switch {
+		case signed[underPurchase(award)] > 0:
+		case signed[ofValue(award)] > 0:
+			signed[ofValue(award)]--
+		default:
+			total += Counted(award.Value)
 		}
 	}
-	return sum(slices.DeleteFunc(slices.Clone(deals), func(deal *pncp.Contract) bool {
-		return deal.ID.IsPurchase() && (signed[underPurchase(deal)] || signed[ofValue(deal)])
-	}))
+	return total
 }

@@ -14,7 +14,8 @@ var boilerplate = strings.Fields(`AQUISICAO CONTRATACAO COMPRA EMPRESA ESPECIALI
 	MUNICIPAL MUNICIPIO PREFEITURA CAMARA PUBLICO PUBLICA ESTADO PESSOA JURIDICA FISICA
 	NECESSIDADE DEMANDA DISPENSA LICITACAO PROCESSO OBJETO PRESENTE TERMO REFERENCIA ANEXO EDITAL AVISO DIRETA ESPECIFICACAO CONDICAO QUANTIDADE
 	EXIGENCIA ESTABELECIDA CONSTANTE DIVERSO DIVERSA SEREM UTILIZADO UTILIZADA EVENTUAL FUTURA EXERCICIO PERIODO MESE ITEN
-	RAMO QUALIFICADA EMERGENCIAL SOLICITACAO ESCOLHA PROPOSTA MAL VANTAJOSA
+	RAMO QUALIFICADA EMERGENCIAL SOLICITACAO ESCOLHA PROPOSTA MAL VANTAJOSA TEM COMO OBJETIVO DEVIDAMENTE HABILITADA CARATER URGENCIA
+	DESPESA REGISTRO PRECO PREVENTIVA CORRETIVA
 	DE DA DO EM NA NO AO UM UMA COM POR QUE PRA LEI ART`)
 
 var (
@@ -22,7 +23,9 @@ var (
 	vagueWords = strings.Fields("MATERIAL PECA EQUIPAMENTO PRODUTO INSUMO ARTIGO GENERO MANUTENCAO REPARO OBRA")
 	// placeWords begin the name of a department or a place, for which unrelated things are bought.
 	placeWords = strings.Fields(`SECRETARIA SEC SECR FUNDO DEPARTAMENTO DEPTO DIRETORIA COORDENADORIA SETOR
-		ESCOLA CRECHE HOSPITAL UNIDADE`)
+		ESCOLA CRECHE HOSPITAL UNIDADE POSTO UBS CRAS CREAS`)
+	// purposeWords lead to what a thing is for.
+	purposeWords = strings.Fields("PARA PRA ATENDER ATENDIMENTO VISANDO DESTINADO DESTINADA")
 	// clauseBreak is not a comma, which departments have in their names.
 	clauseBreak = regexp.MustCompile(`\s\p{Pd}|\p{Pd}\s|[:;]`)
 	// platformTag is as in "[PORTAL] - Pneus", which some bidding platforms put before every object.
@@ -33,6 +36,8 @@ var (
 type object struct {
 	// words are the distinctive ones.
 	words []string
+	// opening has those of them that come before any purpose.
+	opening []string
 	// thing is the first word that is not vague, since Portuguese names a thing before it says what for.
 	thing string
 }
@@ -45,8 +50,12 @@ func objectOf(text string, buyerWords ...string) (o object) {
 	for word := range strings.FieldsSeq(brazil.Fold(strings.Join(buyerWords, " "))) {
 		ignored = append(ignored, singular(word))
 	}
+	inPurpose := false
 	for _, typed := range withoutPlaces(text) {
 		word := singular(typed)
+		if (o.thing != "" || o.words != nil) && slices.Contains(purposeWords, word) {
+			inPurpose = true
+		}
 		if saysNothing(word) || slices.Contains(ignored, word) {
 			continue
 		}
@@ -56,6 +65,9 @@ func objectOf(text string, buyerWords ...string) (o object) {
 		if len(typed) >= shortest && !slices.Contains(o.words, word) {
 			o.words = append(o.words, word)
 		}
+		if !inPurpose {
+			o.opening = o.words
+		}
 	}
 	return o
 }
@@ -64,7 +76,7 @@ func objectOf(text string, buyerWords ...string) (o object) {
 func withoutPlaces(text string) (words []string) {
 	for _, clause := range clauseBreak.Split(platformTag.ReplaceAllString(text, ""), -1) {
 		for word := range strings.FieldsSeq(brazil.Fold(clause)) {
-			if slices.Contains(placeWords, singular(word)) {
+			if slices.Contains(placeWords, word) || slices.Contains(placeWords, singular(word)) {
 				break
 			}
 			words = append(words, word)
@@ -87,19 +99,20 @@ func singular(word string) string {
 	return strings.TrimSuffix(word, "S")
 }
 
-// alike holds for two objects that name each other's thing, and that have the same words, or share two and half of the shorter one's.
+// alike compares the openings too, since unrelated things can have one purpose, and all the words, since they can have one opening.
 func (o object) alike(other object) bool {
-	if !o.names(other.thing) || !other.names(o.thing) {
-		return false
-	}
+	return o.names(other.thing) && other.names(o.thing) && overlap(o.opening, other.opening) && overlap(o.words, other.words)
+}
+
+// overlap holds for the same words, and for two lists that share two words and half of the shorter one's.
+func overlap(a, b []string) bool {
 	shared := 0
-	for _, word := range o.words {
-		if slices.Contains(other.words, word) {
+	for _, word := range a {
+		if slices.Contains(b, word) {
 			shared++
 		}
 	}
-	fewer, more := min(len(o.words), len(other.words)), max(len(o.words), len(other.words))
-	return shared == more || (shared >= 2 && 2*shared >= fewer)
+	return shared == max(len(a), len(b)) || (shared >= 2 && 2*shared >= min(len(a), len(b)))
 }
 
 func (o object) names(thing string) bool {

@@ -37,6 +37,13 @@ func TestObjectsAreAlikeOnlyForTheThingBought(t *testing.T) {
 			{"Veículos para a frota", "Combustível para os veículos da frota"},
 			{"Empresa idônea para fornecer pneus", "Empresa idônea para dedetização"},
 			{"[PORTAL INVENTADO] - Escolha da proposta mais vantajosa para pneus", "[PORTAL INVENTADO] - Escolha da proposta mais vantajosa para livros"},
+			{"Locação de tendas para a festa junina", "Locação de ônibus para a festa junina"},
+			{"Kit de robótica para os alunos da rede de ensino", "Kit de higiene para os alunos da rede de ensino"},
+			{"Gêneros para a merenda escolar", "Equipamentos para a merenda escolar"},
+			{"CRAS Vila Nova: pneus", "CRAS Vila Nova: livros"},
+			{"Registro de preços para aquisição de açúcar", "Registro de preços para controle de pragas"},
+			{"O termo tem como objetivo a contratação de empresa para pintura", "O termo tem como objetivo a contratação de empresa para dedetização"},
+			{"Manutenção preventiva e corretiva de fogões", "Manutenção corretiva e preventiva de elevadores"},
 			{"", ""},
 		},
 	} {

@@ -151,6 +151,14 @@ func TestALinkToAPossibleReserveIsOnlyProbable(t *testing.T) {
 	WantText(t, Flags(&w.Facts)[0].Text, "cadastro de reserva")
 }
 
+func TestAContractThatNamesNoPurchaseStandsForOneAward(t *testing.T) {
+	w := newTown().sign(1, "2026-01-05", "5000.00", "")
+	award := w.Contracts[0]
+	award.ID = pncp.ID(cityHall + "-1-000009/2026")
+	award.Purchase = award.ID
+	WantEqual(t, sumOnce(Pointers(w.Contracts, []pncp.Contract{award, award})), 10_000_00)
+}
+
 func TestDoubtfulValuesStayOutOfSums(t *testing.T) {
 	for value, want := range map[brazil.Money]Cents{"": 0, "1.00": 0, "1.01": 101, "9999999999.99": 999999999999, "10000000000.00": 0, "99999999999999999999999.00": 0} {
 		WantEqual(t, Counted(value), want)

@@ -35,8 +35,8 @@ func readCell(row int, typed string) Entry {
 
 const severalNumbers = "A célula tem mais de um CNPJ, CPF ou chave de acesso; ponha cada um em uma linha."
 
-// printedKey is an NF-e's key in groups of four, as an invoice shows it.
-var printedKey = regexp.MustCompile(`\b\d{4}(?:[ .-][0-9A-Z]{4}){10}\b`)
+// printedKey is a key in groups of four, as an invoice shows it. The sixth starts with the model, which tells the key from a number before it.
+var printedKey = regexp.MustCompile(`\b\d{4}(?:[ .-][0-9A-Z]{4}){4}[ .-][56][5-9]\d\d(?:[ .-]\d{4}){5}\b`)
 
 // readKeyAmongText reads a cell that has an access key among its words, as a file's name does.
 func readKeyAmongText(typed string) (e Entry, found bool) {
@@ -62,11 +62,15 @@ func readKeyAmongText(typed string) (e Entry, found bool) {
 // isAnotherParty holds for a number beside a key that may be somebody else's, as against the invoice's own number or its protocol's.
 func isAnotherParty(number string, issuer brazil.CNPJ) bool {
 	read, length := readNumber(number), len(brazil.Squeeze(number))
-	if read.CNPJ != "" && !read.Repaired {
+	if read.hasLikelyCNPJ() {
 		return read.CNPJ != issuer
 	}
 	return read.Person || length == cnpjLength || length == cnpjLength-1 || length >= nearlyAKey
 }
+
+// hasLikelyCNPJ is for a number among text. One in a hundred phones and codes passes the check once it is
+// padded, but hardly as an establishment under 0100.
+func (e Entry) hasLikelyCNPJ() bool { return e.CNPJ != "" && (!e.Repaired || e.CNPJ[8:10] == "00") }
 
 // hasParty holds for the entry of a company or of a person.
 func (e Entry) hasParty() bool { return e.CNPJ != "" || e.Person }
@@ -99,8 +103,7 @@ func readAmongText(typed string) (e Entry, found bool) {
 			masked = strings.Replace(masked, number, read.Input, 1)
 			// A padded CPF can pass for a CNPJ.
 			companies = filter(companies, func(company Entry) bool { return !strings.HasSuffix(brazil.Digits(number), string(company.CNPJ)) })
-		// One in a hundred phones and codes passes the check once it is padded, but hardly as an establishment under 0100.
-		case read.CNPJ != "" && (!read.Repaired || read.CNPJ[8:10] == "00"):
+		case read.hasLikelyCNPJ():
 			companies = append([]Entry{read}, filter(companies, func(company Entry) bool { return company.CNPJ != read.CNPJ })...)
 		case read.CNPJ == "" && (strings.Contains(number, "/") || len(brazil.Digits(number)) >= cnpjLength-1):
 			faulty = append(faulty, read)

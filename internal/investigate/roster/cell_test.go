@@ -55,11 +55,11 @@ func TestAKeyIsFoundInItsCell(t *testing.T) {
 	key := Sale{Issuer: Bakery, Day: "2026-03-01"}.Key()
 	printed := regexp.MustCompile(`.{4}`).ReplaceAllString(key, "$0 ")
 	for _, cell := range []string{
-		key, "NF 7 - " + key, key + "-nfe.xml", "11.222.333/0001-81 NF " + key, "NF 7 " + printed, "NF 000.000.123 " + key, key + " prot 135260000000001",
+		key, "NF 7 - " + key, key + "-nfe.xml", "11.222.333/0001-81 NF " + key, "NF 1234 " + printed, "NF 000.000.123 " + key, key + " prot 135260000000001",
 	} {
 		WantEqual(t, readCell(1, cell).CNPJ, Bakery)
 	}
-	for _, other := range []string{"00.456.789/0001-90", "00.456.789/0001-91", "529.982.247-25", key[1:]} {
+	for _, other := range []string{"00.456.789/0001-90", "00.456.789/0001-91", "456789000190", "529.982.247-25", key[1:]} {
 		WantEqual(t, readCell(1, other+" "+printed).Problem, severalNumbers)
 		WantEqual(t, readCell(1, other+" NF "+key).Problem, severalNumbers)
 	}
