@@ -111,7 +111,7 @@ func TestEveryContractThatWasReadIsAccountedFor(t *testing.T) {
 func TestOnlyANumberedContractCanBeARepeat(t *testing.T) {
 	t.Parallel()
 	w := newAuditWorld(t)
-	for _, number := range []string{"S/N", "SN-2025", "0", "0.123"} {
+	for _, number := range []string{"S/N", "SN-25", "0000.0", "0.123"} {
 		for _, object := range []string{"Aquisição de pneus", "AQUISIÇÃO DE PNEUS."} {
 			contract := w.sign(cityHall, bakery, "2025-06-01", 100)
 			contract.Number, contract.Object = number, object

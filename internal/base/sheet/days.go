@@ -69,7 +69,7 @@ var (
 	dayCount = regexp.MustCompile(`^([3-5]\d{4})([.,]\d+)?$`)
 	// period is of raw text, and matches a second date or the word that leads to one.
 	period = regexp.MustCompile(`(?i)\d (a|à|ao|até|ate|e|to) \d|\d/\d+/\d+\D+\d+/\d|\b(19|20)\d\d\b.*\b(19|20)\d\d\b|` +
-		`^\d\d?[./-]\d+[./-]\d\d ?\p{Pd} ?\d+[./-]\d`)
+		`\d\.\d+\.\d+ ?\p{Pd} ?\d+\.\d|\d-\w+-\d+ \p{Pd} \d+-\w`)
 	// compact is a year, a month and a day with nothing between them.
 	compact = regexp.MustCompile(`^\d{8}$`)
 )

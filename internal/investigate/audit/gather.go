@@ -161,7 +161,7 @@ func (g *gathering) addContracts(b *buyer, contracts []pncp.Contract) {
 const daysSignedAhead = 92
 
 // unnumbered matches a folded number that tells no order from another, such as "S/N/2026" or "0".
-var unnumbered = regexp.MustCompile(`^(\D*|0+|(S ?N|SEM N\D*|0+) 20\d\d)$`)
+var unnumbered = regexp.MustCompile(`^(\D*|[0 ]+|(S ?N|SEM N\D*) \d+|0+ 20\d\d)$`)
 
 func (g *gathering) gatherPurchase(ctx context.Context) error {
 	id := g.job.Target.Purchase

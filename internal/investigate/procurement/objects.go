@@ -101,18 +101,26 @@ func singular(word string) string {
 
 // alike compares the openings too, since unrelated things can have one purpose, and all the words, since they can have one opening.
 func (o object) alike(other object) bool {
-	return o.names(other.thing) && other.names(o.thing) && overlap(o.opening, other.opening) && overlap(o.words, other.words)
+	if !o.names(other.thing) || !other.names(o.thing) {
+		return false
+	}
+	oneOpeningHasTheOther := countShared(o.opening, other.opening) == min(len(o.opening), len(other.opening))
+	return (oneOpeningHasTheOther || overlap(o.opening, other.opening)) && overlap(o.words, other.words)
 }
 
 // overlap holds for the same words, and for two lists that share two words and half of the shorter one's.
 func overlap(a, b []string) bool {
-	shared := 0
+	shared := countShared(a, b)
+	return shared == max(len(a), len(b)) || (shared >= 2 && 2*shared >= min(len(a), len(b)))
+}
+
+func countShared(a, b []string) (shared int) {
 	for _, word := range a {
 		if slices.Contains(b, word) {
 			shared++
 		}
 	}
-	return shared == max(len(a), len(b)) || (shared >= 2 && 2*shared >= min(len(a), len(b)))
+	return shared
 }
 
 func (o object) names(thing string) bool {

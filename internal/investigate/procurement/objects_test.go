@@ -11,6 +11,8 @@ func TestObjectsAreAlikeOnlyForTheThingBought(t *testing.T) {
 		true: {
 			{"Contratação de empresa do ramo para fornecimento de pneus", "Aquisição de pneu"},
 			{"Aquisição de gás", "Gás para a Escola Santa Rita"},
+			{"Material para construção", "Material de construção"},
+			{"Combustível para a frota", "Aquisição de combustível (gasolina) para a frota"},
 			{"Higiene e limpeza", "Limpeza e higiene"},
 			{"Material de limpeza e higiene", "Compra de materiais de limpeza"},
 			{"Secretaria de Educação, Cultura e Esporte - aquisição de pneus", "Pneus para a Secretaria de Saúde"},

@@ -36,7 +36,7 @@ func readCell(row int, typed string) Entry {
 const severalNumbers = "A célula tem mais de um CNPJ, CPF ou chave de acesso; ponha cada um em uma linha."
 
 // printedKey is a key in groups of four, as an invoice shows it. The sixth starts with the model, which tells the key from a number before it.
-var printedKey = regexp.MustCompile(`\b\d{4}(?:[ .-][0-9A-Z]{4}){4}[ .-][56][5-9]\d\d(?:[ .-]\d{4}){5}\b`)
+var printedKey = regexp.MustCompile(`\b\d{4}(?:[ .-][0-9A-Z]{4}){4}[ .-](?:5[5-9]|6[2-7])\d\d(?:[ .-]\d{4}){5}\b`)
 
 // readKeyAmongText reads a cell that has an access key among its words, as a file's name does.
 func readKeyAmongText(typed string) (e Entry, found bool) {
