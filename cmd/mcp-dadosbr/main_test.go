@@ -70,6 +70,7 @@ func (w *world) with(env ...string) *world {
 }
 
 func (w *world) command(args ...string) *exec.Cmd {
+	w.Sync()
 	command := exec.Command(w.program, args...)
 	command.Env, command.Dir = w.env, os.TempDir()
 	return command

@@ -52,6 +52,13 @@ func (m *Mirror) Route(prefix string, handler http.HandlerFunc) {
 	m.routes[prefix] = handler
 }
 
+// Sync orders all that a test has set up before the requests that come next. Starting the
+// process that sends them does not, as far as the memory model and the race detector know.
+func (m *Mirror) Sync() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+}
+
 // Serves reports whether some route answers a target.
 func (m *Mirror) Serves(target string) bool {
 	m.mu.Lock()
