@@ -12,14 +12,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/adrg/xdg"
 	"github.com/joho/godotenv"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/textfile"
 )
-
-const homeVariable = "DADOSBR_HOME"
 
 // layer is one place that settings come from.
 type layer struct {
@@ -102,18 +99,4 @@ func (r *reader) warnOfUnknown() {
 			}
 		}
 	}
-}
-
-func (r *reader) home() string { return dataFolder(r.text(homeVariable, dataFolder(""))) }
-
-func dataFolder(chosen string) string {
-	return cmp.Or(expandHome(chosen), filepath.Join(xdg.DataHome, "mcp-dadosbr"))
-}
-
-// expandHome does what a shell would, since MCP clients start the server without one.
-func expandHome(path string) string {
-	if path == "~" || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, `~\`) {
-		return filepath.Join(xdg.Home, path[1:])
-	}
-	return path
 }
