@@ -99,7 +99,7 @@ func showAudit(page *terminal.Page, audited audit.Audit) {
 	page.Colored(terminal.Bold, "%s. %s", audited.Title(), audited.Headline)
 	page.Heading("Compradores")
 	for _, b := range audited.Buyers {
-		page.Field(b.CNPJ.Formatted(), texts.Join("; ", b.Name, "lidos: "+b.Contracts.String(), b.Value.Formatted()))
+		page.Field(b.CNPJ.Formatted(), b.Describe())
 	}
 	if len(audited.Flags) > 0 {
 		page.Heading("Alertas")

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
@@ -63,6 +64,9 @@ const largestAmount = "999999999999.99"
 func bareAmount(cell Cell) string {
 	return currency.Replace(strings.ToUpper(brazil.CleanText(brazil.Shorten(cell.Text, 60))))
 }
+
+// CountCell returns a whole number as a cell that a spreadsheet can add up.
+func CountCell(count int) Cell { return Cell{Text: strconv.Itoa(count), Kind: Number} }
 
 // AmountCell returns an amount as a cell that a spreadsheet can add up. An unknown amount is a blank.
 func AmountCell(amount brazil.Money) Cell {

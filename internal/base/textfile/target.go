@@ -22,3 +22,11 @@ func CheckTarget(path string, extensions ...string) error {
 	}
 	return nil
 }
+
+// CheckNew refuses a path at which anything exists, for a tool that may only make new files.
+func CheckNew(path string) error {
+	if _, err := os.Lstat(path); err == nil {
+		return casefile.Errorf(casefile.InvalidInput, "%s already exists, and this tool overwrites no file; choose another name", path)
+	}
+	return nil
+}

@@ -115,7 +115,7 @@ func shownFlags(flags []procurement.Flag) []reviews.Shown {
 	shown := make([]reviews.Shown, len(flags))
 	for i := range flags {
 		flag := &flags[i]
-		shown[i] = reviews.Shown{ID: flag.ID, Rule: flag.Rule, Severity: flag.Severity, Party: flag.Party, Company: flag.Party.CNPJ, Reviewed: &flag.Reviewed}
+		shown[i] = reviews.ShownFlag(&flag.Flag, flag.Party.CNPJ)
 		if len(flag.Path) > 0 {
 			shown[i].Company = flag.Path[0]
 		}

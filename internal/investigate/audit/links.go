@@ -45,7 +45,7 @@ func toCompare(suppliers []supplier, found []*vetted) *compared {
 
 // linksAmong returns one link for each pair of suppliers that has an owner, a partner or converging signs in common.
 func (s *Service) linksAmong(ctx context.Context, c *compared) (found []links.Link) {
-	s.dropHubs(ctx, c.parties)
+	links.DropHubs(c.parties, func(contact match.Contact, holders []*links.Party) bool { return s.isHub(ctx, contact, holders) })
 	for _, pair := range links.Candidates(c.parties) {
 		if link, linked := c.link(pair[0], pair[1]); linked {
 			found = append(found, link)
@@ -92,28 +92,14 @@ func inPart(link links.Link, remark string) links.Link {
 	return link
 }
 
-// dropHubs takes out the contacts that many companies share, as an accountant's are.
-func (s *Service) dropHubs(ctx context.Context, parties []links.Party) {
-	holders := map[match.Contact][]*links.Party{}
-	for i := range parties {
-		for _, contact := range parties[i].Contacts {
-			holders[contact] = append(holders[contact], &parties[i])
-		}
+// isHub holds for a contact that some suppliers share with many other companies.
+func (s *Service) isHub(ctx context.Context, contact match.Contact, holders []*links.Party) bool {
+	switch {
+	case len(holders) < 2:
+		return false
+	case len(holders) > match.HubCompanies:
+		return true
 	}
-	for contact, sharers := range holders {
-		if len(sharers) < 2 {
-			continue
-		}
-		count := len(sharers)
-		if count <= match.HubCompanies {
-			sharing, _ := s.Registry.Sharing(ctx, contact, sharers[0].Endereco, 0) // Without a registry only the suppliers are counted.
-			count = max(count, sharing.Total)
-		}
-		if count <= match.HubCompanies {
-			continue
-		}
-		for _, party := range sharers {
-			party.Contacts = slices.DeleteFunc(party.Contacts, func(own match.Contact) bool { return own == contact })
-		}
-	}
+	sharing, _ := s.Registry.Sharing(ctx, contact, holders[0].Endereco, 0) // Without a registry only the suppliers are counted.
+	return sharing.Total > match.HubCompanies
 }

@@ -3,13 +3,12 @@ package audit
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/paging"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/procurement"
 )
 
@@ -58,18 +57,11 @@ func (a *Audit) shortenBuyers() {
 
 // paged returns the first page of an audit, having kept every page as evidence.
 func (s *Service) paged(ctx context.Context, whole Audit) (Audit, error) {
-	pages := paginate(whole)
-	// Each page names the next by its evidence id, so they are kept from the last to the first.
-	next := ""
-	for i, page := range slices.Backward(pages) {
-		if next == "" && i < len(pages)-1 {
-			return Audit{}, casefile.Errorf(casefile.Unavailable, "the result needs several pages, which cannot be stored; use `mcp-dadosbr audit`")
-		}
+	return paging.Keep(paginate(whole), "audit", func(page *Audit, next string) string {
 		page.NextCursor = next
-		page.Evidence = s.keep(ctx, page)
-		pages[i], next = page, page.Evidence
-	}
-	return pages[0], nil
+		page.Evidence = s.keep(ctx, *page)
+		return page.Evidence
+	})
 }
 
 // paginate gives only the first page the largest groups and what is never covered. Every page has the gaps.
@@ -113,12 +105,8 @@ func (s *Service) keep(ctx context.Context, page Audit) (id string) {
 	return s.Keeper.Keep(ctx, evidence, page)
 }
 
-func (s *Service) storedPage(ctx context.Context, cursor string) (page Audit, err error) {
-	evidence, found, err := s.Store.Evidence(ctx, caller.From(ctx).Owner, cursor)
-	if err != nil || !found || evidence.Kind != casefile.KindAudit {
-		return page, cmp.Or(err, toolkit.ErrBadCursor)
-	}
-	err = json.Unmarshal(evidence.Answer, &page)
+func (s *Service) storedPage(ctx context.Context, cursor string) (Audit, error) {
+	page, err := paging.Load[Audit](ctx, s.Store, casefile.KindAudit, cursor)
 	page.Evidence = cursor
 	return page, err
 }

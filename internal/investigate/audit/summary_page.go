@@ -8,31 +8,30 @@ import (
 )
 
 func (r *Result) summaryPage() sheet.Page {
-	var lines [][]sheet.Cell
-	section := func(title string, pairs ...[2]string) {
-		if len(pairs) == 0 {
-			return
-		}
-		lines = append(lines, []sheet.Cell{{Text: title, Tone: sheet.Heading}, {Tone: sheet.Heading}})
-		for _, pair := range pairs {
-			lines = append(lines, []sheet.Cell{text(pair[0]), text(pair[1])})
-		}
-		lines = append(lines, nil)
-	}
-	var buyers, gaps [][2]string
+	var buyers [][2]string
 	for _, b := range r.Buyers {
-		buyers = append(buyers, [2]string{b.CNPJ.Formatted(), texts.Join("; ", b.Name, "lidos: "+b.Contracts.String(), b.Value.Formatted(), b.How())})
+		buyers = append(buyers, [2]string{b.CNPJ.Formatted(), texts.Join("; ", b.Describe(), b.How())})
 	}
+	var gaps []string
 	for _, gap := range r.Gaps {
-		gaps = append(gaps, [2]string{"", DescribeGap(gap)})
+		gaps = append(gaps, DescribeGap(gap))
 	}
-	section("Auditoria de comprador", slices.Concat([][2]string{{"De", r.Title()}, {"Em resumo", r.Headline}}, r.Summary())...)
-	section("Compradores", buyers...)
-	section("Lacunas", gaps...)
-	section("Avisos", paragraphs(r.Warnings)...)
-	section("Listas consultadas", r.Lists...)
-	section("Não coberto", paragraphs(r.NotCovered)...)
-	section("Como ler", paragraphs(HowToRead())...)
+	sections := []sheet.Section{
+		{Title: "Auditoria de comprador", Lines: slices.Concat([][2]string{{"De", r.Title()}, {"Em resumo", r.Headline}}, r.Summary())},
+		{Title: "Compradores", Lines: buyers},
+		sheet.Paragraphs("Lacunas", gaps),
+		sheet.Paragraphs("Avisos", r.Warnings),
+		{Title: "Listas consultadas", Lines: r.Lists},
+		sheet.Paragraphs("Não coberto", r.NotCovered),
+		sheet.Paragraphs("Como ler", HowToRead()),
+	}
+	var lines [][]sheet.Cell
+	for _, section := range sections {
+		if section.HasLines() {
+			lines = append(lines, section.Rows()...)
+			lines = append(lines, nil)
+		}
+	}
 	return sheet.Page{Name: "Resumo", Widths: []float64{40, 110}, Wrapped: true, Rows: slices.Values(lines)}
 }
 
@@ -43,11 +42,4 @@ func HowToRead() []string {
 		"Um grupo é feito de empresas com dono ou sócio em comum. Pessoas são reconhecidas pelo nome e por seis dígitos do CPF, e podem ser homônimas.",
 		"As regras sobre fracionamento e limite de dispensa não foram testadas em séries reais de compras.",
 	}
-}
-
-func paragraphs(all []string) (pairs [][2]string) {
-	for _, paragraph := range all {
-		pairs = append(pairs, [2]string{"", paragraph})
-	}
-	return pairs
 }

@@ -1,8 +1,6 @@
 package audit
 
 import (
-	"strconv"
-
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/sheet"
 )
 
@@ -33,5 +31,3 @@ func table[T any](name string, items []T, columns []column[T]) sheet.Page {
 }
 
 func text(value string) sheet.Cell { return sheet.Cell{Text: value} }
-
-func number(value int) sheet.Cell { return sheet.Cell{Text: strconv.Itoa(value), Kind: sheet.Number} }

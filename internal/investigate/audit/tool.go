@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"time"
 
@@ -93,8 +92,8 @@ func (s *Service) jobFor(ctx context.Context, request Request) (j *job, err erro
 	if caller.From(ctx).Remote {
 		return nil, invalid("out works only over stdio, since this server's files are not yours")
 	}
-	if _, err := os.Lstat(j.Out); err == nil {
-		return nil, invalid("%s already exists, and this tool overwrites no file; choose another name", j.Out)
+	if err := textfile.CheckNew(j.Out); err != nil {
+		return nil, err
 	}
 	return j, textfile.CheckTarget(j.Out, ".xlsx", ".csv", ".html")
 }

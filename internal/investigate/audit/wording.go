@@ -85,7 +85,16 @@ func (a *Audit) Summary() [][2]string {
 	return slices.DeleteFunc(lines, func(line [2]string) bool { return line[1] == "" })
 }
 
-var foundByTitles = map[string]string{asCityHall: "prefeitura, segundo o Tesouro", byPurchases: "publicou compras no município", inRegistry: "cadastro da Receita"}
+// Describe gives a buyer's name, how many of its contracts were read, and their value.
+func (b Buyer) Describe() string {
+	return texts.Join("; ", b.Name, "lidos: "+b.Contracts.String(), b.Value.Formatted())
+}
+
+var foundByTitles = map[string]string{
+	asCityHall:  "prefeitura, segundo o Tesouro",
+	byPurchases: "publicou compras no município",
+	inRegistry:  "cadastro da Receita",
+}
 
 // How says how a town's buyer was found, and is empty for one that the user named.
 func (b Buyer) How() string { return foundByTitles[b.FoundBy] }

@@ -205,10 +205,10 @@ func (r *Result) groupsPage() sheet.Page {
 	type share = procurement.Share
 	return table("Grupos", r.Shares, []column[share]{
 		{"Valor", 18, func(s share) sheet.Cell { return sheet.AmountCell(s.Value) }},
-		{"% do total", 12, func(s share) sheet.Cell { return number(s.Percent) }},
-		{"Contratos", 12, func(s share) sheet.Cell { return number(s.Contracts) }},
-		{"Com valor fora da soma", 24, func(s share) sheet.Cell { return number(s.Doubtful) }},
-		{"Empresas", 12, func(s share) sheet.Cell { return number(len(s.Suppliers)) }},
+		{"% do total", 12, func(s share) sheet.Cell { return sheet.CountCell(s.Percent) }},
+		{"Contratos", 12, func(s share) sheet.Cell { return sheet.CountCell(s.Contracts) }},
+		{"Com valor fora da soma", 24, func(s share) sheet.Cell { return sheet.CountCell(s.Doubtful) }},
+		{"Empresas", 12, func(s share) sheet.Cell { return sheet.CountCell(len(s.Suppliers)) }},
 		{"Fornecedores com dono ou sócio em comum", 120, func(s share) sheet.Cell { return text(describeParties(s.Suppliers, named)) }},
 	})
 }

@@ -11,29 +11,14 @@ import (
 
 // setHubsAside takes the contacts that many companies share out of the comparison.
 func (m *mapping) setHubsAside(ctx context.Context, parties []links.Party) {
-	holders := map[match.Contact][]*links.Party{}
-	var contacts []match.Contact
-	for i := range parties {
-		for _, contact := range parties[i].Contacts {
-			if holders[contact] == nil {
-				contacts = append(contacts, contact)
-			}
-			holders[contact] = append(holders[contact], &parties[i])
-		}
-	}
-	for _, contact := range contacts {
-		hub, isHub := m.hubOf(ctx, contact, holders[contact])
-		if !isHub {
-			continue
-		}
-		for _, holder := range holders[contact] {
-			holder.Contacts = slices.DeleteFunc(holder.Contacts, func(c match.Contact) bool { return c == contact })
-		}
+	links.DropHubs(parties, func(contact match.Contact, holders []*links.Party) bool {
+		hub, isHub := m.hubOf(ctx, contact, holders)
 		// A domain or a building is not listed when a hub of that kind has the same companies, as it adds nothing.
-		if contact.Exact() || !m.hasHub(hub) {
+		if isHub && (contact.Exact() || !m.hasHub(hub)) {
 			m.Hubs = append(m.Hubs, hub)
 		}
-	}
+		return isHub
+	})
 	slices.SortStableFunc(m.Hubs, func(a, b Hub) int { return cmp.Compare(len(b.Companies), len(a.Companies)) })
 }
 

@@ -101,10 +101,7 @@ func checkOut(out string, remote bool) error {
 	if !slices.Contains([]string{".html", ".htm"}, strings.ToLower(filepath.Ext(out))) {
 		return invalid("a report is a web page, so out must end in .html; for a PDF, open that in a browser and print it")
 	}
-	if _, err := os.Lstat(out); err == nil {
-		return invalid("%s already exists, and this tool overwrites no file; choose another name", out)
-	}
-	return nil
+	return textfile.CheckNew(out)
 }
 
 func (s *Service) findSession(ctx context.Context, keyOrID string, notes *casefile.Notes) (id string, err error) {

@@ -30,12 +30,16 @@ type Shown struct {
 	Reviewed *casefile.Reviewed
 }
 
+// ShownFlag returns a flag for Mark, which then writes into it.
+func ShownFlag(flag *casefile.Flag, company brazil.CNPJ) Shown {
+	return Shown{ID: flag.ID, Rule: flag.Rule, Severity: flag.Severity, Party: flag.Party, Company: company, Reviewed: &flag.Reviewed}
+}
+
 // ShownFlags returns the flags of a dossier or of a person for Mark, which then writes into that slice.
 func ShownFlags(flags []casefile.Flag, company brazil.CNPJ) []Shown {
 	shown := make([]Shown, len(flags))
 	for i := range flags {
-		flag := &flags[i]
-		shown[i] = Shown{ID: flag.ID, Rule: flag.Rule, Severity: flag.Severity, Party: flag.Party, Company: company, Reviewed: &flag.Reviewed}
+		shown[i] = ShownFlag(&flags[i], company)
 	}
 	return shown
 }

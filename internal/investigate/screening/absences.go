@@ -5,28 +5,29 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/sheet"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/invoices"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/roster"
 )
 
 // Absences words the suppliers that left the list, and what of the input was set aside.
-func (r *Report) Absences() []Section {
+func (r *Report) Absences() []sheet.Section {
 	const mostAsides = 50
-	left, aside := Section{Title: "Saíram da lista (não verificados)"}, Section{Title: "Fora da triagem"}
+	left, aside := sheet.Section{Title: "Saíram da lista (não verificados)"}, sheet.Section{Title: "Fora da triagem"}
 	for _, party := range r.Left {
 		left.Lines = append(left.Lines, [2]string{party.CNPJ.Formatted(), party.Name})
 	}
-	left.addMore(r.LeftCount - len(r.Left))
+	addMore(&left, r.LeftCount-len(r.Left))
 	notable := r.NotableAsides()
 	for _, a := range first(notable, mostAsides) {
 		aside.Lines = append(aside.Lines, [2]string{fmt.Sprint("Linha ", a.Row), texts.Join(": ", a.Input, a.Reason)})
 	}
-	aside.addMore(len(notable) - mostAsides)
-	return filter([]Section{left, aside}, Section.hasLines)
+	addMore(&aside, len(notable)-mostAsides)
+	return filter([]sheet.Section{left, aside}, sheet.Section.HasLines)
 }
 
-func (s *Section) addMore(more int) {
+func addMore(s *sheet.Section, more int) {
 	if more > 0 {
 		s.Lines = append(s.Lines, [2]string{"", fmt.Sprintf("e mais %d", more)})
 	}

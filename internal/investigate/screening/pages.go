@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"fmt"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
@@ -12,6 +11,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/paging"
 )
 
 // A cursor is either the evidence id of a page that is ready, or that of a suspended job.
@@ -34,22 +34,15 @@ const (
 // paged returns the first page of the rows that need attention and of the groups, having kept
 // every page as evidence. The last one has the report's own cursor.
 func (s *Service) paged(ctx context.Context, report Report, digest string) (Report, error) {
-	pages := paginate(report)
-	// Each page names the next by its evidence id, so they are kept from the last to the first.
-	for i := len(pages) - 1; i >= 0; i-- {
-		if i < len(pages)-1 {
-			pages[i].NextCursor = pages[i+1].Evidence
-			if pages[i].NextCursor == "" {
-				return Report{}, casefile.Errorf(casefile.Unavailable, "the result needs several pages, which cannot be stored; use `mcp-dadosbr screen`")
-			}
-		}
+	return paging.Keep(paginate(report), "screen", func(page *Report, next string) string {
+		page.NextCursor = cmp.Or(next, page.NextCursor)
 		evidence := evidenceOf(report, digest)
-		for _, row := range filter(pages[i].Rows, func(r Row) bool { return r.RazaoSocial != "" }) {
+		for _, row := range filter(page.Rows, func(r Row) bool { return r.RazaoSocial != "" }) {
 			evidence.Mentions = append(evidence.Mentions, row.CNPJ)
 		}
-		pages[i].Evidence = s.Keeper.Keep(ctx, evidence, pages[i])
-	}
-	return pages[0], nil
+		page.Evidence = s.Keeper.Keep(ctx, evidence, *page)
+		return page.Evidence
+	})
 }
 
 // evidenceOf describes a report, which is made of its rows' dossiers where those were kept. digest is that of the user's file.
@@ -128,12 +121,8 @@ func (r *Row) firstChanges(changes []Change) []Change {
 	return first(changes, maxChanges)
 }
 
-func (s *Service) storedPage(ctx context.Context, cursor string) (page Report, err error) {
-	evidence, found, err := s.Store.Evidence(ctx, caller.From(ctx).Owner, cursor)
-	if err != nil || !found || evidence.Kind != casefile.KindScreening {
-		return page, cmp.Or(err, toolkit.ErrBadCursor)
-	}
-	err = json.Unmarshal(evidence.Answer, &page)
+func (s *Service) storedPage(ctx context.Context, cursor string) (Report, error) {
+	page, err := paging.Load[Report](ctx, s.Store, casefile.KindScreening, cursor)
 	page.Evidence = cursor
 	return page, err
 }

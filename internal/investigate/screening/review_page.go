@@ -50,7 +50,7 @@ func reviewPage(attention []*Row) sheet.Page {
 		Rows: func(yield func([]sheet.Cell) bool) {
 			for _, f := range shown {
 				title := toned(texts.Join(": ", f.Novelty(), f.Title()), f.Tone())
-				if !yield([]sheet.Cell{number(f.row.Row), text(f.row.Who()), title, text(f.details()), {}, {}, {}, text(f.ID)}) {
+				if !yield([]sheet.Cell{sheet.CountCell(f.row.Row), text(f.row.Who()), title, text(f.details()), {}, {}, {}, text(f.ID)}) {
 					return
 				}
 			}

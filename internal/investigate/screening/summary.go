@@ -9,20 +9,15 @@ import (
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/sheet"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/dossier"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/roster"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/investigate/rules"
 )
 
-// Section is a part of a report's summary: a title, and lines of a label and a value.
-type Section struct {
-	Title string
-	Lines [][2]string
-}
-
 // Summary words a report for analysts, but for its rows and warnings.
-func (r *Report) Summary() []Section {
+func (r *Report) Summary() []sheet.Section {
 	partial, byRule := 0, map[string]int{}
 	for _, row := range r.Rows {
 		if row.Partial && row.Status == Screened {
@@ -34,22 +29,22 @@ func (r *Report) Summary() []Section {
 			}
 		}
 	}
-	flags, lists := Section{Title: "Linhas por alerta"}, Section{Title: "Listas consultadas"}
+	flags, lists := sheet.Section{Title: "Linhas por alerta"}, sheet.Section{Title: "Listas consultadas"}
 	for _, rule := range slices.Sorted(maps.Keys(byRule)) {
 		flags.Lines = append(flags.Lines, count(dossier.Label(rule), byRule[rule]))
 	}
 	for _, list := range r.Lists {
 		lists.Lines = append(lists.Lines, [2]string{dossier.Title(list.Check), list.describe()})
 	}
-	sections := []Section{
-		{"Triagem de fornecedores", r.describeRun()},
-		{"Notas e arquivos", describeInvoices(r.Invoices)},
-		{"Linhas", [][2]string{
+	sections := []sheet.Section{
+		{Title: "Triagem de fornecedores", Lines: r.describeRun()},
+		{Title: "Notas e arquivos", Lines: describeInvoices(r.Invoices)},
+		{Title: "Linhas", Lines: [][2]string{
 			count("Total", len(r.Rows)), count("Verificadas", r.Counts.Screened), count("Delas, só em parte", partial), count("Duplicadas", r.Counts.Duplicate),
 			count("Inválidas", r.Counts.Invalid), countIfAny("Delas, pessoas físicas", r.People), count("Não verificadas", r.Counts.NotChecked),
 			countIfAny("Com os zeros à esquerda corrigidos", r.Repaired), countIfAny("Fora da triagem e do total", r.SetAsideCount),
 		}},
-		{"Achados", [][2]string{
+		{Title: "Achados", Lines: [][2]string{
 			count("Alertas novos", r.Alerts.New), count("Alertas já conhecidos", r.Alerts.Known), count("Alertas revisados", r.Alerts.Reviewed),
 			count("Linhas com alerta", r.Flagged), count("Linhas com mudança", r.Changed), count("Grupos por sócio em comum", len(r.Groups)),
 		}},
@@ -58,10 +53,8 @@ func (r *Report) Summary() []Section {
 	for i := range sections {
 		sections[i].Lines = filter(sections[i].Lines, func(line [2]string) bool { return line[1] != "" })
 	}
-	return filter(sections, Section.hasLines)
+	return filter(sections, sheet.Section.HasLines)
 }
-
-func (s Section) hasLines() bool { return len(s.Lines) > 0 }
 
 func count(label string, n int) [2]string { return [2]string{label, strconv.Itoa(n)} }
 

@@ -18,44 +18,33 @@ const (
 var howToRead = []string{
 	"Um alerta é motivo para perguntar, não uma acusação. “A confirmar” pode ser um homônimo.",
 	"Sócio em comum é quem tem o mesmo nome e os mesmos seis dígitos públicos do CPF, ou a mesma raiz de CNPJ. Sozinho, não é irregular.",
-	"“Sem alerta” vale só para as listas e as datas acima. Nas linhas em cinza, a verificação não foi feita por inteiro. Em azul estão os alertas revisados.",
+	"“Sem alerta” vale só para as listas e as datas acima. Nas linhas em cinza, a verificação não foi feita por inteiro. " +
+		"Em azul estão os alertas revisados.",
 	"Os números das linhas são os do arquivo triado, e estão na coluna “" + rowHeading + "”.",
 	"Para revisar um alerta, escreva a decisão e a justificativa na planilha Revisão, salve e rode: mcp-dadosbr review import ARQUIVO",
 }
 
 func summaryPage(report *Report, attention []*Row) sheet.Page {
-	sections := slices.Concat(report.Absences(), report.Summary(), []Section{
-		paragraphs("Avisos", report.Warnings), paragraphs("Não coberto", report.NotCovered), paragraphs("Como ler", howToRead),
+	sections := slices.Concat(report.Absences(), report.Summary(), []sheet.Section{
+		sheet.Paragraphs("Avisos", report.Warnings), sheet.Paragraphs("Não coberto", report.NotCovered), sheet.Paragraphs("Como ler", howToRead),
 	})
 	lines := newsLines(report, attention)
-	for _, section := range filter(sections, Section.hasLines) {
-		lines = append(lines, nil, titleLine(section.Title))
-		for _, line := range section.Lines {
-			value := text(line[1])
-			if line[1] != "" && brazil.Digits(line[1]) == line[1] && line[0] != "Lista" {
-				value.Kind = sheet.Number
+	for _, section := range filter(sections, sheet.Section.HasLines) {
+		rows := section.Rows()
+		for _, row := range rows {
+			if label, value := row[0].Text, row[1].Text; value != "" && brazil.Digits(value) == value && label != "Lista" {
+				row[1].Kind = sheet.Number
 			}
-			lines = append(lines, []sheet.Cell{text(line[0]), value})
 		}
+		lines = append(lines, nil)
+		lines = append(lines, rows...)
 	}
 	return sheet.Page{Name: "Resumo", Widths: []float64{44, 100}, Wrapped: true, Rows: slices.Values(lines)}
 }
 
-func titleLine(title string) []sheet.Cell {
-	return []sheet.Cell{toned(title, sheet.Heading), {Tone: sheet.Heading}}
-}
-
-func paragraphs(title string, paragraphs []string) Section {
-	section := Section{Title: title}
-	for _, paragraph := range paragraphs {
-		section.Lines = append(section.Lines, [2]string{"", paragraph})
-	}
-	return section
-}
-
 // newsLines has the headline, and then a line for each new finding and each supplier's changes.
 func newsLines(report *Report, attention []*Row) [][]sheet.Cell {
-	lines := [][]sheet.Cell{titleLine(newsTitle), {text("Em resumo"), text(report.Headline)}}
+	lines := sheet.Section{Title: newsTitle, Lines: [][2]string{{"Em resumo", report.Headline}}}.Rows()
 	today := brazil.DateOf(report.GeneratedAt)
 	withNews := filter(attention, func(row *Row) bool { return report.Urgency(row) <= HadNewsToday })
 	for _, row := range first(withNews, mostNews) {

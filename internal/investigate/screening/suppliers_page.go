@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -23,8 +22,6 @@ type ourColumn struct {
 }
 
 func text(value string) sheet.Cell { return sheet.Cell{Text: value} }
-
-func number(value int) sheet.Cell { return sheet.Cell{Text: strconv.Itoa(value), Kind: sheet.Number} }
 
 func toned(value string, tone sheet.Tone) sheet.Cell {
 	if value == "" {
@@ -60,7 +57,7 @@ var ourColumns = []ourColumn{
 	{reviews.NoteHeading, 40, forTheUser},
 	{reviews.UntilHeading, 22, forTheUser},
 	{reviews.FlagsHeading, 24, func(r *Row) sheet.Cell { return text(r.idsToReview()) }},
-	{rowHeading, 18, func(r *Row) sheet.Cell { return number(r.Row) }},
+	{rowHeading, 18, func(r *Row) sheet.Cell { return sheet.CountCell(r.Row) }},
 }
 
 // idsToReview are those of the findings that a decision on the row is about. It leaves earlier reviews alone, unless there is nothing else.
@@ -144,7 +141,7 @@ func appendRow(cells []sheet.Cell, row *Row) []sheet.Cell {
 }
 
 func appendAside(cells []sheet.Cell, e *roster.Entry) []sheet.Cell {
-	filled := map[string]sheet.Cell{outcomeHeading: text(asideTitle(e.Aside)), remarksHeading: text(e.Problem), rowHeading: number(e.Row)}
+	filled := map[string]sheet.Cell{outcomeHeading: text(asideTitle(e.Aside)), remarksHeading: text(e.Problem), rowHeading: sheet.CountCell(e.Row)}
 	for _, c := range ourColumns {
 		cells = append(cells, filled[c.title])
 	}

@@ -95,8 +95,8 @@ func (s *Service) jobFor(ctx context.Context, request Request) (j *job, err erro
 		return nil, errRemoteFiles
 	}
 	request.File, request.Out = textfile.Absolute(request.File), textfile.Absolute(request.Out)
-	if _, err := os.Lstat(request.Out); err == nil {
-		return nil, invalid("%s already exists, and this tool overwrites no file; choose another name", request.Out)
+	if err := textfile.CheckNew(request.Out); err != nil {
+		return nil, err
 	}
 	if request.File != "" {
 		if err := checkReadable(request.File); err != nil {
