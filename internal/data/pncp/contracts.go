@@ -47,6 +47,9 @@ type Contract struct {
 
 func (c Contract) id() ID { return c.ID }
 
+// UnderOwnPurchase holds for a deal that comes of its buyer's own purchase, as against an order under another's.
+func (c Contract) UnderOwnPurchase() bool { return c.Purchase.Buyer() == c.ID.Buyer() }
+
 // Contracts returns those that a buyer published in a period, by id.
 func (r *Reading) Contracts(ctx context.Context, buyer brazil.CNPJ, published Period) ([]Contract, Tally, error) {
 	const pageSize = 500

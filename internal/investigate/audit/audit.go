@@ -132,7 +132,7 @@ type Result struct {
 	Lists [][2]string
 
 	// checked has what kept each contract or winner from being vetted in full, and any warning about it.
-	checked map[*pncp.Contract]*checked
+	checked map[*pncp.Contract]answer
 	// listGaps are those of Gaps that are about what PNCP gave, and so belong to no contract.
 	listGaps []casefile.Gap
 }

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -149,7 +148,7 @@ func (r *Result) addTotals(g *gathered) {
 		if deal.Supplier.CNPJ != "" {
 			roots[deal.Supplier.CNPJ.Root()] = true
 		}
-		if cmp.Or(r.checked[deal], &checked{}).gaps != nil {
+		if len(r.checked[deal].Gaps) > 0 {
 			r.Totals.Unchecked++
 		}
 	}

@@ -54,24 +54,16 @@ func (g *gathered) noteShortfall(check string, whose casefile.Party, tally pncp.
 	g.Gaps = append(g.Gaps, casefile.Gap{Code: cause.Code, Check: check, Party: whose, Text: texts.Join(" ", text, consequence, cause.Text)})
 }
 
-// checked is what there is to say of one deal, besides its flags.
-type checked struct {
-	gaps    []casefile.Gap
-	notices []string
-}
-
-func unvetted(why string) *checked {
-	return &checked{gaps: []casefile.Gap{{Code: casefile.GapMissingData, Check: checkSuppliers, Text: why}}}
+func unvetted(why string) answer {
+	return answer{Gaps: []casefile.Gap{{Code: casefile.GapMissingData, Check: checkSuppliers, Text: why}}}
 }
 
 // addGaps puts those of PNCP's lists first.
 func (r *Result) addGaps(j *job, suppliers []supplier) {
-	r.checked = map[*pncp.Contract]*checked{}
+	r.checked = map[*pncp.Contract]answer{}
 	for i, s := range suppliers {
 		for k, deal := range s.deals {
-			if found := j.Vetted[i].Answers[k]; len(found.Gaps)+len(found.Notices) > 0 {
-				r.checked[deal] = &checked{gaps: found.Gaps, notices: found.Notices}
-			}
+			r.checked[deal] = j.Vetted[i].Answers[k]
 		}
 	}
 	deals := procurement.Pointers(r.Facts.Contracts, r.Facts.Winners)
@@ -121,7 +113,7 @@ func (r *Result) gapsOfDeals(deals []*pncp.Contract) (gaps []casefile.Gap) {
 	places := map[casefile.Gap]int{}
 	var counts []int
 	for _, deal := range deals {
-		for _, gap := range cmp.Or(r.checked[deal], &checked{}).gaps {
+		for _, gap := range r.checked[deal].Gaps {
 			cause := casefile.Gap{Code: gap.Code, Check: gap.Check, Text: gap.Text}
 			gap.Party = cmp.Or(gap.Party, deal.Supplier)
 			if _, listed := places[cause]; !listed {

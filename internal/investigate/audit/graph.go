@@ -64,7 +64,7 @@ func (a auditsFlags) glanceAt(root string) (glance dossier.Glance) {
 		glance.Unchecked = []string{"Só os fornecedores com cadastro foram verificados por inteiro"}
 	}
 	for deal, found := range a.checked {
-		for _, gap := range found.gaps {
+		for _, gap := range found.Gaps {
 			if deal.Supplier.CNPJ.Root() == root {
 				glance.Unchecked = texts.Distinct(append(glance.Unchecked, checkTitle(gap.Check))...)
 			}

@@ -3,7 +3,6 @@ package audit
 import (
 	"context"
 	"crypto/rand"
-	"slices"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
@@ -64,7 +63,7 @@ func (s *Service) advance(ctx context.Context, j *job) (done bool, err error) {
 	if err := s.vetSuppliers(ctx, j); err != nil {
 		return false, err
 	}
-	return j.Vetted != nil && !slices.Contains(j.Vetted, nil), nil
+	return j.unvetted() == 0, nil
 }
 
 // tell reports one more step. left is how many remain, or -1 while that is unknown.

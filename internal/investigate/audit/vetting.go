@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -76,7 +75,7 @@ func (s *Service) vetSuppliers(ctx context.Context, j *job) error {
 	if j.Vetted == nil {
 		j.Vetted = make([]*vetted, len(suppliers))
 	}
-	if !slices.Contains(j.Vetted, nil) {
+	if j.unvetted() == 0 {
 		return nil
 	}
 	if j.Stalls >= stallsToGiveUp {

@@ -66,7 +66,7 @@ func (g *gathering) gatherWinners(ctx context.Context) error {
 	signed := map[purchaseFrom]bool{}
 	for _, contract := range g.Contracts {
 		// The rules on waivers leave out another buyer's orders, so these cannot stand in for a winner.
-		if contract.Purchase.Buyer() == contract.ID.Buyer() {
+		if contract.UnderOwnPurchase() {
 			signed[purchaseOf(contract)] = true
 		}
 	}

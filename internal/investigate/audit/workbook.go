@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -169,12 +168,12 @@ func (r *Result) contractsPage() sheet.Page {
 
 // outcomeCell is green only for a deal that was vetted in full, and has nothing against it.
 func (r *Result) outcomeCell(deal *pncp.Contract, flagged bool) sheet.Cell {
-	switch found := cmp.Or(r.checked[deal], &checked{}); {
-	case found.gaps != nil:
+	switch found := r.checked[deal]; {
+	case len(found.Gaps) > 0:
 		return sheet.Cell{Text: incomplete, Tone: sheet.Grey}
 	case flagged:
 		return text("Com alerta")
-	case found.notices != nil:
+	case len(found.Notices) > 0:
 		return sheet.Cell{Text: "Sem alerta, com aviso", Tone: sheet.Yellow}
 	}
 	return sheet.Cell{Text: "Sem alerta", Tone: sheet.Green}
@@ -193,11 +192,11 @@ func (r *Result) remarksOn(deal *pncp.Contract) string {
 	if procurement.Inflated(deal) {
 		remarks = append(remarks, "O valor global no PNCP, "+deal.GlobalValue.Formatted()+", é duvidoso e não foi usado.")
 	}
-	found := cmp.Or(r.checked[deal], &checked{})
-	for _, gap := range found.gaps {
+	found := r.checked[deal]
+	for _, gap := range found.Gaps {
 		remarks = append(remarks, checkTitle(gap.Check)+": "+gap.Text)
 	}
-	return strings.Join(append(remarks, found.notices...), " ")
+	return strings.Join(append(remarks, found.Notices...), " ")
 }
 
 func (r *Result) groupsPage() sheet.Page {

@@ -59,7 +59,7 @@ func (f *Facts) Weighable(waivers []pncp.Purchase) (small []pncp.Purchase) {
 // dealsByPurchase has each purchase's contracts and winners, but for another buyer's orders under it.
 func (f *Facts) dealsByPurchase() map[pncp.ID][]*pncp.Contract {
 	_, deals := buckets(Pointers(f.Contracts, f.Winners), func(c *pncp.Contract) pncp.ID {
-		if c.Purchase.Buyer() != c.ID.Buyer() {
+		if !c.UnderOwnPurchase() {
 			return ""
 		}
 		return c.Purchase

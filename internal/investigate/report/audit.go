@@ -39,14 +39,14 @@ type auditPage struct {
 	Version, Notice string
 	WrittenAt       time.Time
 
-	deals map[pncp.ID][]*pncp.Contract
+	contracts map[pncp.ID]*pncp.Contract
 }
 
 // WriteAudit renders an audit.
 func (s *Service) WriteAudit(ctx context.Context, w io.Writer, result *audit.Result) error {
-	page := auditPage{Result: result, Version: s.Version, Notice: s.Notice, WrittenAt: s.Now(), deals: map[pncp.ID][]*pncp.Contract{}}
-	for _, deal := range procurement.Pointers(result.Facts.Contracts, result.Facts.Winners) {
-		page.deals[deal.ID] = append(page.deals[deal.ID], deal)
+	page := auditPage{Result: result, Version: s.Version, Notice: s.Notice, WrittenAt: s.Now(), contracts: map[pncp.ID]*pncp.Contract{}}
+	for _, contract := range procurement.Pointers(result.Facts.Contracts) {
+		page.contracts[contract.ID] = contract
 	}
 	// The findings stand without their picture.
 	if graph, err := s.Auditor.Graph(ctx, result); err == nil {
@@ -91,7 +91,7 @@ func (p auditPage) Mentions(flag *procurement.Flag) shown[mention] {
 	for _, id := range ids.First {
 		text := "compra " + string(id[len(id.Buyer())+len("-1-"):])
 		if !id.IsPurchase() {
-			deal := p.deals[id][0]
+			deal := p.contracts[id]
 			text = fmt.Sprintf("contrato de %s, %s", deal.Day.Formatted(), deal.Value.Formatted())
 		}
 		mentions.First = append(mentions.First, mention{id.URL(), text})

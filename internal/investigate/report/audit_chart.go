@@ -29,7 +29,6 @@ type chart struct {
 	Title, Caveat string
 	Limit         procurement.Limit
 	LimitY        float64
-	Months        []tick
 	Dots          []dot
 	// Sums are the points of a line for each suspected split, which climbs with each of its purchases.
 	Sums []string
@@ -96,10 +95,15 @@ var itemNames = map[string]string{pncp.Works: "obras, engenharia e manutenção 
 func newChart(waiver *pncp.Purchase, limit procurement.Limit) *chart {
 	c := &chart{Limit: limit, Caveat: limit.Caveat(), year: string(waiver.Published[:len("2006")])}
 	c.Title, c.LimitY = fmt.Sprintf("%s, inciso %s: %s", c.year, waiver.Item, itemNames[waiver.Item]), c.y(limit.Value)
-	for i, name := range strings.Fields("jan fev mar abr mai jun jul ago set out nov dez") {
-		c.Months = append(c.Months, tick{c.x(brazil.Date(fmt.Sprintf("%s-%02d-01", c.year, i+1))), name})
-	}
 	return c
+}
+
+// Months returns a tick at the start of each.
+func (c *chart) Months() (ticks []tick) {
+	for i, name := range strings.Fields("jan fev mar abr mai jun jul ago set out nov dez") {
+		ticks = append(ticks, tick{c.x(brazil.Date(fmt.Sprintf("%s-%02d-01", c.year, i+1))), name})
+	}
+	return ticks
 }
 
 func (c *chart) x(day brazil.Date) float64 {

@@ -2,7 +2,6 @@ package roster
 
 import (
 	"math/big"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,22 +10,22 @@ import (
 )
 
 // totalLabel has only the words of a total's label, since suppliers are called TOTAL too.
-var totalLabel = regexp.MustCompile(`^((VALOR|GRAND) )?(SUB ?)?(TOTAL|TOTAIS|SOMA|SOMATORIO|TOTALIZACAO)( (GERAL|GERAIS|FINAL|PARCIAL|MENSAL|ANUAL|R|RS|\d+|` +
+var totalLabel = pattern(`^((VALOR|GRAND) )?(SUB ?)?(TOTAL|TOTAIS|SOMA|SOMATORIO|TOTALIZACAO)( (GERAL|GERAIS|FINAL|PARCIAL|MENSAL|ANUAL|R|RS|\d+|` +
 	`D[AEO]S?|POR|EM|N[AO]|A|E|PAGAR|(PAG|EMPENHAD|LIQUIDAD|CONTRATAD|ACUMULAD|BRUT|LIQUID|ANULAD|ENCONTRAD|LISTAD)[OA]S?|` +
 	`(REGISTRO|LINHA|CONTRATO|EMPENHO|NOTA|PAGAMENTO|DESPESA|COMPRA|LANCAMENTO|DOCUMENTO|PAGINA|RELATORIO|UNIDADE|ORGAO|SECRETARIA|FAVORECIDO)S?|` +
 	`(FORNECEDOR|CREDOR|VALOR|MES)(ES)?|ITEM|ITENS|DIA|ANO|PERIODO|EXERCICIO|` +
 	`JANEIRO|FEVEREIRO|MARCO|ABRIL|MAIO|JUNHO|JULHO|AGOSTO|SETEMBRO|OUTUBRO|NOVEMBRO|DEZEMBRO))*$`)
 
 func isTotalLabel(text string) bool {
-	return totalLabel.MatchString(foldedCell(sheet.Cell{Text: text}))
+	return totalLabel().MatchString(foldedCell(sheet.Cell{Text: text}))
 }
 
 // hasWord holds for a cell with three letters in a row, which an amount such as R$ 1,00 lacks.
 func hasWord(cell sheet.Cell) bool {
-	return cell.Kind == sheet.Text && threeLetters.MatchString(cell.Text)
+	return cell.Kind == sheet.Text && threeLetters().MatchString(cell.Text)
 }
 
-var threeLetters = regexp.MustCompile(`\pL{3}`)
+var threeLetters = pattern(`\pL{3}`)
 
 // setAside marks the rows that are no supplier's: totals, and the header where a report repeats it on each page.
 func (r *Roster) setAside(c column, ownHeadings []string) {
@@ -43,7 +42,7 @@ func (r *Roster) setAside(c column, ownHeadings []string) {
 		words := filter(row.Cells, hasWord)
 		onlyLabels := len(words) > 0 && !slices.ContainsFunc(words, func(cell sheet.Cell) bool { return !isTotalLabel(cell.Text) })
 		switch identifier := row.Cell(c.index); {
-		case identifierLike.MatchString(identifier.Text), !identifier.Blank() && brazil.Digits(identifier.Text) == identifier.Text:
+		case identifierLike().MatchString(identifier.Text), !identifier.Blank() && brazil.Digits(identifier.Text) == identifier.Text:
 		case onlyLabels, len(words) == 0 && i == len(r.Rows)-1 && r.endsInASum(row):
 			e.Aside, e.Problem = Total, "É uma linha de total, e não um fornecedor."
 			e.Input = shown(strings.Join(textsOf(words), " "))

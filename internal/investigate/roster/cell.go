@@ -1,7 +1,6 @@
 package roster
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -36,14 +35,14 @@ func readCell(row int, typed string) Entry {
 const severalNumbers = "A célula tem mais de um CNPJ, CPF ou chave de acesso; ponha cada um em uma linha."
 
 // printedKey is a key in groups of four, as an invoice shows it. The sixth starts with the model, which tells the key from a number before it.
-var printedKey = regexp.MustCompile(`\b\d{4}(?:[ .-][0-9A-Z]{4}){4}[ .-](?:5[5-9]|6[2-7])\d\d(?:[ .-]\d{4}){5}\b`)
+var printedKey = pattern(`\b\d{4}(?:[ .-][0-9A-Z]{4}){4}[ .-](?:5[5-9]|6[2-7])\d\d(?:[ .-]\d{4}){5}\b`)
 
 // readKeyAmongText reads a cell that has an access key among its words, as a file's name does.
 func readKeyAmongText(typed string) (e Entry, found bool) {
 	if len(typed) < nearlyAKey || len(typed) > longestCell {
 		return Entry{}, false
 	}
-	text := printedKey.ReplaceAllStringFunc(brazil.CleanText(typed), brazil.Squeeze)
+	text := printedKey().ReplaceAllStringFunc(brazil.CleanText(typed), brazil.Squeeze)
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 		key, isKey := invoices.ParseKey(word)
 		if !isKey {
@@ -51,7 +50,7 @@ func readKeyAmongText(typed string) (e Entry, found bool) {
 		}
 		e = keyEntry(key)
 		isAnother := func(number string) bool { return isAnotherParty(number, e.CNPJ) }
-		if slices.ContainsFunc(numberInText.FindAllString(strings.Replace(text, word, " ", 1), -1), isAnother) {
+		if slices.ContainsFunc(numberInText().FindAllString(strings.Replace(text, word, " ", 1), -1), isAnother) {
 			e = Entry{Input: shown(typed), Problem: severalNumbers, Invoice: &Invoice{}}
 		}
 		return e, true
@@ -77,10 +76,10 @@ func (e Entry) hasParty() bool { return e.CNPJ != "" || e.Person }
 
 var (
 	// numberInText is anything with the length and the marks of a CNPJ or of a CPF, which may be masked.
-	numberInText = regexp.MustCompile(`(?i)\b[0-9A-Z]{2}\.[0-9A-Z]{3}\.[0-9A-Z]{3}/[0-9A-Z]{4}-?\d\d\b|\bXXX\.?\d{3}\.?\d{3}-?XX\b|` +
+	numberInText = pattern(`(?i)\b[0-9A-Z]{2}\.[0-9A-Z]{3}\.[0-9A-Z]{3}/[0-9A-Z]{4}-?\d\d\b|\bXXX\.?\d{3}\.?\d{3}-?XX\b|` +
 		`\b\d{3}(?:\.? |\.)\d{3}(?:\.? |\.)\d{3}(?: ?[–-] ?| )\d\d\b|[\d*•#](?:[./-]?(?:[\d*•#]|XX+\b)){8,}|\b[0-9A-Z]{12}\d\d\b`)
-	labelInText   = regexp.MustCompile(`(?i)\b(CPF ?/ ?CNPJ|CNPJ ?/ ?(CPF|MF)|CNPJ|CPF)\b[ .:]*(n[º°.]+)?`)
-	emptyBrackets = regexp.MustCompile(`\(\s*\)|\[\s*\]`)
+	labelInText   = pattern(`(?i)\b(CPF ?/ ?CNPJ|CNPJ ?/ ?(CPF|MF)|CNPJ|CPF)\b[ .:]*(n[º°.]+)?`)
+	emptyBrackets = pattern(`\(\s*\)|\[\s*\]`)
 )
 
 // readAmongText reads a cell such as "11.222.333/0001-81 - BETA LTDA". It reports whether the cell has a number beside anything else.
@@ -95,7 +94,7 @@ func readAmongText(typed string) (e Entry, found bool) {
 	}
 	// masked has the cell without any whole CPF, in whichever form it was written.
 	masked := text
-	written := numberInText.FindAllString(text, -1)
+	written := numberInText().FindAllString(text, -1)
 	for _, number := range written {
 		switch read := readNumber(number); {
 		case read.Person:
@@ -134,9 +133,9 @@ func readAmongText(typed string) (e Entry, found bool) {
 
 // withoutNumbers returns a cell without its numbers, their labels and the marks around them.
 func withoutNumbers(text string) string {
-	text = numberInText.ReplaceAllString(text, " ")
-	text = labelInText.ReplaceAllString(text, " ")
-	text = emptyBrackets.ReplaceAllString(text, " ")
+	text = numberInText().ReplaceAllString(text, " ")
+	text = labelInText().ReplaceAllString(text, " ")
+	text = emptyBrackets().ReplaceAllString(text, " ")
 	return strings.TrimFunc(brazil.CleanText(text), isFiller)
 }
 

@@ -3,7 +3,6 @@ package roster
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,7 +50,7 @@ func (c column) String() string {
 }
 
 // identifierLike matches a CNPJ or a CPF, however damaged.
-var identifierLike = regexp.MustCompile(`^\W*(\d[.,]\d+[Ee]\+?\d\d|(\d\W{0,2}){9,}|\w\w\.\w{3}\.\w{3}/\w{4}-?\w*)\W*$`)
+var identifierLike = pattern(`^\W*(\d[.,]\d+[Ee]\+?\d\d|(\d\W{0,2}){9,}|\w\w\.\w{3}\.\w{3}/\w{4}-?\w*)\W*$`)
 
 // mentionsCNPJ reports whether text has the word CNPJ, as a heading does, and no number after it.
 func mentionsCNPJ(text string) bool {
@@ -80,7 +79,7 @@ func survey(table *sheet.Table, index int) column {
 			c.valid++
 		case provesCPF(e, cell.Text):
 			c.people++
-		case isWrapped || len(cell.Text) > 60 || !identifierLike.MatchString(cell.Text):
+		case isWrapped || len(cell.Text) > 60 || !identifierLike().MatchString(cell.Text):
 			continue
 		}
 		if provesCNPJ(e) {
@@ -239,9 +238,9 @@ func (c column) isOfPeople() bool {
 	return c.companies == 0 && c.people > 0 && 2*c.people >= c.filled-c.first
 }
 
-var buyerHeading = regexp.MustCompile(`ORGAO|UNIDADEGESTORA|^(CNPJ)?(D[AO])?UG$|CONTRATANTE|COMPRADOR|TOMADOR|DESTINATARIO|PREFEITURA`)
+var buyerHeading = pattern(`ORGAO|UNIDADEGESTORA|^(CNPJ)?(D[AO])?UG$|CONTRATANTE|COMPRADOR|TOMADOR|DESTINATARIO|PREFEITURA`)
 
-func (c column) isBuyers() bool { return buyerHeading.MatchString(brazil.Squeeze(c.title())) }
+func (c column) isBuyers() bool { return buyerHeading().MatchString(brazil.Squeeze(c.title())) }
 
 // likeliest returns those of several columns of CNPJs that may be the suppliers'. The buyer's gives way to any other. A mixed one
 // gives way to a plain one, unless that repeats a single company, as a buyer's does under any heading.

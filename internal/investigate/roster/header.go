@@ -1,7 +1,6 @@
 package roster
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,23 +10,23 @@ import (
 
 var (
 	// plainHeading matches a cell that has only the words of headings.
-	plainHeading = regexp.MustCompile(`^((C N P J|CNPJS?|CPF|CGC|MF|DOC|DOCUMENTO|INSCRICAO|FEDERAL|FISCAL|TAX|ID|` +
+	plainHeading = pattern(`^((C N P J|CNPJS?|CPF|CGC|MF|DOC|DOCUMENTO|INSCRICAO|FEDERAL|FISCAL|TAX|ID|` +
 		`COD|CODIGO|N|NO|NR|NUM|NUMERO|D[AEO]S?|OU|NOME|RAZAO|SOCIAL|FANTASIA|` +
 		`FORNECEDOR(A|ES)?|EMPRESAS?|CLIENTE|CREDOR|PRESTADOR|NAME|SUPPLIER|VENDOR|COMPANY)( |$))+$`)
 	// noNumberNote matches what a supplier's cell says in place of a number, such as "sem CNPJ".
-	noNumberNote = regexp.MustCompile(`\b(SEM|NAO|PENDENTE|AGUARDANDO|ISENTO|FALTA|EXTERIOR|INVALIDO|BAIXADO|INFORMAR|DEFINIR|` +
+	noNumberNote = pattern(`\b(SEM|NAO|PENDENTE|AGUARDANDO|ISENTO|FALTA|EXTERIOR|INVALIDO|BAIXADO|INFORMAR|DEFINIR|` +
 		`DESCONHECID[OA]|ESTRANGEIR[OA]|SIGILOS[OA]|IGNORADO|CONFIRMAR|VERIFICAR|CONSULTAR|VAZIO|NENHUM|NULL|NONE|NAN|UNKNOWN|N ?[ADI]|S ?[NID]|X+)\b`)
 	// headingWord is a part of many headings of the suppliers' column, such as niFornecedor or nr_documento.
-	headingWord = regexp.MustCompile(`CNPJ|CPF|DOC|CODIGO|IDENTIFICA|INSCRICAO|CHAVE|` +
+	headingWord = pattern(`CNPJ|CPF|DOC|CODIGO|IDENTIFICA|INSCRICAO|CHAVE|` +
 		`FORNECEDOR|FAVORECIDO|CREDOR|CONTRATAD|EMITENTE|PRESTADOR|BENEFICIARI|VENCEDOR`)
-	legalForm = regexp.MustCompile(`\b(LTDA|EIRELI|EPP|ME|MEI|S ?A|INC|LLC|GMBH)$`)
+	legalForm = pattern(`\b(LTDA|EIRELI|EPP|ME|MEI|S ?A|INC|LLC|GMBH)$`)
 )
 
 func foldedCell(cell sheet.Cell) string { return brazil.Fold(brazil.Shorten(cell.Text, 200)) }
 
 func isHeading(cell sheet.Cell) bool {
 	text := foldedCell(cell)
-	return len(text) > 2 && plainHeading.MatchString(text)
+	return len(text) > 2 && plainHeading().MatchString(text)
 }
 
 // filled counts the cells of a row that are not blank.
@@ -83,7 +82,7 @@ func findHeader(rows []sheet.Row, index, firstID, secondID int) (header, first i
 // cell mentions CNPJ, or the row has a heading in another column and is wider than all the rows before it.
 func resemblesHeader(row sheet.Row, index int, above []sheet.Row) bool {
 	cell := row.Cell(index)
-	if cell.Blank() || noNumberNote.MatchString(foldedCell(cell)) {
+	if cell.Blank() || noNumberNote().MatchString(foldedCell(cell)) {
 		return false
 	}
 	if mentionsCNPJ(cell.Text) {
@@ -99,11 +98,11 @@ func resemblesHeader(row sheet.Row, index int, above []sheet.Row) bool {
 // columns with short labels that no other row has, and has nothing that a supplier's row would.
 func headsInOtherWords(rows []sheet.Row, header sheet.Row, index int) bool {
 	label := foldedCell(header.Cell(index))
-	if label == "" || noNumberNote.MatchString(label) || slices.ContainsFunc(header.Cells, looksLikeData) {
+	if label == "" || noNumberNote().MatchString(label) || slices.ContainsFunc(header.Cells, looksLikeData) {
 		return false
 	}
 	// Alone in its row, a name cannot be told from a heading of several words.
-	if filled(header) == 1 && strings.Contains(label, " ") && !headingWord.MatchString(label) {
+	if filled(header) == 1 && strings.Contains(label, " ") && !headingWord().MatchString(label) {
 		return false
 	}
 	for _, row := range rows[:min(len(rows), 2*headerRows)] {
@@ -120,7 +119,7 @@ func looksLikeData(cell sheet.Cell) bool {
 	const longestHeading = 60
 	text := foldedCell(cell)
 	digits := len(brazil.Digits(text))
-	return (digits > 0 && !hasWord(cell)) || digits > len("2026") || len(text) > longestHeading || legalForm.MatchString(text)
+	return (digits > 0 && !hasWord(cell)) || digits > len("2026") || len(text) > longestHeading || legalForm().MatchString(text)
 }
 
 // repeatsPartOf holds for a row that has some of a header's cells in their places. One that has them all is that header again.
@@ -138,7 +137,7 @@ func repeatsPartOf(row, header sheet.Row) bool {
 // a heading's word over the numbers, or a word over another column of numbers or dates.
 func isSureHeader(rows []sheet.Row, index int) bool {
 	header := rows[0]
-	if isHeading(header.Cell(index)) || (filled(header) > 1 && headingWord.MatchString(foldedCell(header.Cell(index)))) {
+	if isHeading(header.Cell(index)) || (filled(header) > 1 && headingWord().MatchString(foldedCell(header.Cell(index)))) {
 		return true
 	}
 	for other, cell := range header.Cells {

@@ -3,7 +3,6 @@ package roster
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
@@ -27,19 +26,19 @@ const (
 const maxNameColumns = 4
 
 var (
-	nameHeading = regexp.MustCompile(`^((NOME|RAZAO( SOCIAL)?|DENOMINACAO( SOCIAL)?|FANTASIA|EMPRESARIAL|FORNECEDORA?|FORNECEDORES|EMPRESA|CREDOR|` +
+	nameHeading = pattern(`^((NOME|RAZAO( SOCIAL)?|DENOMINACAO( SOCIAL)?|FANTASIA|EMPRESARIAL|FORNECEDORA?|FORNECEDORES|EMPRESA|CREDOR|` +
 		`PRESTADORA?|CONTRATAD[AO]|FAVORECID[AO]|BENEFICIARI[AO]|EMITENTE|VENCEDORA?|` +
 		`NM|NO|DS|DESC|TXT|D[AEO]|OU|NAME|SUPPLIER|VENDOR|COMPANY|LEGAL|TRADE)( |$))+$`)
-	sureHeading = regexp.MustCompile(`RAZAO|DENOMINACAO|FANTASIA|NOME .*FORNECEDOR|(SUPPLIER|VENDOR) NAME`)
-	wordStart   = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	sureHeading = pattern(`RAZAO|DENOMINACAO|FANTASIA|NOME .*FORNECEDOR|(SUPPLIER|VENDOR) NAME`)
+	wordStart   = pattern(`(\p{Ll})(\p{Lu})`)
 )
 
 func trustIn(c column) trust {
 	// Systems join the words of a heading, as in nomeRazaoSocialFornecedor.
-	switch title := brazil.Fold(wordStart.ReplaceAllString(c.title(), "$1 $2")); {
-	case !nameHeading.MatchString(title):
+	switch title := brazil.Fold(wordStart().ReplaceAllString(c.title(), "$1 $2")); {
+	case !nameHeading().MatchString(title):
 		return unheaded
-	case sureHeading.MatchString(title):
+	case sureHeading().MatchString(title):
 		return declared
 	}
 	return headed
@@ -53,7 +52,7 @@ func (r *Roster) addNamesBeside() {
 		if e.beside != "" {
 			beside++
 		}
-		if e.beside != "" && (e.Person || legalForm.MatchString(brazil.Fold(e.beside))) {
+		if e.beside != "" && (e.Person || legalForm().MatchString(brazil.Fold(e.beside))) {
 			names++
 		}
 	}

@@ -3,7 +3,6 @@ package roster
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -20,10 +19,10 @@ const (
 
 var (
 	unpunctuated = strings.NewReplacer(".", "", "/", "", "-", "")
-	withExponent = regexp.MustCompile(`^(\d)[.,](\d+)[Ee]\+?(\d\d)$`)
-	withDecimals = regexp.MustCompile(`^(\d{9,14}|\d{1,3}(?:\.\d{3}){3,4}|\d{1,3}(?:,\d{3}){3,4})(?:[.,]0{1,2})?$`)
+	withExponent = pattern(`^(\d)[.,](\d+)[Ee]\+?(\d\d)$`)
+	withDecimals = pattern(`^(\d{9,14}|\d{1,3}(?:\.\d{3}){3,4}|\d{1,3}(?:,\d{3}){3,4})(?:[.,]0{1,2})?$`)
 	// overpadded is a number with zeros in front of its fourteen characters, as systems with wider fields write it.
-	overpadded = regexp.MustCompile(`^0{1,10}([0-9A-Z]{12}\d\d)$`)
+	overpadded = pattern(`^0{1,10}([0-9A-Z]{12}\d\d)$`)
 )
 
 // readNumber reads a text that should be one CNPJ or CPF, and nothing more.
@@ -33,7 +32,7 @@ func readNumber(typed string) Entry {
 		return Entry{Input: brazil.Shorten(typed, longestShown), CNPJ: bare}
 	}
 	text := wholeNumber(strings.TrimSpace(typed))
-	padded := overpadded.FindStringSubmatch(unpunctuated.Replace(text))
+	padded := overpadded().FindStringSubmatch(unpunctuated.Replace(text))
 	if padded != nil {
 		text = padded[1]
 	}
@@ -61,31 +60,31 @@ func readNumber(typed string) Entry {
 
 // wholeNumber undoes a spreadsheet's way of showing a number, where no digit was lost.
 func wholeNumber(text string) string {
-	if parts := withExponent.FindStringSubmatch(text); parts != nil && strconv.Itoa(len(parts[2])) == parts[3] {
+	if parts := withExponent().FindStringSubmatch(text); parts != nil && strconv.Itoa(len(parts[2])) == parts[3] {
 		return parts[1] + parts[2]
 	}
-	if parts := withDecimals.FindStringSubmatch(text); parts != nil {
+	if parts := withDecimals().FindStringSubmatch(text); parts != nil {
 		return brazil.Digits(parts[1])
 	}
 	return text
 }
 
 var (
-	cpfLabel = regexp.MustCompile(`^(CPF( ?/ ?CNPJ)?|CNPJ ?/ ?CPF)[ .:=-]*(N[º°O.]+[ .:]*)?`)
+	cpfLabel = pattern(`^(CPF( ?/ ?CNPJ)?|CNPJ ?/ ?CPF)[ .:=-]*(N[º°O.]+[ .:]*)?`)
 	// cpfMarks go from a CPF, and the characters that publishers hide its digits with become asterisks.
 	cpfMarks    = strings.NewReplacer(".", "", "-", "", "–", "", "/", "", " ", "", "'", "", "X", "*", "#", "*", "•", "*", "_", "*", "?", "*")
-	cpfAsUsual  = regexp.MustCompile(`^\d{3}\.\d{3}\.\d{3}[-–/.]\d\d$|^\d{9}-\d\d$`)
-	partlyShown = regexp.MustCompile(`^(000)?([\d*]{11})$`)
+	cpfAsUsual  = pattern(`^\d{3}\.\d{3}\.\d{3}[-–/.]\d\d$|^\d{9}-\d\d$`)
+	partlyShown = pattern(`^(000)?([\d*]{11})$`)
 )
 
 // readCPF reads a person's number: whole, padded with zeros or short of them, or with any of its digits hidden.
 // It also answers for a short number that is valid both as a CPF and as a CNPJ, which is neither.
 func readCPF(text string) (e Entry, isCPF bool) {
 	text = strings.ToUpper(brazil.CleanText(text))
-	unlabelled := cpfLabel.ReplaceAllString(text, "")
+	unlabelled := cpfLabel().ReplaceAllString(text, "")
 	bare := cpfMarks.Replace(unlabelled)
 	// A spreadsheet fills a cell that is too narrow with #, so a mask needs a digit or a mark.
-	if masked := partlyShown.FindStringSubmatch(bare); masked != nil && strings.Contains(bare, "*") && strings.Trim(text, "#") != "" {
+	if masked := partlyShown().FindStringSubmatch(bare); masked != nil && strings.Contains(bare, "*") && strings.Trim(text, "#") != "" {
 		return personWith(masked[2], unlabelled), true
 	}
 	if len(bare) < cpfLength-2 || len(bare) > cnpjLength || brazil.Digits(bare) != bare {
@@ -94,7 +93,7 @@ func readCPF(text string) (e Entry, isCPF bool) {
 	cpf := fmt.Sprintf("%0*s", cpfLength, strings.TrimLeft(bare, "0"))
 	masked := brazil.MaskCPFs(cpf)
 	isValid := len(cpf) == cpfLength && masked != cpf
-	saysCPF := cpfAsUsual.MatchString(unlabelled) || (strings.HasPrefix(text, "CPF") && !strings.Contains(text, "CNPJ") && len(bare) == cpfLength)
+	saysCPF := cpfAsUsual().MatchString(unlabelled) || (strings.HasPrefix(text, "CPF") && !strings.Contains(text, "CNPJ") && len(bare) == cpfLength)
 	asCNPJ, _, err := brazil.ParseCNPJ(unlabelled)
 	switch {
 	case saysCPF && !isValid:

@@ -3,7 +3,6 @@ package roster
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -36,7 +35,7 @@ const (
 // A list accounts for each of its rows, and running text only for its numbers, so a doubt goes to the list.
 func isList(table sheet.Table, text string, numbers int) bool {
 	isHeaded := hasPlainHeading(table.Rows)
-	wrapped := wrappedLabel.FindAllStringIndex(text, numbers)
+	wrapped := wrappedLabel().FindAllStringIndex(text, numbers)
 	if len(wrapped) == numbers && !isHeaded {
 		return false
 	}
@@ -46,7 +45,7 @@ func isList(table sheet.Table, text string, numbers int) bool {
 	if startsWithHeading || fullestColumn(table.Rows) >= max(numbers, 2) || isGrid(table) {
 		return true
 	}
-	hasClauses := table.ByCommas && len(clause.FindAllStringIndex(text, numbers)) == numbers
+	hasClauses := table.ByCommas && len(clause().FindAllStringIndex(text, numbers)) == numbers
 	if (len(wrapped) > 0 || hasClauses) && !isHeaded {
 		return false
 	}
@@ -84,9 +83,9 @@ func hasRowsOfAList(table sheet.Table, numbers int) bool {
 
 var (
 	// wrappedLabel is a clause that ends its line with the word "CNPJ", and whose number starts the next line.
-	wrappedLabel = regexp.MustCompile(`(,\s+[^,;\n]*|\bno\s+)CNPJ[^,;\d\n]{0,15}\n\d\d\.\d`)
+	wrappedLabel = pattern(`(,\s+[^,;\n]*|\bno\s+)CNPJ[^,;\d\n]{0,15}\n\d\d\.\d`)
 	// clause is how a sentence goes on after a comma.
-	clause = regexp.MustCompile(`,\s+\p{Ll}`)
+	clause = pattern(`,\s+\p{Ll}`)
 )
 
 // hasPlainHeading looks for a heading that a sentence would not leave: a row of short cells, in which "CNPJ" stands over
@@ -159,11 +158,11 @@ func headsColumn(row sheet.Row, column int) bool {
 	cell := row.Cell(column)
 	words := strings.Fields(foldedCell(cell))
 	// In running text, a label can end one line and its number start the next.
-	isLabel := column == 0 && endsAsLabel.MatchString(cell.Text)
+	isLabel := column == 0 && endsAsLabel().MatchString(cell.Text)
 	return len(words) <= headingWords && slices.Contains(words, "CNPJ") && !isLabel
 }
 
-var endsAsLabel = regexp.MustCompile(`(?i)(:|\bn\.?[º°o]?\.?|\bsob( o)?|\bno CNPJ(/MF)?)\s*$`)
+var endsAsLabel = pattern(`(?i)(:|\bn\.?[º°o]?\.?|\bsob( o)?|\bno CNPJ(/MF)?)\s*$`)
 
 // missesAll reports whether a list has no company although its text names some, as when spaces align a table.
 // A list whose own numbers are mistyped, and no fewer than those, is still a list.

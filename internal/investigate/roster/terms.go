@@ -3,7 +3,6 @@ package roster
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -137,11 +136,11 @@ func (e *Entry) addGap(check string, cell sheet.Cell, lacking, wanted, consequen
 
 var (
 	// signingHeading is that of the day that matters, and laterHeading that of one that seldom does.
-	signingHeading = regexp.MustCompile(`ASSINATURA|ASSINADO|CELEBRACAO|EMISSAO|EMPENHO|COMPRA|HOMOLOGACAO|SIGN|ISSUE`)
-	laterHeading   = regexp.MustCompile(`VENCIMENTO|FIM|FINAL|TERMINO|VALIDADE|ATUALIZA|CADASTRO|ABERTURA|NASCIMENTO|SITUACAO|FUNDACAO|DESDE`)
-	valueHeading   = regexp.MustCompile(`VALOR|^VLR?|PRECO|TOTAL|MONTANTE|AMOUNT|VALUE`)
+	signingHeading = pattern(`ASSINATURA|ASSINADO|CELEBRACAO|EMISSAO|EMPENHO|COMPRA|HOMOLOGACAO|SIGN|ISSUE`)
+	laterHeading   = pattern(`VENCIMENTO|FIM|FINAL|TERMINO|VALIDADE|ATUALIZA|CADASTRO|ABERTURA|NASCIMENTO|SITUACAO|FUNDACAO|DESDE`)
+	valueHeading   = pattern(`VALOR|^VLR?|PRECO|TOTAL|MONTANTE|AMOUNT|VALUE`)
 	// otherAmount is the heading of money that is not what was bought.
-	otherAmount = regexp.MustCompile(`CAPITAL|UNIT|IMPOSTO|ICMS|DESCONTO|FRETE|LIMITE|SALDO|JUROS|MULTA|PARCELA`)
+	otherAmount = pattern(`CAPITAL|UNIT|IMPOSTO|ICMS|DESCONTO|FRETE|LIMITE|SALDO|JUROS|MULTA|PARCELA`)
 )
 
 // suggestTerms names the columns that seem to have each row's day and value. It never uses them, since a wrong day accuses.
@@ -158,16 +157,16 @@ func (r *Roster) suggestTerms(beside []column, options Options) {
 		}
 		looksLikeMoney := func(cell sheet.Cell) bool { return strings.Contains(cell.Text, "R$") }
 		switch {
-		case mostlyRead(days) && slices.ContainsFunc(cells, looksLikeDay) && !valueHeading.MatchString(heading):
-			if !laterHeading.MatchString(heading) {
+		case mostlyRead(days) && slices.ContainsFunc(cells, looksLikeDay) && !valueHeading().MatchString(heading):
+			if !laterHeading().MatchString(heading) {
 				dates = append(dates, c)
 			}
-		case otherAmount.MatchString(heading):
-		case (valueHeading.MatchString(heading) || slices.ContainsFunc(cells, looksLikeMoney)) && mostlyRead(sheet.Amounts(cells)):
+		case otherAmount().MatchString(heading):
+		case (valueHeading().MatchString(heading) || slices.ContainsFunc(cells, looksLikeMoney)) && mostlyRead(sheet.Amounts(cells)):
 			values = append(values, c)
 		}
 	}
-	if signing := filter(dates, func(c column) bool { return signingHeading.MatchString(brazil.Squeeze(c.title())) }); len(signing) > 0 {
+	if signing := filter(dates, func(c column) bool { return signingHeading().MatchString(brazil.Squeeze(c.title())) }); len(signing) > 0 {
 		dates = signing
 	}
 	if len(dates) > 0 && options.DateColumn == "" && options.Terms.Date == "" {
