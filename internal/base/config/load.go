@@ -1,56 +1,38 @@
 package config
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
-	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
-	"strings"
-
-	"github.com/joho/godotenv"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/textfile"
 )
-
-// layer is one place that settings come from.
-type layer struct {
-	origin string
-	values map[string]string
-}
 
 // Load reads the settings. flags, by variable name, beat environ, which beats envFile or,
 // without one, the .env in the data folder. Nothing is read from the working directory.
 // Each of the catalogue's publishers gets the settings of an outside service.
 func Load(flags map[string]string, environ []string, envFile string, publishers []string) (Config, error) {
-	environment := map[string]string{}
-	for _, entry := range environ {
-		name, value, _ := strings.Cut(entry, "=")
-		environment[name] = value
-	}
-	r := &reader{layers: []layer{{"flag", flags}, {"environment", environment}}, asked: map[string]bool{}}
+	environment := newLayer(environmentOrigin, variablesOf(environ))
+	r := &reader{layers: []layer{{origin: "flag", values: flags}, environment}, asked: map[string]bool{}}
 
-	home, _ := r.lookup(homeVariable)
-	path := cmp.Or(expandHome(envFile), filepath.Join(dataFolder(home), ".env"))
-	// A data folder that cannot be entered is no reason to stop: the server runs from memory.
-	if info, err := os.Stat(path); err == nil || envFile != "" {
-		values, err := readEnvFile(path)
-		if err != nil {
-			return Config{}, err
-		}
-		r.layers = append(r.layers, layer{path, values})
-		if values[PrivateKeyVariable] != "" {
-			r.warnIfShared(path, info)
-		}
+	var err error
+	if envFile != "" {
+		err = r.addEnvFile(expandHome(envFile))
+	} else {
+		home, _ := r.lookup(homeVariable)
+		err = r.addEnvFileIn(dataFolder(home))
+	}
+	if err != nil {
+		return Config{}, err
 	}
 
 	config := r.read(publishers)
-	r.warnOfUnknown()
+	// A misread line is told alone, since the complaint about its value might quote a secret that ran into it.
+	if misread := r.checkAssignments(); len(misread) > 0 {
+		r.failures = misread
+	}
+	r.warnOfFormerFile()
 	config.Settings, config.Secrets, config.Warnings = r.settings, r.secrets, r.warnings
 	if len(r.failures) > 0 {
 		return config, casefile.Errorf(casefile.InvalidInput, "%v", errors.Join(r.failures...))
@@ -58,45 +40,47 @@ func Load(flags map[string]string, environ []string, envFile string, publishers 
 	return config, nil
 }
 
-func readEnvFile(path string) (map[string]string, error) {
-	content, err := textfile.Read(path, 1<<20)
+// addEnvFileIn reads the data folder's .env, if it has one.
+// A folder that cannot be entered is no reason to stop: the server runs from memory.
+func (r *reader) addEnvFileIn(folder string) error {
+	path := filepath.Join(folder, ".env")
+	found := exists(path)
+	// Notepad and TextEdit add an extension, which the file manager then hides.
+	for _, name := range []string{".env.txt", ".env.rtf", "env.txt"} {
+		switch misnamed := filepath.Join(folder, name); {
+		case !exists(misnamed):
+		case found:
+			r.warn("%s is not read. Move its settings to the .env beside it, and remove it.", misnamed)
+		default:
+			return casefile.Errorf(casefile.InvalidInput, "%s is not read: save it as plain text named .env, with no extension", misnamed)
+		}
+	}
+	if !found {
+		return nil
+	}
+	return r.addEnvFile(path)
+}
+
+func (r *reader) addEnvFile(path string) error {
+	assignments, err := readEnvFile(path)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	// A $ is hidden from the library, which would take a part of a key for a variable.
-	const dollar = "\uE000"
-	text := strings.ReplaceAll(string(textfile.Decode(content)), "$", dollar) + "\n"
-	values, err := godotenv.Unmarshal(text)
-	if err == nil {
-		for name, value := range values {
-			values[name] = strings.ReplaceAll(value, dollar, "$")
-		}
-		return values, nil
+	file := newLayer(path, assignments)
+	r.layers = append(r.layers, file)
+	if file.values[PrivateKeyVariable] != "" && isShared(path) {
+		r.warn("%s holds %s and is readable by other users; run chmod 600 on it.", path, PrivateKeyVariable)
 	}
-	// The library's error quotes the rest of the file, secrets and all.
-	lines := strings.SplitAfter(text, "\n")
-	good := len(lines) - 1
-	for ; good > 0; good-- {
-		if _, err := godotenv.Unmarshal(strings.Join(lines[:good], "")); err == nil {
-			break
-		}
-	}
-	return nil, casefile.Errorf(casefile.InvalidInput, "%s: line %d is not NAME=value", path, good+1)
+	return nil
 }
 
-func (r *reader) warnIfShared(path string, info fs.FileInfo) {
-	if runtime.GOOS != "windows" && info != nil && info.Mode().Perm()&0o044 != 0 {
-		r.warnings = append(r.warnings, fmt.Sprintf("%s holds %s and is readable by other users; run chmod 600 on it.", path, PrivateKeyVariable))
-	}
+// exists holds for a broken link too, so that reading it fails aloud.
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
-// warnOfUnknown catches a misspelt name, which would otherwise be ignored in silence.
-func (r *reader) warnOfUnknown() {
-	for _, l := range r.layers {
-		for _, name := range slices.Sorted(maps.Keys(l.values)) {
-			if strings.HasPrefix(name, "DADOSBR_") && !strings.HasPrefix(name, "DADOSBR_TEST_") && !r.asked[name] {
-				r.warnings = append(r.warnings, fmt.Sprintf("%s (%s) is not a setting, and was ignored.", name, l.origin))
-			}
-		}
-	}
+func isShared(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && runtime.GOOS != "windows" && info.Mode().Perm()&0o044 != 0
 }
