@@ -90,7 +90,8 @@ func TestTheLaterOfTwoPlainLinesCountsWithAWarning(t *testing.T) {
 }
 
 func TestAFileSharedWithOtherProgramsGetsOnlyWarnings(t *testing.T) {
-	content := "NODE_ENV=test\nMy notes: hush\nHUSH42==\nOLD_TAVILY_API_KEY=“hush”\nTOOL=\"C:\\bin\"\nHTTPS_PROXY=hush\ndadosbr_ofline=1\nUNUSED="
+	content := "NODE_ENV=test\nMy notes: hush\nHUSH42==\nOLD_TAVILY_API_KEY=“hush”\nTOOL=\"C:\\bin\"\n" +
+		"HTTPS_PROXY=hush\ndadosbr_ofline=1\nUNUSED="
 	c := Must(loadFile(t, content, "https_proxy=http://proxy.example"))(t)
 	WantEqual(t, len(c.Warnings), 7)
 	WantText(t, warningsOf(c), "line 1 names no setting", "line 6 names no setting", "DADOSBR_OFLINE")
