@@ -10,7 +10,6 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/cache"
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/config"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/metrics"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/redact"
@@ -80,11 +79,10 @@ func (a *app) start(command *cobra.Command) error {
 	for name, variable := range map[string]string{"storage-path": "DADOSBR_HOME", "toolsets": "DADOSBR_TOOLSETS", "transport": "MCP_TRANSPORT"} {
 		flags[variable], _ = command.Flags().GetString(name) // Not every command has every flag.
 	}
-	if !config.UserName.MatchString(a.user) {
-		return casefile.Errorf(casefile.InvalidInput, "--user takes a token's name, not %q", a.user)
+	if err := a.configure(flags, os.Environ(), a.envFile); err != nil {
+		return err
 	}
-	command.SetContext(caller.With(command.Context(), &caller.Connection{Owner: a.user}))
-	return a.configure(flags, os.Environ(), a.envFile)
+	return a.actAsUser(command)
 }
 
 func (a *app) configure(flags map[string]string, environ []string, envFile string) (err error) {

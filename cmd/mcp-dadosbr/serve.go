@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -18,6 +19,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/config"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/mcp/login"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/mcp/server"
 )
 
@@ -50,22 +52,45 @@ func (a *app) serve(command *cobra.Command, _ []string) error {
 		background.Go(func() { archive.Retry(ctx, a.logger) })
 	}
 	if a.config.OverHTTP {
-		return a.listen(ctx, mcp)
+		return a.listen(ctx, mcp, &background)
 	}
 	return mcp.ServeStdio(ctx, os.Stdin, os.Stdout)
 }
 
-func (a *app) listen(ctx context.Context, mcp *server.Server) error {
+func (a *app) listen(ctx context.Context, mcp *server.Server, background *sync.WaitGroup) error {
 	service := a.config.Service
-	if len(service.Tokens) == 0 && !config.IsLoopback(service.Host) {
-		return badSetting("MCP_HTTP_HOST", fmt.Errorf("other machines can reach %s, so DADOSBR_HTTP_TOKENS is needed", service.Host))
+	if err := refuseOpenService(service); err != nil {
+		return err
 	}
 	// A service that saved nothing would only be found out by its users.
 	if err := a.store.Ping(ctx); err != nil {
 		return err
 	}
+	var provider *login.Provider
+	if service.OAuth.Issuer != "" {
+		provider = login.New(service.OAuth, a.logger)
+		// Any other failure has been logged and may pass. Fixed tokens work meanwhile.
+		if err := provider.FetchKeys(ctx); errors.Is(err, login.ErrOtherIssuer) {
+			return badSetting("DADOSBR_OAUTH_ISSUER", err)
+		}
+		background.Go(func() { provider.KeepFresh(ctx) })
+	}
 	a.metrics.OpenBreakers = a.client.OpenBreakers
-	return mcp.Listen(ctx, service, a.store, a.metrics)
+	return mcp.Listen(ctx, service, provider, a.store, a.metrics)
+}
+
+// refuseOpenService keeps a service that asks for no token from being offered to other machines.
+func refuseOpenService(service config.Service) error {
+	const reachable = "other machines can reach %s, so DADOSBR_HTTP_TOKENS or DADOSBR_OAUTH_ISSUER is needed"
+	switch {
+	case service.AsksForToken():
+		return nil
+	case !config.IsLoopback(service.Host):
+		return badSetting("MCP_HTTP_HOST", fmt.Errorf(reachable, service.Host))
+	case service.PublicURL != nil && !config.IsLoopback(service.PublicURL.Hostname()):
+		return badSetting("DADOSBR_PUBLIC_URL", fmt.Errorf(reachable, service.PublicURL.Host))
+	}
+	return nil
 }
 
 // observeCall logs no argument and no reply, which hold thoughts and names.

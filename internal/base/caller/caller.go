@@ -13,6 +13,8 @@ const Local = "local"
 type Connection struct {
 	// Owner is the user whose sessions and evidence the connection may see.
 	Owner string
+	// Name is what an identity provider calls the owner, if it said. It is only for showing.
+	Name string
 	// Remote is set over HTTP, where no tool may touch the server's files.
 	Remote bool
 	// Notify, when set, sends the client a notification ahead of the call's reply.

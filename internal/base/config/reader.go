@@ -88,11 +88,15 @@ func (r *reader) privateKey(name string) []byte {
 
 func (r *reader) list(name, fallback string) []string {
 	text := strings.ToLower(r.text(name, fallback))
-	items := strings.FieldsFunc(text, func(c rune) bool { return c == ',' || c == ' ' })
+	items := splitList(text)
 	if text != "" && len(items) == 0 {
 		r.fail(name, "the list is empty")
 	}
 	return items
+}
+
+func splitList(text string) []string {
+	return strings.FieldsFunc(text, func(c rune) bool { return c == ',' || c == ' ' })
 }
 
 // choice reads one of the allowed words, of which the first is the default.

@@ -18,12 +18,18 @@ type Service struct {
 	Host   string
 	Port   int
 	Tokens []Token
+	// PublicURL is the address that users give their clients. It is set whenever OAuth is on.
+	PublicURL *url.URL
+	OAuth     OAuth
 	// Hosts and Origins are allowed besides the loopback ones. Both are in lower case.
 	Hosts, Origins []string
-	// Rate limits the requests of each token.
+	// Rate limits the requests of each fixed token, and of each user who logs in.
 	Rate      httpclient.Rate
 	IdleLimit time.Duration
 }
+
+// AsksForToken is false for a service on which every caller is the local user.
+func (s Service) AsksForToken() bool { return len(s.Tokens) > 0 || s.OAuth.Issuer != "" }
 
 // Token is a user's secret. A name may have several, so that one can be replaced without a gap.
 type Token struct{ Name, Secret string }
@@ -45,16 +51,21 @@ func (r *reader) service() Service {
 	s.Host = strings.ToLower(strings.Trim(r.text("MCP_HTTP_HOST", "127.0.0.1"), "[]"))
 	s.Port = max(r.number("MCP_HTTP_PORT", "3000", 0), 0)
 	s.Tokens = r.tokens()
+	s.PublicURL = r.publicURL()
+	s.OAuth = r.oauth(s.PublicURL)
 	s.IdleLimit = time.Duration(r.number("DADOSBR_HTTP_IDLE_TIMEOUT", "3600000", 1)) * time.Millisecond
 	if s.Port > 65535 {
 		r.fail("MCP_HTTP_PORT", "%d is over 65535", s.Port)
 	}
 	rate, set := r.rate("DADOSBR_HTTP_RATE")
-	if !set && len(s.Tokens) > 0 {
+	if !set && s.AsksForToken() {
 		rate = httpclient.PerMinute(600)
 	}
 	s.Rate = rate
 	s.Hosts = r.allowedHosts("DADOSBR_HTTP_ALLOWED_HOSTS")
+	if s.PublicURL != nil {
+		s.Hosts = append(s.Hosts, s.PublicURL.Hostname())
+	}
 	s.Origins = r.allowedOrigins("DADOSBR_HTTP_ALLOWED_ORIGINS")
 	return s
 }
@@ -83,7 +94,7 @@ func (r *reader) allowedOrigins(name string) (origins []string) {
 	return origins
 }
 
-// UserName is the form of a name that owns sessions, evidence and lists.
+// UserName is the form of a fixed token's name.
 var UserName = regexp.MustCompile(`^[\pL\pN][\pL\pN._@-]*$`)
 
 var tokenForm = regexp.MustCompile(`^[!-~]+$`)

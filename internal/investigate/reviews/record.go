@@ -129,6 +129,9 @@ func (b *Book) add(ctx context.Context, reviews []store.FlagReview, known knownF
 // reviewer is the user of a token or, on the user's own machine, their login.
 func reviewer(ctx context.Context) string {
 	connection := caller.From(ctx)
+	if connection.Name != "" {
+		return connection.Name + " (" + connection.Owner + ")"
+	}
 	if connection.Remote || connection.Owner != caller.Local {
 		return connection.Owner
 	}

@@ -112,7 +112,7 @@ func (c *connections) close(w http.ResponseWriter, r *http.Request, connection s
 }
 
 func (c *connections) caller(ctx context.Context, connection store.Connection) *caller.Connection {
-	who := &caller.Connection{Owner: connection.Owner, Remote: true}
+	who := &caller.Connection{Owner: connection.Owner, Name: passOf(ctx).user.Name, Remote: true}
 	_ = who.SetSession(connection.SessionID) // SetSession cannot fail here, because Remember is not set yet.
 	if connection.ID != "" {
 		who.Remember = func(session string) error { return c.store.SetConnectionSession(ctx, connection.ID, session) }

@@ -149,7 +149,7 @@ func (e *endpoint) batch(ctx context.Context, w http.ResponseWriter, connection 
 		return
 	}
 	// Each message counts as a request, and the gate has counted the first.
-	if !keyOf(ctx).spend(w, len(messages)-1) {
+	if !passOf(ctx).spend(w, len(messages)-1) {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, drainLimit)

@@ -13,6 +13,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/config"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/metrics"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/mcp/login"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
 
@@ -25,14 +26,20 @@ const (
 )
 
 // Listen serves /mcp, /healthz and /metrics until ctx ends, and then finishes the calls in flight.
-func (s *Server) Listen(ctx context.Context, settings config.Service, db *store.Store, counters *metrics.Metrics) error {
+// provider is nil without OAuth.
+func (s *Server) Listen(
+	ctx context.Context, settings config.Service, provider *login.Provider, db *store.Store, counters *metrics.Metrics,
+) error {
 	address := net.JoinHostPort(settings.Host, strconv.Itoa(settings.Port))
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
 		return casefile.Errorf(casefile.Unavailable, "%v; see MCP_HTTP_HOST and MCP_HTTP_PORT", err)
 	}
-	gate := newGate(settings)
+	gate := &gate{settings: settings, access: newAccess(settings, provider), logger: s.options.Logger}
 	routes := http.NewServeMux()
+	if provider != nil {
+		publishMetadata(routes, settings)
+	}
 	routes.Handle("/mcp", counters.Responses(gate.guard(s.newEndpoint(db, settings.IdleLimit))))
 	routes.Handle("GET /metrics", gate.guard(counters))
 	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, r *http.Request) {
