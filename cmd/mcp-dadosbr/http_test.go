@@ -241,16 +241,3 @@ func TestOperations(t *testing.T) {
 	WantText(t, log, `"msg":"call","user":"ana","tool":"sequentialthinking","code":"ok"`)
 	WantNoText(t, log, "segredo", "529.982", "52998224725", anaToken, biaToken)
 }
-
-func TestConformance(t *testing.T) {
-	t.Parallel()
-	suite := NodeTool(t, "@modelcontextprotocol/conformance/dist/index.js")
-	s := newWorld(t).serveHTTP()
-	for scenario := range strings.FieldsSeq("server-initialize ping tools-list resources-list prompts-list server-sse-multiple-streams dns-rebinding-protection") {
-		command := exec.Command("node", suite, "server", "--url", s.URL+"/mcp", "--scenario", scenario)
-		command.Dir = t.TempDir()
-		if output, err := command.CombinedOutput(); err != nil || !regexp.MustCompile(`Passed: [1-9]\d*/\d+, 0 failed, 0 warnings`).Match(output) {
-			t.Errorf("%s: %v\n%s", scenario, err, output)
-		}
-	}
-}

@@ -49,6 +49,18 @@ func BrowserPackages(t testing.TB) string {
 	return installed(t, filepath.Join("browser", "node_modules"))
 }
 
+// ServicePackages is NodeTool for the folder of the conformance suite, the official client and the identity provider.
+func ServicePackages(t testing.TB) string {
+	t.Helper()
+	return installed(t, filepath.Join("service", "node_modules"))
+}
+
+// RecentNode returns a Node of version 22 or later, which those packages need.
+func RecentNode(t testing.TB) string {
+	t.Helper()
+	return installed(t, filepath.Join("node", "bin", "node"))
+}
+
 func installed(t testing.TB, path string) string {
 	t.Helper()
 	full := filepath.Join(Root(), ".ci", "tools", path)
