@@ -13,6 +13,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/config"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/metrics"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/redact"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/safejson"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/datasets"
@@ -99,7 +100,7 @@ func (a *app) configure(flags map[string]string, environ []string, envFile strin
 	a.stderr = a.redactor.LogWriter(a.backlog)
 	logging := &slog.HandlerOptions{Level: a.config.LogLevel}
 	if a.logger = slog.New(slog.NewTextHandler(a.stderr, logging)); a.config.JSONLogs {
-		a.logger = slog.New(slog.NewJSONHandler(a.stderr, logging))
+		a.logger = slog.New(slog.NewJSONHandler(safejson.Writer(a.stderr), logging))
 	}
 	for _, warning := range a.config.Warnings {
 		a.logger.Warn(warning)

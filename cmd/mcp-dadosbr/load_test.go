@@ -1,6 +1,7 @@
 package main
 
 import (
+	"crypto/rand"
 	"fmt"
 	"net/http"
 	"strings"
@@ -86,5 +87,25 @@ func BenchmarkLoad(b *testing.B) {
 				b.ReportMetric(micros(median(times))/1000, "median-ms")
 			}
 		})
+	}
+}
+
+// BenchmarkManyTokens compares a cached dossier's reply on a service of two tokens with that on one of a hundred.
+func BenchmarkManyTokens(b *testing.B) {
+	many := tokens
+	for i := range 98 {
+		many += fmt.Sprintf(",user%d:%s", i, rand.Text())
+	}
+	w := loadWorld(b)
+	clients := []Remote{w.serveHTTP().as(anaToken), w.with(many).serveHTTP().as(anaToken)}
+	for b.Loop() {
+		var times [2][]time.Duration
+		for i := range 1000 {
+			started := time.Now()
+			clients[i%2].Data("cnpj_intelligence", Args{"cnpj": Bakery})
+			times[i%2] = append(times[i%2], time.Since(started))
+		}
+		b.ReportMetric(micros(median(times[0])), "µs-with-2")
+		b.ReportMetric(micros(median(times[1])), "µs-with-100")
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -13,6 +14,7 @@ import (
 )
 
 func (a *app) searchCommand() *cobra.Command {
+	const defaultResults = 5
 	var maxResults int
 	command := &cobra.Command{
 		Use:     "search QUERY",
@@ -20,10 +22,10 @@ func (a *app) searchCommand() *cobra.Command {
 		Example: `  mcp-dadosbr search '"33.000.167/0001-01" site:gov.br'`,
 		Args:    cobra.MinimumNArgs(1),
 		RunE: answering(a, func(ctx context.Context, args []string) (search.Result, error) {
-			return a.web.Search(ctx, strings.Join(args, " "), maxResults)
+			return a.web.Search(ctx, strings.Join(args, " "), cmp.Or(maxResults, defaultResults))
 		}, showHits),
 	}
-	command.Flags().IntVarP(&maxResults, "max-results", "n", 5, "how many results, from 1 to 20")
+	command.Flags().IntVarP(&maxResults, "max-results", "n", defaultResults, "how many results, from 1 to 20")
 	return command
 }
 

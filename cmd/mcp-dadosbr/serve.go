@@ -11,7 +11,6 @@ import (
 	"syscall"
 	"time"
 
-	mcpserver "github.com/mark3labs/mcp-go/server"
 	"github.com/spf13/cobra"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
@@ -107,7 +106,7 @@ func (a *app) newServer() (*server.Server, error) {
 	offered := offerOf(tools)
 	options := server.Options{
 		Version: buildVersion(), Instructions: texts.Join(" ", a.notice, offered.instructions()), Tools: tools, Prompts: offered.prompts(),
-		Templates: []mcpserver.ServerResourceTemplate{a.evidence.Template()}, Redactor: a.redactor, Logger: a.logger,
+		Templates: a.evidence.Templates(), Redactor: a.redactor, Logger: a.logger,
 	}
 	if a.metrics != nil {
 		options.Observe = a.observeCall

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/inquiry"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/safejson"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/evidence"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
@@ -69,7 +70,7 @@ func (l *Library) WriteBundle(ctx context.Context, w io.Writer, session casefile
 	if err != nil {
 		return err
 	}
-	return json.NewEncoder(w).Encode(bundle{Version: bundleVersion, SHA256: digest, Case: content})
+	return json.NewEncoder(safejson.Writer(w)).Encode(bundle{Version: bundleVersion, SHA256: digest, Case: content})
 }
 
 // LeftBehind returns a warning if a session about companies was imported without its evidence, and otherwise nothing.

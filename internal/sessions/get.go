@@ -17,7 +17,7 @@ const pageBytes = toolkit.MaxReplyBytes - 3000
 // GetRequest is the arguments of getsession.
 type GetRequest struct {
 	Key    string `json:"key" arg:"required" desc:"The session's key or its sessionId."`
-	Cursor string `json:"cursor" desc:"A reply's nextCursor."`
+	Cursor string `json:"cursor" arg:"zeroAbsent" desc:"A reply's nextCursor."`
 }
 
 // Transcript is a session with its thoughts, or a page of them.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/inquiry"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/safejson"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/textfile"
 )
 
@@ -113,6 +114,8 @@ func (l *Library) readFile(path string) ([]parsedSession, error) {
 }
 
 func parseFile(text []byte, defaultTime time.Time) ([]parsedSession, error) {
+	// The hashes are of the bytes as they were before an export escaped them.
+	text = safejson.Unescape(text)
 	if isBundle(text) {
 		return parseBundles(text)
 	}

@@ -24,7 +24,7 @@ const (
 // ListRequest is the arguments of listsessions.
 type ListRequest struct {
 	Query              string `json:"query" desc:"Only sessions that have all these words, such as a company's name or CNPJ, whatever their case, accents or punctuation."`
-	Cursor             string `json:"cursor" desc:"A reply's nextCursor."`
+	Cursor             string `json:"cursor" arg:"zeroAbsent" desc:"A reply's nextCursor."`
 	IncludePortalLinks bool   `json:"includePortalLinks" desc:"Add explorer links for sessions that are on a chain."`
 }
 

@@ -38,14 +38,14 @@ type coreArguments struct {
 	TotalThoughts     int      `json:"totalThoughts" arg:"required,min=1" desc:"How many you now expect; change it freely."`
 	NextThoughtNeeded bool     `json:"nextThoughtNeeded" arg:"required" desc:"False only when you are done."`
 	IsRevision        bool     `json:"isRevision" desc:"Whether it corrects an earlier thought."`
-	RevisesThought    int      `json:"revisesThought" arg:"min=1,zeroAbsent" desc:"The thought it corrects."`
-	BranchFromThought int      `json:"branchFromThought" arg:"min=1,zeroAbsent" desc:"The thought an alternative starts from."`
+	RevisesThought    int      `json:"revisesThought" arg:"min=1" desc:"The thought it corrects."`
+	BranchFromThought int      `json:"branchFromThought" arg:"min=1" desc:"The thought an alternative starts from."`
 	BranchID          string   `json:"branchId" desc:"The name of that alternative."`
 	NeedsMoreThoughts bool     `json:"needsMoreThoughts" desc:"Whether the plan turned out too short."`
 	SessionID         string   `json:"sessionId" case:"keep" desc:"From the last reply, on every thought after the first. It also resumes an old session."`
 	Evidence          []string `json:"evidence" desc:"Evidence or flag ids, from other tools' replies, that support it."`
 	Date              string   `json:"date" desc:"The case's day (tender or signing), as YYYY-MM-DD. Give it once, like the next two."`
-	ContractValue     string   `json:"contract_value" case:"keep" desc:"The contract's value in reais, such as 1500000.00."`
+	ContractValue     string   `json:"contract_value" arg:"zeroAbsent" case:"keep" desc:"The contract's value in reais, such as 1500000.00."`
 	Buyer             string   `json:"buyer" desc:"The contracting public body's CNPJ."`
 }
 

@@ -5,6 +5,7 @@ import (
 	"io"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // shortestSecret is the least length that is redacted, so that a placeholder such as "key" does not blank ordinary words.
@@ -13,29 +14,47 @@ const shortestSecret = 8
 const placeholder = "[REDACTED]"
 
 // Redactor replaces secrets with [REDACTED]. The zero value changes nothing.
-type Redactor struct{ pattern *regexp.Regexp }
+type Redactor struct {
+	// finder removes the secrets from lower-case text, in a time that does not grow with their number, as the pattern's does.
+	finder  *strings.Replacer
+	pattern func() *regexp.Regexp
+}
 
 // New returns a Redactor of those exact secrets, in any letter case and with or without
 // a 0x in front. Other long hex strings, such as transaction hashes, are left alone.
 func New(secrets ...string) Redactor {
-	var quoted []string
+	var quoted, removals []string
 	for _, secret := range secrets {
+		secret = strings.ToValidUTF8(secret, "")
 		if len(secret) >= shortestSecret {
-			quoted = append(quoted, regexp.QuoteMeta(strings.ToValidUTF8(secret, "")))
+			quoted = append(quoted, regexp.QuoteMeta(secret))
+			removals = append(removals, strings.ToLower(secret), "")
 		}
 	}
 	if len(quoted) == 0 {
 		return Redactor{}
 	}
-	return Redactor{pattern: regexp.MustCompile(`(?i)(?:0x)?(?:` + strings.Join(quoted, "|") + `)`)}
+	return Redactor{
+		finder: strings.NewReplacer(removals...),
+		pattern: sync.OnceValue(func() *regexp.Regexp {
+			pattern := regexp.MustCompile(`(?i)(?:0x)?(?:` + strings.Join(quoted, "|") + `)`)
+			// One secret may be the start of another, whose end must go too.
+			pattern.Longest()
+			return pattern
+		}),
+	}
 }
 
 // Bytes returns text without the secrets.
 func (r Redactor) Bytes(text []byte) []byte {
-	if r.pattern == nil {
+	if r.finder == nil {
 		return text
 	}
-	return r.pattern.ReplaceAllLiteral(text, []byte(placeholder))
+	lower := strings.ToLower(string(text))
+	if r.finder.Replace(lower) == lower {
+		return text
+	}
+	return r.pattern().ReplaceAllLiteral(text, []byte(placeholder))
 }
 
 // Writer returns a writer that redacts each write before passing it to w.

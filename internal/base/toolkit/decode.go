@@ -7,6 +7,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/brazil"
@@ -121,9 +122,20 @@ func (f field) absent(value any) bool {
 	if text, ok := scalarText(value); ok {
 		text = strings.TrimSpace(text)
 		placeholder := !f.required && (text == "null" || text == "undefined")
-		return text == "" || placeholder || (f.shape.zeroAbsent && text == "0")
+		return text == "" || placeholder || (f.zeroIsNone() && isZero(text))
 	}
 	return value == nil
+}
+
+// zeroIsNone holds for an optional argument that cannot really be 0, so that a 0 is a model's way to fill it in.
+func (f field) zeroIsNone() bool {
+	belowRange := f.shape.Minimum != nil && *f.shape.Minimum > 0
+	return !f.required && (belowRange || f.shape.zeroAbsent)
+}
+
+func isZero(text string) bool {
+	number, err := strconv.ParseFloat(text, 64)
+	return err == nil && number == 0
 }
 
 func isBlank(value any) bool { return value == nil || value == "" }

@@ -22,7 +22,7 @@ type shape struct {
 	Properties  fields   `json:"properties,omitzero"`
 	Required    []string `json:"required,omitempty"`
 
-	// zeroAbsent makes 0 count as no value.
+	// zeroAbsent makes 0 count as no value, in an argument that has no minimum to tell that by.
 	zeroAbsent bool
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/safejson"
 )
 
 // Marshal returns compact JSON that leaves <, > and & as they are.
@@ -18,9 +19,15 @@ func Marshal(value any) ([]byte, error) {
 	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n")), err
 }
 
+// Printable is Marshal for what leaves the program, where a terminal may show it.
+func Printable(value any) ([]byte, error) {
+	encoded, err := Marshal(value)
+	return safejson.Escape(encoded), err
+}
+
 // Size returns how many bytes value takes in a reply.
 func Size(value any) int {
-	encoded, _ := Marshal(value) // A value that cannot be encoded fails later, in Envelope.
+	encoded, _ := Printable(value) // A value that cannot be encoded fails later, in Envelope.
 	return len(encoded)
 }
 

@@ -136,7 +136,7 @@ func Envelope(data any, err error) []byte {
 	if err = Explain(err); err != nil {
 		reply = envelope{Error: err.Error(), Code: casefile.CodeOf(err)}
 	}
-	encoded, err := Marshal(reply)
+	encoded, err := Printable(reply)
 	if err != nil {
 		return Envelope(nil, err)
 	}

@@ -37,7 +37,7 @@ type Request struct {
 	From   string `json:"from" desc:"First signing day, as YYYY-MM-DD. Default a year before to."`
 	To     string `json:"to" desc:"The last. Default today."`
 	Out    string `json:"out" desc:"Absolute path of a new .xlsx or .html."`
-	Cursor string `json:"cursor" desc:"A reply's nextCursor."`
+	Cursor string `json:"cursor" arg:"zeroAbsent" desc:"A reply's nextCursor."`
 }
 
 // Audit is the reply, or a page of it. Its texts are in Portuguese.

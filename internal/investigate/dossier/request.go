@@ -14,7 +14,7 @@ type Request struct {
 	CNPJ          string   `json:"cnpj" arg:"required" desc:"The CNPJ, with or without punctuation."`
 	Checks        []string `json:"checks"`
 	Date          string   `json:"date" desc:"The day that matters (signing, bid or invoice), as YYYY-MM-DD. Default today."`
-	ContractValue string   `json:"contract_value" desc:"In reais, such as 1500000.00, to compare with the company's capital and size."`
+	ContractValue string   `json:"contract_value" arg:"zeroAbsent" desc:"In reais, such as 1500000.00, to compare with the company's capital and size."`
 	Buyer         string   `json:"buyer" desc:"The contracting public body's CNPJ, to tell whether a debarment binds it."`
 }
 

@@ -221,7 +221,8 @@ func (s *Service) Template() server.ServerResourceTemplate {
 		Handler: func(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
 			file, err := s.fileOf(ctx, strings.TrimPrefix(request.Params.URI, scheme))
 			if casefile.CodeOf(err) == casefile.NotFound {
-				err = toolkit.MissingResource(ctx, casefile.Errorf(casefile.NotFound, "there is no such report; its session or dossier may have been deleted"))
+				missing := casefile.Errorf(casefile.NotFound, "there is no such report; its session or dossier may have been deleted")
+				err = toolkit.MissingResource(ctx, request.Params.URI, missing)
 			}
 			if err != nil {
 				return nil, err

@@ -37,9 +37,9 @@ type Request struct {
 	Sheet         string   `json:"sheet" desc:"The sheet, if several qualify."`
 	Checks        []string `json:"checks" desc:"Slow checks to add to the lists, such as tcu."`
 	Date          string   `json:"date" desc:"The day that matters, as YYYY-MM-DD. Default today."`
-	ContractValue string   `json:"contract_value" desc:"In reais, such as 1500000.00, to compare with each company's capital and size."`
+	ContractValue string   `json:"contract_value" arg:"zeroAbsent" desc:"In reais, such as 1500000.00, to compare with each company's capital and size."`
 	Buyer         string   `json:"buyer" desc:"The contracting public body's CNPJ, to tell whether a debarment binds it."`
-	Cursor        string   `json:"cursor" desc:"A reply's nextCursor. It needs no other argument."`
+	Cursor        string   `json:"cursor" arg:"zeroAbsent" desc:"A reply's nextCursor. It needs no other argument."`
 }
 
 // job is a screening under way. Between two calls of the tool it is stored as JSON.

@@ -27,9 +27,11 @@ type endpoint struct {
 	connections *connections
 	// running holds one value for each request in progress.
 	running chan struct{}
+	// serving ends when the server starts to shut down. It stops subscriptions, which would otherwise never end.
+	serving context.Context //nolint:containedctx // It is the lifetime of the service.
 }
 
-func (s *Server) newEndpoint(db *store.Store, idleLimit time.Duration) *endpoint {
+func (s *Server) newEndpoint(serving context.Context, db *store.Store, idleLimit time.Duration) *endpoint {
 	attachNotifier := func(ctx context.Context, _ *http.Request) context.Context {
 		caller.From(ctx).Notify = func(method string, params map[string]any) {
 			_ = s.mcp.SendNotificationToClient(ctx, method, params) // Progress that finds the queue full is dropped.
@@ -38,6 +40,7 @@ func (s *Server) newEndpoint(db *store.Store, idleLimit time.Duration) *endpoint
 	}
 	return &endpoint{
 		server:  s,
+		serving: serving,
 		running: make(chan struct{}, maxRunning),
 		connections: &connections{
 			store:     db,
@@ -82,8 +85,11 @@ func (e *endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (e *endpoint) readBody(w http.ResponseWriter, r *http.Request) ([]byte, bool) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxMessageBytes))
-	// The body's deadline is lifted so that it cannot cancel the call, which has a time limit of its own.
-	_ = http.NewResponseController(w).SetReadDeadline(time.Time{})
+	if err == nil {
+		// The body's deadline is lifted so that it cannot cancel the call, which has a time limit of its own.
+		// After a failure it must stay, because the server reads the rest of a body before it answers.
+		_ = http.NewResponseController(w).SetReadDeadline(time.Time{})
+	}
 	switch {
 	case errors.As(err, new(*http.MaxBytesError)):
 		refuse(w, http.StatusRequestEntityTooLarge, casefile.TooLarge, "too_large: "+errTooLong.Error())
@@ -118,7 +124,6 @@ func (e *endpoint) post(w http.ResponseWriter, r *http.Request, body []byte, sta
 		return
 	}
 	ctx := caller.With(r.Context(), e.connections.caller(r.Context(), connection))
-	w = redacting{w, e.server.options.Redactor.Writer(w)}
 
 	var batch []json.RawMessage
 	switch {
@@ -133,6 +138,12 @@ func (e *endpoint) post(w http.ResponseWriter, r *http.Request, body []byte, sta
 		if head.Method == mcp.MethodToolsCall {
 			// A cancelled call ends without an answer, as an empty stream. For any other, mcp-go sets the type again.
 			w.Header().Set("Content-Type", "text/event-stream")
+		}
+		if head.Method == mcp.MethodSubscriptionsListen {
+			var stop context.CancelFunc
+			ctx, stop = context.WithCancel(ctx)
+			defer stop()
+			defer context.AfterFunc(e.serving, stop)()
 		}
 		forwarded := r.WithContext(ctx)
 		forwarded.Body = io.NopCloser(bytes.NewReader(body))
@@ -170,12 +181,3 @@ func (e *endpoint) batch(ctx context.Context, w http.ResponseWriter, connection 
 		respond(w, http.StatusOK, answers)
 	}
 }
-
-// redacting keeps secrets out of a response. Each message is one write, so no secret is split between two.
-type redacting struct {
-	http.ResponseWriter
-	body io.Writer
-}
-
-func (r redacting) Write(text []byte) (int, error) { return r.body.Write(text) }
-func (r redacting) Flush()                         { _ = http.NewResponseController(r.ResponseWriter).Flush() }

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"net"
 	"net/http"
@@ -20,7 +19,7 @@ import (
 const (
 	headerLimit = 10 * time.Second
 	bodyLimit   = 30 * time.Second
-	// drainLimit is longer than any call may take, so a shutdown that waits for it cuts none short.
+	// drainLimit is longer than any call may take, so a shutdown that waits for it cuts none short that had begun.
 	drainLimit  = toolkit.TimeLimit + 10*time.Second
 	healthLimit = 3 * time.Second
 )
@@ -40,8 +39,8 @@ func (s *Server) Listen(
 	if provider != nil {
 		publishMetadata(routes, settings)
 	}
-	routes.Handle("/mcp", counters.Responses(gate.guard(s.newEndpoint(db, settings.IdleLimit))))
-	routes.Handle("GET /metrics", gate.guard(counters))
+	routes.Handle("/mcp", counters.Responses(s.filtering(gate.guard(s.newEndpoint(ctx, db, settings.IdleLimit)))))
+	routes.Handle("GET /metrics", s.filtering(gate.guard(counters)))
 	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), healthLimit)
 		defer cancel()
@@ -76,7 +75,9 @@ func (s *Server) Listen(
 	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainLimit)
 	defer cancel()
 	if err := server.Shutdown(draining); err != nil {
-		return errors.Join(err, server.Close())
+		// Every call has had its time, so what remains is a client that does not read its answer.
+		s.options.Logger.WarnContext(ctx, "closing the connections that did not finish", "error", err)
+		return server.Close()
 	}
 	return nil
 }

@@ -76,7 +76,7 @@ func refuseTooLarge(message []byte, err error) mcp.JSONRPCMessage {
 	var id mcp.RequestId
 	for _, pattern := range []*regexp.Regexp{idAtEnd, idAtStart} {
 		if match := pattern.FindSubmatch(edges); match != nil {
-			_ = json.Unmarshal(match[1], &id) // An id that cannot be read stays null.
+			_ = json.Unmarshal(match[1], &id) // An id that cannot be read is left out.
 		}
 	}
 	if !id.IsNil() && bytes.Contains(edges, []byte(`"tools/call"`)) {

@@ -160,7 +160,7 @@ func (s *Server) handle(ctx context.Context, head heading, message []byte) mcp.J
 func (s *Server) failed(ctx context.Context, head heading, err error) mcp.JSONRPCMessage {
 	s.options.Logger.ErrorContext(ctx, "a call failed", "method", head.Method, "error", err)
 	var id mcp.RequestId
-	_ = json.Unmarshal(head.ID, &id) // An id that cannot be read stays null.
+	_ = json.Unmarshal(head.ID, &id) // An id that cannot be read is left out.
 	return mcp.NewJSONRPCError(id, mcp.INTERNAL_ERROR, err.Error(), json.RawMessage(toolkit.Envelope(nil, err)))
 }
 

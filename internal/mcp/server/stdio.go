@@ -59,7 +59,7 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	c := &stdio{
 		server:    s,
 		input:     bufio.NewReaderSize(in, 64<<10),
-		output:    newOutput(s.options.Redactor.Writer(out), stop),
+		output:    newOutput(s.outgoing(out), stop),
 		listening: listening,
 		ended:     make(chan error, 1),
 		running:   make(chan struct{}, maxRunning),

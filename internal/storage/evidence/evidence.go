@@ -11,9 +11,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mark3labs/mcp-go/mcp"
-	"github.com/mark3labs/mcp-go/server"
-
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/caller"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/recent"
@@ -105,23 +102,4 @@ func (s *Store) Get(ctx context.Context, id string) (casefile.Evidence, error) {
 // Recent returns the calling user's latest evidence of a kind, the newest first.
 func (s *Store) Recent(ctx context.Context, kind string, most int) ([]casefile.Evidence, error) {
 	return s.store.RecentEvidence(ctx, caller.From(ctx).Owner, kind, most)
-}
-
-// Template returns the resource through which evidence is read.
-func (s *Store) Template() server.ServerResourceTemplate {
-	return server.ServerResourceTemplate{
-		Template: mcp.NewResourceTemplate(scheme+"{id}", "evidence", mcp.WithTemplateMIMEType("application/json"),
-			mcp.WithTemplateDescription("An outside answer as it was given, with its URL, time and the SHA-256 of the source's bytes.")),
-		Handler: func(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
-			e, err := s.Get(ctx, request.Params.URI)
-			if casefile.CodeOf(err) == casefile.NotFound {
-				err = toolkit.MissingResource(ctx, err)
-			}
-			if err != nil {
-				return nil, err
-			}
-			text, err := toolkit.Marshal(e)
-			return []mcp.ResourceContents{mcp.TextResourceContents{URI: request.Params.URI, MIMEType: "application/json", Text: string(text)}}, err
-		},
-	}
 }
