@@ -12,6 +12,23 @@ const mainPackage = "./cmd/" + program
 
 type target struct{ os, arch string }
 
+func (t target) String() string { return t.os + "/" + t.arch }
+
+// nodePlatform is Node's word for the system, which bundles use too.
+func (t target) nodePlatform() string {
+	if t.os == "windows" {
+		return "win32"
+	}
+	return t.os
+}
+
+func (t target) nodeArch() string {
+	if t.arch == "amd64" {
+		return "x64"
+	}
+	return t.arch
+}
+
 func (t target) binaryName() string {
 	if t.os == "windows" {
 		return program + ".exe"

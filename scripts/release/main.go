@@ -1,4 +1,4 @@
-// Command release builds the archives, Claude Desktop bundles and checksums of one version. It publishes nothing.
+// Command release builds the archives, Claude Desktop bundles, npm packages and checksums of one version. It publishes nothing.
 //
 //	go run ./scripts/release -version 1.0.0 [-targets linux/amd64,darwin/arm64] [-out dist]
 package main
@@ -20,8 +20,15 @@ const (
 	allTargets = "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64"
 )
 
-// A bundle's version has to be semantic.
-var semanticVersion = regexp.MustCompile(`^\d+\.\d+\.\d+(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?$`)
+// Bundles and npm need a semantic version. npm also refuses a number with a leading zero, or too large for JavaScript.
+const (
+	number     = `(0|[1-9]\d{0,14})`
+	label      = `(` + number + `|\d*[A-Za-z-][0-9A-Za-z-]*)`
+	prerelease = `-` + label + `(\.` + label + `)*`
+	metadata   = `\+[0-9A-Za-z-]+(\.[0-9A-Za-z-]+)*`
+)
+
+var semanticVersion = regexp.MustCompile(`^` + number + `(\.` + number + `){2}(` + prerelease + `)?(` + metadata + `)?$`)
 
 func main() {
 	version := flag.String("version", "", "the `version`, such as 1.0.0 (required)")
@@ -39,7 +46,7 @@ func release(version, targetList, out string) error {
 		return fmt.Errorf("%q is not a flag; see -help", flag.Arg(0))
 	}
 	if !semanticVersion.MatchString(version) {
-		return fmt.Errorf("-version must be like 1.0.0 or 1.0.0-rc.1, and is %q", version)
+		return fmt.Errorf("-version must be like 1.0.0 or 1.0.0-rc.1, with no leading zeros, and is %q", version)
 	}
 	targets, err := parseTargets(targetList)
 	if err != nil {
@@ -51,18 +58,16 @@ func release(version, targetList, out string) error {
 	if err := os.MkdirAll(out, 0o750); err != nil {
 		return err
 	}
+	packages, err := packAll(version, targets)
+	if err != nil {
+		return err
+	}
 	var checksums []byte
-	for _, t := range targets {
-		packages, err := pack(t, version)
-		if err != nil {
-			return fmt.Errorf("%s/%s: %w", t.os, t.arch, err)
+	for _, p := range packages {
+		if err := save(out, p); err != nil {
+			return err
 		}
-		for _, p := range packages {
-			if err := save(out, p); err != nil {
-				return err
-			}
-			checksums = fmt.Appendf(checksums, "%x  %s\n", sha256.Sum256(p.content), p.name)
-		}
+		checksums = fmt.Appendf(checksums, "%x  %s\n", sha256.Sum256(p.content), p.name)
 	}
 	return save(out, file{name: program + "_" + version + "_checksums.txt", content: checksums})
 }
@@ -80,37 +85,6 @@ func parseTargets(list string) ([]target, error) {
 		}
 	}
 	return targets, nil
-}
-
-// pack returns a target's archive and its bundle.
-func pack(t target, version string) ([]file, error) {
-	binary, err := t.build(version)
-	if err != nil {
-		return nil, err
-	}
-	notices, err := t.notices()
-	if err != nil {
-		return nil, err
-	}
-	files := []file{binary, notices}
-	for _, name := range []string{"LICENSE", "README.md"} {
-		content, err := os.ReadFile(filepath.Clean(name))
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, file{name: name, content: content})
-	}
-	stem := strings.Join([]string{program, version, t.os, t.arch}, "_")
-	extension, compress := ".tar.gz", tarball
-	if t.os == "windows" {
-		extension, compress = ".zip", zipped
-	}
-	archive, err := compress(stem, files)
-	if err != nil {
-		return nil, err
-	}
-	bundle, err := zipped("", append(files, manifest(t, version)))
-	return []file{{name: stem + extension, content: archive}, {name: stem + ".mcpb", content: bundle}}, err
 }
 
 func save(folder string, f file) error {

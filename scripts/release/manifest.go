@@ -12,10 +12,6 @@ var manifestTemplate string
 
 // manifest describes a Claude Desktop bundle. It cannot name a processor, so each target has a bundle of its own.
 func manifest(t target, version string) file {
-	platform := t.os
-	if platform == "windows" {
-		platform = "win32"
-	}
-	filled := strings.NewReplacer("@VERSION@", version, "@BINARY@", t.binaryName(), "@PLATFORM@", platform).Replace(manifestTemplate)
-	return file{name: "manifest.json", content: []byte(filled)}
+	values := strings.NewReplacer("@VERSION@", version, "@BINARY@", t.binaryName(), "@PLATFORM@", t.nodePlatform())
+	return file{name: "manifest.json", content: []byte(values.Replace(manifestTemplate))}
 }

@@ -12,14 +12,18 @@ import (
 
 var noticeName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice|patents)`)
 
-// notices gathers the licences of Go and of the modules that the target's binary links.
-func (t target) notices() (file, error) {
+// notices gathers the licences of Go and of the modules that the targets' binaries link.
+func notices(targets ...target) (file, error) {
 	const format = "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}\t{{$.Dir}}{{end}}{{end}}"
-	listing, err := t.goCommand("list", "-deps", "-f", format, mainPackage)
-	if err != nil {
-		return file{}, err
+	var lines []string
+	for _, t := range targets {
+		listing, err := t.goCommand("list", "-deps", "-f", format, mainPackage)
+		if err != nil {
+			return file{}, err
+		}
+		lines = append(lines, strings.Split(listing, "\n")...)
 	}
-	goRoot, err := t.goCommand("env", "GOROOT")
+	goRoot, err := targets[0].goCommand("env", "GOROOT")
 	if err != nil {
 		return file{}, err
 	}
@@ -29,7 +33,7 @@ func (t target) notices() (file, error) {
 	}
 	// A package may carry a licence of its own, beside its module's.
 	folders := map[string][]string{"Go": {goRoot}}
-	for line := range strings.SplitSeq(listing, "\n") {
+	for _, line := range lines {
 		if fields := strings.Split(line, "\t"); len(fields) == 3 {
 			folders[fields[0]] = append(folders[fields[0]], fields[1:]...)
 		}
