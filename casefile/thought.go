@@ -99,7 +99,7 @@ type Reasoning struct {
 	StateVariables        json.RawMessage `json:"stateVariables,omitempty" desc:"scratchpad: the working values."`
 	SubQuestion           string          `json:"subQuestion,omitempty" desc:"self_ask: a smaller question."`
 	SubQuestionAnswer     string          `json:"subQuestionAnswer,omitempty" desc:"self_ask: its answer."`
-	SubQuestionNumber     int             `json:"subQuestionNumber,omitempty" arg:"min=1" desc:"self_ask: its number."`
+	SubQuestionNumber     int             `json:"subQuestionNumber,omitempty" arg:"min=1,zeroAbsent" desc:"self_ask: its number."`
 	ReasoningPathID       string          `json:"reasoningPathId,omitempty" desc:"self_consistency: the path being followed."`
 	PathAnswers           []PathAnswer    `json:"pathAnswers,omitempty" desc:"self_consistency: each path's answer. The reply counts the votes."`
 	GeneralPrinciple      string          `json:"generalPrinciple,omitempty" desc:"step_back: the principle behind the problem."`

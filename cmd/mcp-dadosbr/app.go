@@ -92,7 +92,7 @@ func (a *app) configure(flags map[string]string, environ []string, envFile strin
 	if err != nil {
 		return err
 	}
-	if err := os.Unsetenv(config.PrivateKeyVariable); err != nil {
+	if err := config.ForgetPrivateKey(); err != nil {
 		return err
 	}
 

@@ -13,7 +13,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/httpclient"
 )
 
-// PrivateKeyVariable is to be removed from the environment once it has been read.
+// PrivateKeyVariable is the setting that can spend money, so it gets more care than the other secrets.
 const PrivateKeyVariable = "RECALL_PRIVATE_KEY"
 
 // Config is every setting, checked.

@@ -2,6 +2,7 @@ package config
 
 import (
 	"maps"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -71,4 +72,18 @@ func withoutInvisible(text string) string {
 		}
 		return c
 	}, text)
+}
+
+// ForgetPrivateKey removes the key from the environment once it has been read, under any spelling that is obeyed.
+func ForgetPrivateKey() error {
+	for _, entry := range os.Environ() {
+		spelling, _, _ := strings.Cut(entry, "=")
+		if newAssignment(spelling, "").name != PrivateKeyVariable {
+			continue
+		}
+		if err := os.Unsetenv(spelling); err != nil {
+			return err
+		}
+	}
+	return nil
 }
