@@ -28,6 +28,8 @@ type Options struct {
 	// MaxEntries bounds the memory tier, which also never passes 32 MiB of values.
 	MaxEntries int
 	Lasting    Tier
+	// BeforeUse, when set, is called before the memory tier is read. It is the place to call Forget from.
+	BeforeUse func(context.Context)
 	// Observe, when set, is told of each "hit" and "miss", and of each "stale" copy that stands in after a miss.
 	Observe func(result string)
 	Logger  *slog.Logger
@@ -58,6 +60,9 @@ func New(options Options) *Cache {
 	if options.Observe == nil {
 		options.Observe = func(string) {}
 	}
+	if options.BeforeUse == nil {
+		options.BeforeUse = func(context.Context) {}
+	}
 	return &Cache{options: options, memory: newMemory(cmp.Or(options.MaxEntries, 1000))}
 }
 
@@ -65,6 +70,7 @@ func New(options Options) *Cache {
 // calls load and stores its result. The context of load ends once every caller that
 // shares it has given up.
 func (c *Cache) Fetch(ctx context.Context, key string, ttl time.Duration, load func(context.Context) ([]byte, error)) (Entry, error) {
+	c.options.BeforeUse(ctx)
 	if entry, ok := c.memory.get(key); ok && c.youngerThan(entry, ttl) {
 		c.options.Observe("hit")
 		return entry, nil
@@ -94,9 +100,13 @@ func (c *Cache) Fetch(ctx context.Context, key string, ttl time.Duration, load f
 
 // Peek returns the value stored under key, fresh or expired, and loads nothing.
 func (c *Cache) Peek(ctx context.Context, key string) (Entry, bool) {
+	c.options.BeforeUse(ctx)
 	entry, ok := c.newest(ctx, key)
 	return entry, ok && c.youngerThan(entry, Retention)
 }
+
+// Forget empties the memory tier, for when the lasting one has been erased.
+func (c *Cache) Forget() { c.memory.clear() }
 
 // youngerThan distrusts an entry from the future, which a wrong clock leaves behind.
 func (c *Cache) youngerThan(entry Entry, limit time.Duration) bool {

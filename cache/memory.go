@@ -58,3 +58,11 @@ func (m *memory) put(key string, entry Entry) {
 		m.items.Delete(oldest)
 	}
 }
+
+func (m *memory) clear() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.items.Flush()
+	m.recency.Init()
+	m.bytes = 0
+}

@@ -62,6 +62,7 @@ type app struct {
 	library   *sessions.Library
 	registry  *registry.Registry
 	evidence  *evidence.Store
+	keeper    casefile.Keeper
 	lists     *datasets.ListStore
 	vetter    *dossier.Vetter
 	linker    *linkgraph.Service

@@ -48,6 +48,8 @@ type probe struct {
 	Detail string `json:"detail,omitempty"`
 
 	try func(context.Context) error
+	// advice says what to do about a failure, if anything is known.
+	advice string
 }
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -55,7 +57,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		Use:   "doctor",
 		Short: "Show the settings in force and try each source",
 		Long: "Show the settings in force, with secrets hidden, and try each source. That uses a search of each paid engine,\n" +
-			"and updates the bulk lists. It fails when the data folder, or every source of a lookup, does not work.",
+			"and updates the bulk lists. It fails when the store is damaged or unusable, or no source of a lookup works.",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			result, err := a.diagnose(command.Context())
@@ -93,7 +95,7 @@ func (a *app) diagnose(ctx context.Context) (diagnosis, error) {
 			// A dossier stays honest without one of its checks, and the registry is optional, so neither is a reason to fail.
 			optional := catalog.Find(p.Job) != nil || p.Job == registryJob
 			result.Healthy = result.Healthy && optional
-			result.Warn(fmt.Sprintf("Nothing works for %s.", p.Job))
+			result.Warn(fmt.Sprintf("Nothing works for %s.", p.Job), p.advice)
 		}
 	}
 	return result, nil
@@ -111,13 +113,16 @@ func (p *probe) run(ctx context.Context, offline bool) {
 		if casefile.CodeOf(err) == casefile.NotFound {
 			p.Detail = "it does not know an entry that every source should"
 		}
+		if damage, ok := errors.AsType[damagedStore](err); ok {
+			p.advice = damage.advice
+		}
 	}
 	p.Millis = time.Since(started).Milliseconds()
 }
 
 // probes asks each provider alone and with an empty cache, so that nothing else can answer for it.
 func (a *app) probes() []probe {
-	probes := []probe{{Job: "storage", Source: "data folder", try: a.store.Ping}}
+	probes := []probe{{Job: "storage", Source: "data folder", try: a.checkStore}}
 	if a.store.Shared() {
 		probes[0].Source = "database"
 	}

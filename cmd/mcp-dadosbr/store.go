@@ -17,7 +17,11 @@ import (
 )
 
 func (a *app) storeCommand() *cobra.Command {
-	return group("store", "Move the embedded store", &cobra.Command{
+	return group("store", "Erase stored answers, repair the store, or copy it into PostgreSQL", a.storeCopy(), a.storeErase(), a.storeRepair())
+}
+
+func (a *app) storeCopy() *cobra.Command {
+	return &cobra.Command{
 		Use:   "copy",
 		Short: "Copy the data folder's store into the PostgreSQL of DADOSBR_DATABASE_URL",
 		Long: "Copy sessions, evidence, lists, screening history and the cache into PostgreSQL, all or nothing. What the\n" +
@@ -25,12 +29,16 @@ func (a *app) storeCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: answering(a, a.copyStore, func(page *terminal.Page, copied store.Copied) {
 			page.Heading("Rows now in the database too")
-			for _, table := range slices.Sorted(maps.Keys(copied.Rows)) {
-				page.Field(table, fmt.Sprint(copied.Rows[table]))
-			}
+			showRowCounts(page, copied.Rows)
 			page.Warnings(copied.Warnings)
 		}),
-	})
+	}
+}
+
+func showRowCounts(page *terminal.Page, rows map[string]int) {
+	for _, table := range slices.Sorted(maps.Keys(rows)) {
+		page.Field(table, fmt.Sprint(rows[table]))
+	}
 }
 
 func (a *app) copyStore(ctx context.Context, _ []string) (store.Copied, error) {

@@ -36,7 +36,7 @@ import (
 func (a *app) wireGround() error {
 	c := a.config
 	a.store = store.New(store.Options{Dir: c.Home, DatabaseURL: c.DatabaseURL, KeyPrefix: c.Recall.LogPrefix, Logger: a.logger})
-	caching := cache.Options{MaxEntries: c.CacheSize, Lasting: a.store, Logger: a.logger}
+	caching := cache.Options{MaxEntries: c.CacheSize, Lasting: a.store, BeforeUse: a.store.NoticeLoss, Logger: a.logger}
 	c.HTTP.UserAgent, c.HTTP.Logger = "mcp-dadosbr/"+buildVersion(), a.logger
 	if a.store.Shared() {
 		if err := store.CheckURL(c.DatabaseURL); err != nil {
@@ -58,10 +58,11 @@ func (a *app) wire() (err error) {
 	}
 	a.registry = registry.New(a.config.Home)
 	a.evidence = evidence.NewStore(a.store, a.logger)
+	a.keeper = evidence.Checked{Store: a.evidence}
 	a.reviews = &reviews.Book{Store: a.store, Now: time.Now}
 
 	companies, addresses, web := a.cnpjOptions(), a.cepOptions(), a.searchOptions()
-	companies.Keeper, addresses.Keeper, web.Keeper = a.evidence, a.evidence, a.evidence
+	companies.Keeper, addresses.Keeper, web.Keeper = a.keeper, a.keeper, a.keeper
 	if a.companies, err = cnpj.New(a.client, a.cache, companies); err != nil {
 		return badSetting("DADOSBR_CNPJ_PROVIDERS", err)
 	}
@@ -82,18 +83,18 @@ func (a *app) wire() (err error) {
 	if err != nil {
 		return err
 	}
-	inBulk.Keeper = a.evidence
+	inBulk.Keeper = a.keeper
 	kept, err := cnpj.New(a.client, a.cache, inBulk)
 	if err != nil {
 		return err
 	}
 	a.screener = &screening.Service{
 		Lookup: unkept.LookupWithContacts, KeptLookup: kept.LookupWithContacts,
-		Vetter: a.vetter, Reviews: a.reviews, Store: a.store, Keeper: a.evidence, Now: time.Now,
+		Vetter: a.vetter, Reviews: a.reviews, Store: a.store, Keeper: a.keeper, Now: time.Now,
 	}
 	a.auditor = &audit.Service{
 		PNCP: pncp.New(a.client, a.cache), Lookup: unkept.LookupWithContacts,
-		Vetter: a.vetter, Registry: a.registry, Reviews: a.reviews, Store: a.store, Keeper: a.evidence, Now: time.Now,
+		Vetter: a.vetter, Registry: a.registry, Reviews: a.reviews, Store: a.store, Keeper: a.keeper, Now: time.Now,
 	}
 	return a.wireSessions()
 }
@@ -111,7 +112,7 @@ func (a *app) wireVetting() error {
 		Lists: catalog.Lists(), Skipped: skipped, Client: a.client, Store: a.store, Home: a.config.Home, Logger: a.logger, Now: time.Now,
 	})
 	a.finder = &companyfind.Service{
-		Registry: a.registry, Keeper: a.evidence, Now: time.Now,
+		Registry: a.registry, Keeper: a.keeper, Now: time.Now,
 		Lists: a.lists, Recent: a.evidence.Recent, Search: a.searchRecords, Lookup: a.companies.Lookup,
 	}
 	a.vetter = dossier.New(dossier.Services{
@@ -126,8 +127,9 @@ func (a *app) wireVetting() error {
 		TTL:       a.config.CacheTTL,
 		Now:       time.Now,
 	})
-	a.linker = &linkgraph.Service{Lookup: a.companies.LookupWithContacts, Registry: a.registry, Vetter: a.vetter, Keeper: a.evidence, Now: time.Now}
+	a.linker = &linkgraph.Service{Lookup: a.companies.LookupWithContacts, Registry: a.registry, Vetter: a.vetter, Keeper: a.keeper, Now: time.Now}
 	a.cases = cases.NewReader(a.store)
+	a.store.OnLoss(a.cache.Forget, a.evidence.Forget, a.cases.Forget)
 	a.guide = nextsteps.Guide{Cases: a.cases, Now: time.Now, HasRegistry: a.registry.Exists, Offline: a.config.HTTP.Offline, Defaults: a.vetter.Defaults}
 	return nil
 }

@@ -2,12 +2,15 @@ package testkit
 
 import (
 	"cmp"
+	"database/sql"
 	"fmt"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	_ "github.com/jackc/pgx/v5/stdlib" // Open connects through this driver.
 )
 
 // Postgres is a PostgreSQL of the test's own, on loopback.
@@ -69,6 +72,13 @@ func (p *Postgres) run(program string, args ...string) {
 // Start returns once it takes connections.
 func (p *Postgres) Start() {
 	p.run("pg_ctl", "start", "-w", "-l", filepath.Join(p.dir, "log"), "-o", fmt.Sprintf("-p %d -h 127.0.0.1 -k %s", p.port, p.dir))
+}
+
+// Open returns a connection of the test's own, which closes with the test.
+func (p *Postgres) Open() *sql.DB {
+	db := Must(sql.Open("pgx", p.URL))(p.t)
+	p.t.Cleanup(func() { _ = db.Close() })
+	return db
 }
 
 // Crash stops it without a checkpoint, so that it must recover.

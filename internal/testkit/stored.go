@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	_ "modernc.org/sqlite" // The data folder's databases are read through this driver.
 
@@ -86,4 +87,23 @@ func selected(t testing.TB, db *sql.DB, query string) (values [][]byte) {
 		values = append(values, row...)
 	}
 	return Must(values, rows.Err())(t)
+}
+
+// Count returns the number that a query gives.
+func Count(t testing.TB, db *sql.DB, query string) (count int) {
+	t.Helper()
+	if err := db.QueryRowContext(t.Context(), query).Scan(&count); err != nil {
+		t.Fatal(err)
+	}
+	return count
+}
+
+// Until returns once a condition holds, which another process is to bring about.
+func Until(t testing.TB, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("it never happened that %s", what)
+		}
+	}
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"sync"
 	"time"
 
@@ -68,7 +66,13 @@ func newEngine(options Options, services Services) *engine {
 	if services.Now == nil {
 		services.Now = time.Now
 	}
-	return &engine{options: options, Services: services, sessions: recent.New[sessionKey, *session](openSessions), behind: map[*session]bool{}}
+	e := &engine{
+		options: options, Services: services, sessions: recent.New[sessionKey, *session](openSessions), behind: map[*session]bool{},
+	}
+	if store, ok := services.Store.(closingStore); ok {
+		store.BeforeClose(e.catchUpOnExit)
+	}
+	return e
 }
 
 // trailer ends the reply of every dialect.
@@ -166,7 +170,8 @@ func (e *engine) record(ctx context.Context, to thread, thought casefile.Thought
 		result.Branches = listed
 	}
 	if result.saved = failure == nil; !result.saved {
-		result.Warn(fmt.Sprintf("Nothing was saved, and this session will be lost when the server stops: %v.", failure))
+		result.Warn(fmt.Sprintf("Nothing was saved, and this session will be lost unless the store works again before the server stops: %v.",
+			failure))
 	}
 	if thought.Strategy != "" {
 		result.strategy = s.strategy.report(&result.Notes)
@@ -232,27 +237,6 @@ func (e *engine) load(ctx context.Context, key sessionKey) (*session, error) {
 	}
 	s.stored = stored.ThoughtCount
 	return s, err
-}
-
-func (e *engine) fallBehind(s *session) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if len(e.behind) < openSessions {
-		e.behind[s] = true
-	}
-}
-
-// catchUp saves the thoughts that are waiting, now that the store works again.
-func (e *engine) catchUp(ctx context.Context) {
-	e.mu.Lock()
-	behind := slices.Collect(maps.Keys(e.behind))
-	clear(e.behind)
-	e.mu.Unlock()
-	for _, s := range behind {
-		if stored, wrote := s.flush(ctx, e.Store); wrote && stored.Finished {
-			e.file(ctx, s.key.owner, stored, true)
-		}
-	}
 }
 
 func (e *engine) forget(key sessionKey) {

@@ -122,15 +122,14 @@ func (s *session) write(ctx context.Context, store Store, next func() []casefile
 	return stored, err
 }
 
-// flush stores the unsaved thoughts, and reports whether it did.
-func (s *session) flush(ctx context.Context, store Store) (casefile.Session, bool) {
+// flush stores the unsaved thoughts. It returns the zero Session if there are none.
+func (s *session) flush(ctx context.Context, store Store) (casefile.Session, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.unsaved) == 0 {
-		return casefile.Session{}, false
+		return casefile.Session{}, nil
 	}
-	stored, err := s.write(ctx, store, func() []casefile.Thought { return nil })
-	return stored, err == nil
+	return s.write(ctx, store, func() []casefile.Thought { return nil })
 }
 
 // openDoubts is the final thought's warning about entities that never became known.

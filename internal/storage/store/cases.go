@@ -13,7 +13,7 @@ type Custody struct {
 	ref int64
 	// Settled counts the first thoughts, for which the session takes up no more evidence.
 	Settled int
-	// LeftBehind counts the first thoughts that were imported without their evidence.
+	// LeftBehind counts the first thoughts whose evidence is not all here: they were imported without it, or it was erased or damaged.
 	LeftBehind int
 	// InheritsUntil is set for a session from before sessions owned evidence, until it has claimed what its report showed.
 	InheritsUntil time.Time

@@ -33,16 +33,21 @@ type copier struct {
 // CopyTo adds all that s holds to target, in one transaction, giving each owner the name that
 // rename returns. What target has already stays, so copying twice adds nothing.
 func (s *Store) CopyTo(ctx context.Context, target *Store, rename func(owner string) string) (Copied, error) {
-	db, err := target.open()
-	if err = cmp.Or(err, s.OnDisk()); err != nil {
+	from, fromErr := s.open()
+	to, toErr := target.open()
+	if err := cmp.Or(fromErr, toErr, s.OnDisk()); err != nil {
 		return Copied{}, err
 	}
+	return copyAll(ctx, from, to, rename)
+}
+
+func copyAll(ctx context.Context, source, target database, rename func(owner string) string) (Copied, error) {
 	ctx, cancel := context.WithTimeout(ctx, copyLimit)
 	defer cancel()
 	c := copier{rename: rename, Copied: Copied{Rows: map[string]int{}}}
 	// The source's own write lock keeps it still meanwhile.
-	err = s.write(ctx, func(_ context.Context, from *writer) error {
-		return db.write(ctx, func(ctx context.Context, to *writer) error {
+	err := source.write(context.WithoutCancel(ctx), func(_ context.Context, from *writer) error {
+		return target.write(ctx, func(ctx context.Context, to *writer) error {
 			c.from, c.to = from, to
 			return c.everything(ctx)
 		})

@@ -47,6 +47,10 @@ func (s *Store) Seen(ctx context.Context, owner, list string, seen any) error {
 
 // FinishScreening records a run and what it has seen, unless a later one has finished meanwhile.
 func (s *Store) FinishScreening(ctx context.Context, owner string, screening Screening, seen any) error {
+	// The data folder may have gone since the run began.
+	if err := s.OnDisk(); err != nil {
+		return err
+	}
 	editions, err := json.Marshal(screening.Editions)
 	if err != nil {
 		return err

@@ -89,8 +89,10 @@ func (s *Store) erase(ctx context.Context, query string, args ...any) (deleted i
 		return err
 	})
 	if err == nil && !s.Shared() {
-		unusedCounts := func(r *[3]int) []any { return []any{&r[0], &r[1], &r[2]} }
-		_, err = readAll(ctx, s, unusedCounts, "PRAGMA wal_checkpoint(TRUNCATE)")
+		err = s.read(ctx, func(ctx context.Context, q querier) error {
+			_, err := emptyLog(ctx, q)
+			return err
+		})
 	}
 	return deleted, err
 }

@@ -124,7 +124,7 @@ func (w *writer) insert(ctx context.Context, start string, rows [][]any, onConfl
 
 // write runs work in a transaction. One that has begun is finished even if the caller gives up.
 func (s *Store) write(ctx context.Context, work func(context.Context, *writer) error) error {
-	db, err := s.open()
+	db, err := s.current(ctx)
 	if err != nil {
 		return err
 	}
@@ -139,7 +139,7 @@ func (s *Store) exec(ctx context.Context, query string, args ...any) error {
 // read runs work on a connection that sees committed data. work may be run again, and must
 // not call back into the store.
 func (s *Store) read(ctx context.Context, work func(context.Context, querier) error) error {
-	db, err := s.open()
+	db, err := s.current(ctx)
 	if err != nil {
 		return err
 	}

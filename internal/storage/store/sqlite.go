@@ -5,10 +5,9 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/url"
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -24,9 +23,11 @@ const (
 	busyTimeout = 5 * time.Second
 	// Deleted thoughts and evidence name people, so their bytes are overwritten.
 	sharedPragmas = "_pragma=foreign_keys(1)&_pragma=secure_delete(1)"
+	// existingFile opens a file and never makes one. It takes the milliseconds to wait for a lock.
+	existingFile = "mode=rw&_pragma=busy_timeout(%d)"
 	// In WAL mode, NORMAL loses nothing when a process is killed, and stays consistent
 	// when the power fails.
-	filePragmas = sharedPragmas + "&_pragma=busy_timeout(5000)&_pragma=synchronous(NORMAL)&_pragma=journal_size_limit(8388608)"
+	filePragmas = existingFile + "&" + sharedPragmas + "&_pragma=synchronous(NORMAL)&_pragma=journal_size_limit(8388608)"
 	// 16,384 pages are 64 MiB.
 	memoryPragmas = sharedPragmas + "&_pragma=max_page_count(16384)"
 )
@@ -38,6 +39,7 @@ type sqliteDB struct {
 	pool *sql.DB
 	// fileErr is why the file could not be used. When it is set, the database is in memory.
 	fileErr error
+	files   databaseFiles
 
 	writing sync.Mutex
 	writer  *writer
@@ -53,24 +55,22 @@ func Address(path, parameters string) string {
 	return address.String()
 }
 
-func openFile(dir string) (*sqliteDB, error) {
+// openFile opens a data folder's database, whose statements wait for another process's lock for no longer than wait.
+func openFile(dir string, wait time.Duration) (*sqliteDB, error) {
 	path := filepath.Join(dir, FileName)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	if err := createFile(path); err != nil {
 		return nil, err
 	}
-	// The file is created here because SQLite would make it readable by all. SQLite gives its other files this one's mode.
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600) //nolint:gosec // The path is in the user's own data folder.
-	if err == nil {
-		_ = file.Close()
-	} else if !errors.Is(err, fs.ErrExist) {
-		return nil, err
-	}
+	// The file is noted first, so that one which is replaced while it is being opened counts as gone.
+	main := noteFile(path)
 
 	// Connecting is retried because switching a new file to WAL, unlike other statements, does not wait for other processes.
-	deadline := time.Now().Add(busyTimeout)
+	deadline := time.Now().Add(wait)
 	for {
-		db, err := connect(Address(path, filePragmas))
+		db, err := connect(Address(path, fmt.Sprintf(filePragmas, wait.Milliseconds())))
 		if err == nil {
+			db.files = noteFiles(path)
+			db.files.main = main
 			return db, nil
 		}
 		if !isBusy(err) || time.Now().After(deadline) {
@@ -80,10 +80,13 @@ func openFile(dir string) (*sqliteDB, error) {
 	}
 }
 
-func isBusy(err error) bool {
+func hasCode(err error, codes ...int) bool {
 	failure, ok := errors.AsType[*sqlite.Error](err)
-	return ok && failure.Code()&0xff == sqlite3.SQLITE_BUSY // The low byte is the primary result code.
+	return ok && slices.Contains(codes, failure.Code()&0xff) // The low byte is the primary result code.
 }
+
+func isBusy(err error) bool   { return hasCode(err, sqlite3.SQLITE_BUSY) }
+func isDamage(err error) bool { return hasCode(err, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) }
 
 func openMemory(cause error) (*sqliteDB, error) {
 	db, err := connect("file::memory:?" + memoryPragmas)
@@ -155,10 +158,22 @@ func (db *sqliteDB) read(ctx context.Context, work func(context.Context, querier
 	return work(ctx, db.writer)
 }
 
+// emptyLog moves all of the write-ahead log into the main file, and reports whether other processes let it.
+func emptyLog(ctx context.Context, q querier) (emptied bool, err error) {
+	columns := func(busy *bool) []any { return []any{busy, new(int), new(int)} }
+	busy, _, err := first(ctx, q, columns, "PRAGMA wal_checkpoint(TRUNCATE)")
+	return !busy, err
+}
+
 func (db *sqliteDB) close() error {
 	db.writing.Lock()
 	defer db.writing.Unlock()
 	var failures []error
+	// SQLite does nothing about the log of a file that has moved. That file needs what is in it, and the next one must not find it.
+	if !db.files.inPlace() {
+		_, err := emptyLog(context.Background(), db.writer)
+		failures = append(failures, err, db.files.removeLog())
+	}
 	for _, statement := range db.writer.statements {
 		failures = append(failures, statement.Close())
 	}

@@ -5,6 +5,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"log/slog"
 	"sync"
 	"sync/atomic"
@@ -28,12 +29,14 @@ type Options struct {
 }
 
 // Store is safe for concurrent use. It opens on first use, and when the data folder
-// cannot be used it works from memory instead, which Volatile reports.
+// cannot be used it works from memory until it can, which Volatile reports.
 type Store struct {
-	options  Options
-	open     func() (database, error)
-	opened   atomic.Bool
-	sweeping sweepState
+	options     Options
+	open        func() (database, error)
+	opened      atomic.Bool
+	sweeping    sweepState
+	losses      losses
+	beforeClose []func()
 }
 
 // New returns a Store without touching the disk.
@@ -49,12 +52,7 @@ func New(options Options) *Store {
 		if s.Shared() {
 			return openPostgres(options.DatabaseURL, options.Logger)
 		}
-		db, err := openFile(options.Dir)
-		if err != nil {
-			options.Logger.Warn("the data folder cannot be used, so nothing will be saved", "error", err)
-			return openMemory(err)
-		}
-		return db, nil
+		return openFolder(options.Dir, options.Logger, s.losses.announce)
 	})
 	return s
 }
@@ -79,10 +77,17 @@ func (s *Store) OnDisk() error {
 	return nil
 }
 
+// BeforeClose names a function that Close calls first, for whoever has something waiting to be saved.
+// It must be called before the store is first used.
+func (s *Store) BeforeClose(save func()) { s.beforeClose = append(s.beforeClose, save) }
+
 // Close releases the database.
 func (s *Store) Close() error {
 	if !s.opened.Load() {
 		return nil
+	}
+	for _, save := range s.beforeClose {
+		save()
 	}
 	db, err := s.open()
 	if err != nil {
@@ -95,11 +100,20 @@ func (s *Store) Close() error {
 func (s *Store) Ping(ctx context.Context) error {
 	// A write ignores cancellation, so it runs in a goroutine that Ping can stop waiting for.
 	written := make(chan error, 1)
-	go func() { written <- cmp.Or(s.OnDisk(), s.exec(ctx, "DELETE FROM leases WHERE name = ''")) }()
+	go func() { written <- cmp.Or(s.OnDisk(), s.write(ctx, writeAndUndo)) }()
 	select {
 	case err := <-written:
 		return err
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+}
+
+// writeAndUndo needs room on the disk, as a statement that matches no row does not.
+func writeAndUndo(ctx context.Context, w *writer) error {
+	name := rand.Text()
+	if err := w.exec(ctx, "INSERT INTO leases VALUES ($1, '', 0)", name); err != nil {
+		return err
+	}
+	return w.exec(ctx, "DELETE FROM leases WHERE name = $1", name)
 }

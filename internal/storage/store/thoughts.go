@@ -19,10 +19,12 @@ type thoughtRow struct {
 	hash     string
 }
 
-func thoughtRows(ctx context.Context, q querier, session int64, after, limit int) ([]thoughtRow, error) {
+// thoughtRows finds the session by its owner and id, because its ref may be another's once the store's file has been exchanged.
+func thoughtRows(ctx context.Context, q querier, owner, id string, after, limit int) ([]thoughtRow, error) {
 	columns := func(r *thoughtRow) []any { return []any{&r.position, &r.body, &r.hash} }
-	return all(ctx, q, columns, "SELECT position, body, hash FROM thoughts WHERE session = $1 AND position > $2 ORDER BY position LIMIT $3",
-		session, after, limit)
+	return all(ctx, q, columns, `SELECT position, body, hash FROM thoughts
+		WHERE session = (SELECT ref FROM sessions WHERE owner = $1 AND id = $2) AND position > $3 ORDER BY position LIMIT $4`,
+		owner, id, after, limit)
 }
 
 func (r thoughtRow) thought() (casefile.Thought, error) {
@@ -44,7 +46,7 @@ func (s *Store) eachRow(ctx context.Context, owner, id string, skip int, visit f
 	for err == nil && skip < session.ThoughtCount {
 		var rows []thoughtRow
 		err = s.read(ctx, func(ctx context.Context, q querier) (err error) {
-			rows, err = thoughtRows(ctx, q, session.ref, skip, min(thoughtBatch, session.ThoughtCount-skip))
+			rows, err = thoughtRows(ctx, q, owner, id, skip, min(thoughtBatch, session.ThoughtCount-skip))
 			return err
 		})
 		if len(rows) == 0 {
@@ -115,7 +117,7 @@ func (s *Store) AppendThoughts(
 		if session.ThoughtCount < known {
 			return errNoSession
 		}
-		missed, err := missedThoughts(ctx, w, session, known)
+		missed, err := missedThoughts(ctx, w, owner, session, known)
 		if err != nil {
 			return err
 		}
@@ -131,11 +133,11 @@ func (s *Store) AppendThoughts(
 	return session.Session, err
 }
 
-func missedThoughts(ctx context.Context, w *writer, session sessionRow, known int) ([]casefile.Thought, error) {
+func missedThoughts(ctx context.Context, w *writer, owner string, session sessionRow, known int) ([]casefile.Thought, error) {
 	if session.ThoughtCount == known {
 		return nil, nil
 	}
-	rows, err := thoughtRows(ctx, w, session.ref, known, math.MaxInt32)
+	rows, err := thoughtRows(ctx, w, owner, session.ID, known, math.MaxInt32)
 	missed := make([]casefile.Thought, len(rows))
 	for i := 0; i < len(rows) && err == nil; i++ {
 		missed[i], err = rows[i].thought()

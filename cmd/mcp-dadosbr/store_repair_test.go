@@ -1,0 +1,133 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
+)
+
+const pageSize = 4096
+
+// storeToDamage has a case with a review, and a second session whose 30 thoughts fill ten pages.
+func storeToDamage(t *testing.T) (content []byte, caseID Value) {
+	t.Helper()
+	w := debarredWorld(t).with("DISABLE_THOUGHT_LOGGING=true")
+	c := w.connect()
+	caseID, vetted := concludedCase(c)
+	c.Data("flag_review", Args{"flag": vetted.At("flags.0.id"), "decision": "accepted", "note": "Liminar"})
+	for i := 1; i <= 30; i++ {
+		c.Data("sequentialthinking", thought(i, fmt.Sprintf("step %d. %s", i, strings.Repeat("x", 1000))))
+	}
+	c.Close()
+	return Must(os.ReadFile(w.storeFile()))(t), caseID
+}
+
+func (w *world) garblePage(number int) {
+	content := Must(os.ReadFile(w.storeFile()))(w.t)
+	copy(content[(number-1)*pageSize:], bytes.Repeat([]byte{0xff}, pageSize))
+	w.place(content, "store.db")
+}
+
+func (w *world) garbleTable(name string) {
+	db := w.database()
+	root := Count(w.t, db, "SELECT rootpage FROM sqlite_schema WHERE name = '"+name+"'")
+	WantEqual(w.t, db.Close(), nil)
+	w.garblePage(root)
+}
+
+// followDoctor does as doctor says about a damaged store, and returns what the repair gives.
+func (w *world) followDoctor(damage string) Value {
+	w.t.Helper()
+	WantText(w.t, w.json(1, "doctor").Want(w.t, "data.healthy", false).String(), "the store is damaged", damage, "mcp-dadosbr store repair")
+	before := Must(os.ReadFile(w.storeFile()))(w.t)
+	repaired := w.json(0, "store", "repair").At("data")
+	WantEqual(w.t, bytes.Equal(Must(os.ReadFile(repaired.At("damagedFile").String()))(w.t), before), true)
+	w.json(0, "doctor")
+	return repaired
+}
+
+func TestDoctorFindsDamageAndItsAdviceKeepsTheRest(t *testing.T) {
+	t.Parallel()
+	whole, caseID := storeToDamage(t)
+	for name, test := range map[string]func(*testing.T, *world){
+		"a page of thoughts": func(t *testing.T, w *world) {
+			w.garblePage(bytes.Index(whole, []byte("step 15."))/pageSize + 1)
+			w.followDoctor("thoughts").Want(t, "rows.thoughts", 29, "rows.reviews", 1)
+			WantText(t, w.text(0, "sessions", "export", "--all"), "step 1.", "step 30.")
+			WantText(t, w.text(1, "sessions", "verify"), "1 of 2 sessions", "was removed")
+			WantText(t, w.sessionReport(caseID).Text(), "Sanção que restringe contratar", "Liminar")
+		},
+		"the sessions": func(t *testing.T, w *world) {
+			w.garbleTable("sessions")
+			WantText(t, w.text(1, "sessions", "list"), "run `mcp-dadosbr doctor`")
+			w.followDoctor("sessions").Want(t, "rows.thoughts", 32)
+			w.json(0, "sessions", "verify").Want(t, "data.sessions.*.thoughtCount", "[30,2]", "data.sessions.*.finished", "[false,true]")
+		},
+		"the evidence": func(t *testing.T, w *world) {
+			w.garbleTable("evidence")
+			w.followDoctor("evidence")
+			wantEvidenceGone(t, w, caseID)
+		},
+		"a list": func(t *testing.T, w *world) {
+			w.garbleTable("edition_blocks")
+			repaired := w.followDoctor("edition_blocks").Want(t, "rows.thoughts", 32)
+			WantNoText(t, repaired.At("rows").String(), "edition")
+			WantText(t, repaired.At("warnings").String(), "lists update")
+		},
+		"a table dropped": func(t *testing.T, w *world) {
+			w.sql("DROP TABLE cache")
+			w.followDoctor("cache").Want(t, "rows.thoughts", 32, "warnings.#", 1)
+		},
+		"cut short": func(t *testing.T, w *world) {
+			w.place(whole[:bytes.Index(whole, []byte("step 25."))/pageSize*pageSize], "store.db")
+			w.followDoctor("cut short").Want(t, "rows.sessions", 2)
+			w.json(0, "sessions", "verify", caseID.String())
+		},
+		"its first page": func(t *testing.T, w *world) {
+			w.garblePage(1)
+			w.followDoctor("as a database").Want(t, "rows", "")
+		},
+		"beside a server": func(t *testing.T, w *world) {
+			w.garbleTable("reviews")
+			c := w.connect()
+			c.Data("listsessions", nil)
+			WantText(t, w.text(1, "store", "repair"), "another process has the store open")
+			c.Data("sequentialthinking", thought(1, "only in the log"))
+			c.Kill()
+			w.json(0, "store", "repair").Want(t, "data.rows.thoughts", 33)
+		},
+		"none": func(t *testing.T, w *world) {
+			WantText(t, w.text(0, "store", "repair"), "not damaged")
+			w.sql("PRAGMA user_version = 999")
+			WantText(t, w.text(1, "store", "repair"), "a newer release")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := newWorld(t, "DADOSBR_OFFLINE=true")
+			w.place(whole, "store.db")
+			test(t, w)
+		})
+	}
+}
+
+func TestDoctorFindsDamageInPostgres(t *testing.T) {
+	t.Parallel()
+	db := NewPostgres(t)
+	w := debarredWorld(t).replica(db)
+	caseID, _ := concludedCase(w.connect())
+	w = w.with("DADOSBR_OFFLINE=true")
+	w.json(0, "doctor")
+	Must(db.Open().Exec("DROP TABLE suppliers"))(t)
+	WantText(t, w.json(1, "doctor").String(), "the store is damaged", "suppliers", "sessions export --all --out sessions.bundle")
+	w.json(2, "store", "repair")
+
+	bundle, restored := WriteFile(t, "sessions.bundle", ""), newWorld(t)
+	w.json(0, "sessions", "export", "--all", "--out", bundle)
+	restored.json(0, "sessions", "import", bundle)
+	WantText(t, restored.sessionReport(caseID).Text(), "Sanção que restringe contratar")
+}

@@ -1,0 +1,4 @@
+package recent
+
+// Clear removes every entry.
+func (m *Map[K, V]) Clear() { *m = *New[K, V](m.limit) }
