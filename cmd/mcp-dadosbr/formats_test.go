@@ -1,7 +1,7 @@
 package main
 
 import (
-	"database/sql"
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -72,11 +72,21 @@ func TestFrozenStores(t *testing.T) {
 	for _, name := range []string{"postgres-1.sql.zst", "postgres-2.sql.zst", "postgres-3.sql.zst", "postgres-4.sql.zst"} {
 		t.Run(name, func(t *testing.T) {
 			db := NewPostgres(t)
-			connection := Must(sql.Open("pgx", db.URL))(t)
-			defer connection.Close()
-			Must(connection.Exec(string(frozen(t, name))))(t)
+			Must(db.Open().Exec(string(frozen(t, name))))(t)
 			wantFrozenStore(t, newWorld(t, "DADOSBR_OFFLINE=true").replica(db), name >= "postgres-4")
 		})
+	}
+}
+
+func TestEveryVersionOfTheStoreSinceTheReleaseHasASample(t *testing.T) {
+	migrations := filepath.Join(Root(), "internal", "storage", "store", "migrations")
+	for version := 6; version <= len(Must(filepath.Glob(filepath.Join(migrations, "*.sql")))(t)); version++ {
+		w := newWorld(t)
+		w.place(frozen(t, fmt.Sprintf("store-%d.db.zst", version)), "store.db")
+		WantEqual(t, Count(t, w.database(), "PRAGMA user_version"), version)
+	}
+	for i := range Must(filepath.Glob(filepath.Join(migrations, "postgres", "*.sql")))(t) {
+		WantText(t, string(frozen(t, fmt.Sprintf("postgres-%d.sql.zst", i+1))), "dadosbr_schema")
 	}
 }
 
