@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,10 +22,15 @@ func (s *Service) Erase(ctx context.Context, erasure store.Erasure, sessions []s
 	if erasure.Owner == "" {
 		folder = s.Folder
 	}
-	err = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil
-		}
+	root, err := os.OpenRoot(folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		return 0, 0, nil
+	}
+	if err != nil {
+		return 0, 0, err
+	}
+	defer root.Close()
+	err = fs.WalkDir(root.FS(), ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() || !savedName.MatchString(entry.Name()) {
 			return err
 		}
@@ -41,7 +45,7 @@ func (s *Service) Erase(ctx context.Context, erasure store.Erasure, sessions []s
 			return nil
 		}
 		deleted++
-		return os.Remove(path)
+		return root.Remove(path)
 	})
 	return deleted, left, err
 }

@@ -6,7 +6,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,8 +25,8 @@ func (s *Store) Damage(ctx context.Context) (string, error) {
 		return s.damageInPostgres(ctx)
 	}
 	path := filepath.Join(s.options.Dir, FileName)
-	if _, err := os.Stat(path); err != nil {
-		return "", nil //nolint:nilerr // A folder that cannot be used is for Ping to report.
+	if noteFile(path).info == nil {
+		return "", nil
 	}
 	// The file is opened apart, because damage can keep the store itself from opening it.
 	pool, err := sql.Open("sqlite", Address(path, fmt.Sprintf(existingFile, busyTimeout.Milliseconds())))
