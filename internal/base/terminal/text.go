@@ -44,13 +44,19 @@ type Palette bool
 
 // PaletteFor colours a terminal, and anything else under FORCE_COLOR, unless NO_COLOR is set.
 func PaletteFor(file *os.File, getenv func(string) string) Palette {
+	return choosePalette(getenv, func() bool { return IsTerminal(file) && enableEscapes(file) })
+}
+
+// choosePalette calls prepare, which readies a terminal for colour and reports whether it could, even when colour is forced.
+func choosePalette(getenv func(string) string, prepare func() bool) Palette {
 	if getenv("NO_COLOR") != "" {
 		return false
 	}
+	ready := prepare()
 	if force := getenv("FORCE_COLOR"); force != "" {
 		return force != "0"
 	}
-	return Palette(IsTerminal(file) && getenv("TERM") != "dumb")
+	return Palette(ready && getenv("TERM") != "dumb")
 }
 
 // IsTerminal reports whether a person is at the other end of file.
