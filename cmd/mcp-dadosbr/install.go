@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -18,6 +19,17 @@ import (
 
 const temporaryBinary = "this binary is a temporary build by `go run`, which the client would soon not find; " +
 	"run `go install ./cmd/mcp-dadosbr`, and install with that one"
+
+// installation is an entry to add to a client's file, with what the user should be told of it.
+type installation struct {
+	client install.Client
+	server install.Server
+	file   string
+	// cached is the running binary, if it is in a package cache. The entry then runs a copy of it.
+	cached   string
+	trust    string
+	warnings []string
+}
 
 func (a *app) installCommand() *cobra.Command {
 	var printOnly bool
@@ -43,10 +55,17 @@ func (a *app) installCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if printOnly {
-				return a.printEntry(client, path, server, warnings)
+			job := installation{client: client, server: server, file: path, warnings: warnings, trust: client.TrustAdvice(file != "")}
+			if install.InPackageCache(server.Binary) {
+				job.cached = server.Binary
+				if job.server.Binary, err = filepath.Abs(filepath.Join(a.config.Home, "bin", filepath.Base(job.cached))); err != nil {
+					return err
+				}
 			}
-			return a.installEntry(client, path, server, warnings)
+			if printOnly {
+				return a.printEntry(job)
+			}
+			return a.installEntry(job)
 		},
 	}
 	command.Flags().BoolVar(&printOnly, "print", false, "print the entry, and change nothing")
@@ -97,51 +116,78 @@ func absolutePath(path string) (string, error) {
 	return filepath.Abs(path)
 }
 
-// printEntry puts only the JSON on standard output, so that it can be piped.
-func (a *app) printEntry(client install.Client, path string, server install.Server, warnings []string) error {
-	result := client.Preview(path, server)
-	result.Warn(warnings...)
-	if install.Temporary(server.Binary) {
+// printEntry puts only the entry on standard output, so that it can be piped.
+func (a *app) printEntry(job installation) error {
+	result := job.client.Preview(job.file, job.server)
+	result.Trust = job.trust
+	result.Warn(job.warnings...)
+	if install.Temporary(job.server.Binary) {
 		result.Warn("Do not use this path: " + temporaryBinary + ".")
+	}
+	if job.cached != "" {
+		result.Warn("This binary is in a package cache, so the entry runs a copy of it. Only install without --print makes that copy.")
 	}
 	if !a.json {
 		var aside terminal.Page
-		aside.Unbroken("For " + path)
-		aside.Warnings(result.Warnings)
+		aside.Unbroken("For " + job.file)
+		showAdvice(&aside, result)
 		fmt.Fprint(a.redactor.Writer(os.Stderr), aside.String())
 	}
 	return printReply(a, result, showSnippet)
 }
 
-func (a *app) installEntry(client install.Client, path string, server install.Server, warnings []string) error {
-	if install.Temporary(server.Binary) {
+func (a *app) installEntry(job installation) (err error) {
+	if install.Temporary(job.server.Binary) {
 		return casefile.Errorf(casefile.InvalidInput, "%s", temporaryBinary)
 	}
-	result, err := client.Install(path, server)
+	// The copy comes first, so that an entry that has to be added by hand works too.
+	copied := false
+	if job.cached != "" {
+		if copied, err = install.CopyBinary(job.cached, job.server.Binary); err != nil {
+			return err
+		}
+	}
+	result, err := job.client.Install(job.file, job.server)
 	if err != nil {
 		if a.json {
-			return casefile.Errorf(casefile.CodeOf(err), "%v. The entry to add by hand: %s", err, result.Snippet)
+			entry := cmp.Or(result.TOML, string(result.Snippet))
+			return casefile.Errorf(casefile.CodeOf(err), "%v. The entry to add by hand: %s", err, entry)
 		}
 		_ = printReply(a, result, showSnippet) // The first failure is the one to tell.
 		return casefile.Errorf(casefile.CodeOf(err), "%v. Put that right and try again, or add the entry above by hand", err)
 	}
-	result.Warn(warnings...)
+	if copied {
+		result.Copy = job.server.Binary
+	}
+	result.Trust = job.trust
+	result.Warn(job.warnings...)
 	return printReply(a, result, func(page *terminal.Page, result install.Result) {
 		page.Unbroken(fmt.Sprintf("Entry dadosbr %s: %s", result.Status, result.File))
 		if result.Backup != "" {
 			page.Unbroken("Backup: " + result.Backup)
 		}
-		if result.Status != install.Unchanged {
-			page.Line("Quit %s and start it again to load the server.", client.Title)
+		if copied {
+			page.Unbroken("Binary copied to: " + result.Copy)
+			page.Line("The entry runs that copy, since package caches get cleaned. To update it, run a newer version's install.")
 		}
-		page.Warnings(result.Warnings)
+		if copied || result.Status != install.Unchanged {
+			page.Line("Quit %s and start it again to load the server.", job.client.Title)
+		}
+		showAdvice(page, result)
 	})
+}
+
+func showAdvice(page *terminal.Page, result install.Result) {
+	if result.Trust != "" {
+		page.Line("%s", result.Trust)
+	}
+	page.Warnings(result.Warnings)
 }
 
 func showSnippet(page *terminal.Page, result install.Result) {
 	var indented bytes.Buffer
 	_ = json.Indent(&indented, result.Snippet, "", "  ") // It is valid: the program encoded it.
-	for line := range strings.SplitSeq(indented.String(), "\n") {
-		page.Unbroken(line)
+	for line := range strings.Lines(cmp.Or(result.TOML, indented.String())) {
+		page.Unbroken(strings.TrimSuffix(line, "\n"))
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"testing"
 
+	"github.com/pelletier/go-toml/v2"
+
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
 
@@ -24,12 +26,32 @@ func contentOf(t *testing.T, path string) string {
 
 func filesIn(t *testing.T, folder string) int { return len(Must(os.ReadDir(folder))(t)) }
 
+// settingsIn reads a client's file, whether it is JSON or TOML.
+func settingsIn(t *testing.T, path string) Value {
+	if filepath.Ext(path) != ".toml" {
+		return Parse(t, contentOf(t, path))
+	}
+	var settings Args
+	WantEqual(t, toml.Unmarshal([]byte(contentOf(t, path)), &settings), nil)
+	return Parse(t, JSON(settings))
+}
+
+// commandLine returns an entry's program and arguments, which opencode keeps in one list.
+func commandLine(entry Value) (words []string) {
+	values := entry.At("command").Items()
+	if len(values) == 0 {
+		values = append([]Value{entry.At("command")}, entry.At("args").Items()...)
+	}
+	for _, value := range values {
+		words = append(words, value.String())
+	}
+	return words
+}
+
 // startEntry starts the server as a client would.
 func startEntry(w *world, entry Value) *Client {
-	command := exec.Command(entry.At("command").String())
-	for _, arg := range entry.At("args").Items() {
-		command.Args = append(command.Args, arg.String())
-	}
+	words := commandLine(entry)
+	command := exec.Command(words[0], words[1:]...)
 	command.Env, command.Dir = w.env, w.t.TempDir()
 	return Connect(w.t, command)
 }
@@ -38,13 +60,15 @@ func TestInstallGivesEachClientAnEntryThatStarts(t *testing.T) {
 	for _, test := range []struct{ client, section, kind string }{
 		{"claude-desktop", "mcpServers", ""}, {"claude-code", "mcpServers", "stdio"}, {"cursor", "mcpServers", ""}, {"vscode", "servers", "stdio"},
 		{"windsurf", "mcpServers", ""}, {"cline", "mcpServers", ""}, {"gemini", "mcpServers", ""},
+		{"codex", "mcp_servers", ""}, {"opencode", "mcp", "local"}, {"copilot", "mcpServers", "stdio"}, {"zed", "context_servers", ""},
 	} {
 		t.Run(test.client, func(t *testing.T) {
 			w, home := newUser(t)
 			path := w.json(0, "install", test.client).Want(t, "ok", true, "data.status", "added", "data.backup", "").At("data.file").String()
 			WantText(t, path, home)
 			written := contentOf(t, path)
-			entry := Parse(t, written).At(test.section+".dadosbr").Want(t, "command", binary, "type", test.kind)
+			entry := settingsIn(t, path).At(test.section+".dadosbr").Want(t, "type", test.kind)
+			WantEqual(t, commandLine(entry), []string{binary})
 			WantText(t, startEntry(w, entry).Request("tools/list", nil).At("result.tools.*.name").String(), "cnpj_lookup")
 
 			WantText(t, w.text(0, "install", test.client), "unchanged", path)
@@ -124,6 +148,61 @@ func TestInstallWritesNothingWhenPrintingOrRefusing(t *testing.T) {
 	WantText(t, w.text(2, "install", "cursor", "--env-file", filepath.Join(home, "missing.env")), "missing.env")
 	WantText(t, w.text(2, "install", "cursor", "--config", home), "not a regular file")
 	WantEqual(t, filesIn(t, home), 0)
+}
+
+func TestInstallPrintsCodexsEntryAsTOML(t *testing.T) {
+	w, _ := newUser(t)
+	want := "[mcp_servers.dadosbr]\ncommand = '" + binary + "'\nargs = ['--toolsets', 'all']\n"
+	stdout, _ := w.run(0, "install", "codex", "--print", "--toolsets", "all")
+	WantEqual(t, stdout, want)
+	w.json(0, "install", "codex", "--print", "--toolsets", "all").Want(t, "data.toml", want, "data.snippet.mcp_servers.dadosbr.command", binary)
+
+	broken := WriteFile(t, "config.toml", "model = 'x'\n[mcp_servers\n")
+	stdout, stderr := w.run(2, "install", "codex", "--config", broken, "--toolsets", "all")
+	WantEqual(t, stdout, want)
+	WantText(t, stderr, "left alone", "line 2")
+	WantText(t, w.json(2, "install", "codex", "--config", broken).At("error").String(), "[mcp_servers.dadosbr]")
+}
+
+func TestInstallMentionsFolderTrustWhereItMatters(t *testing.T) {
+	w, home := newUser(t)
+	for _, client := range []string{"claude-code", "gemini"} {
+		WantText(t, w.text(0, "install", client), "until you trust")
+		WantText(t, w.json(0, "install", client, "--print").At("data.trust").String(), "until you trust")
+	}
+	for _, client := range []string{"codex", "copilot", "zed"} {
+		WantNoText(t, w.text(0, "install", client), "until you trust")
+		WantText(t, w.text(0, "install", client, "--config", filepath.Join(home, "project", client)), "until you trust")
+	}
+}
+
+func TestInstallFromNpxOutlivesItsCache(t *testing.T) {
+	w, home := newUser(t)
+	cache := filepath.Join(t.TempDir(), "_npx")
+	w.program = filepath.Join(cache, "0a1b2c", "node_modules", "mcp-dadosbr-linux-x64", filepath.Base(binary))
+	if err := errors.Join(os.MkdirAll(filepath.Dir(w.program), 0o700), os.Link(binary, w.program)); err != nil {
+		t.Fatal(err)
+	}
+	kept := filepath.Join(w.home, "bin", filepath.Base(binary))
+
+	stdout, stderr := w.run(0, "install", "cursor", "--print")
+	Parse(t, stdout).Want(t, "mcpServers.dadosbr.command", kept)
+	WantText(t, stderr, "package cache")
+	WantEqual(t, filesIn(t, filepath.Dir(w.home)), 0)
+
+	w.json(0, "install", "cursor").Want(t, "data.status", "added", "data.copy", kept)
+	WantNoText(t, w.text(0, "install", "cursor"), "copied", "Quit")
+
+	WantEqual(t, os.WriteFile(kept, []byte("an older version"), 0o600), nil)
+	WantText(t, w.text(0, "install", "cursor"), "unchanged", "copied to: "+kept, "Quit Cursor")
+
+	blocked := WriteFile(t, "not-a-folder", "")
+	WantText(t, w.text(1, "install", "zed", "-s", blocked), "could not be copied")
+	WantEqual(t, filesIn(t, home), 1)
+
+	WantEqual(t, os.RemoveAll(cache), nil)
+	entry := settingsIn(t, filepath.Join(home, ".cursor", "mcp.json")).At("mcpServers.dadosbr").Want(t, "command", kept)
+	WantText(t, startEntry(w, entry).Request("tools/list", nil).At("result.tools.*.name").String(), "cnpj_lookup")
 }
 
 func TestInstallRefusesAGoRunBuild(t *testing.T) {

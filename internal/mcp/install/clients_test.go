@@ -56,6 +56,22 @@ func TestLocate(t *testing.T) {
 		{"cline", all, "CLINE_MCP_SETTINGS_PATH", shared, "other", ""},
 		{"gemini", all, "", ".gemini/", ".gemini/settings.json", ""},
 		{"gemini", all, "GEMINI_CLI_HOME", ".gemini/", "other/.gemini/settings.json", absent},
+		{"codex", all, "XDG_CONFIG_HOME", ".codex/", ".codex/config.toml", ""},
+		{"codex", all, "CODEX_HOME", ".codex/config.toml", "other/config.toml", absent},
+		{"opencode", all, "APPDATA", "", ".config/opencode/opencode.json", absent},
+		{"opencode", all, "XDG_CONFIG_HOME", "other/opencode/", "other/opencode/opencode.json", ""},
+		{"opencode", all, "", ".config/opencode/opencode.json .config/opencode/opencode.jsonc", ".config/opencode/opencode.jsonc", ""},
+		{"opencode", all, "", ".config/opencode/config.json", ".config/opencode/config.json", ""},
+		{"opencode", all, "OPENCODE_CONFIG_DIR", "other/config.json", "other/opencode.json", ""},
+		{"copilot", all, "XDG_CONFIG_HOME", ".copilot/", ".copilot/mcp-config.json", ""},
+		{"copilot", all, "COPILOT_HOME", ".copilot/", "other/mcp-config.json", absent},
+		{"zed", "linux darwin", "", ".config/zed/", ".config/zed/settings.json", ""},
+		{"zed", "darwin", "XDG_CONFIG_HOME", "", ".config/zed/settings.json", absent},
+		{"zed", "linux", "XDG_CONFIG_HOME", "", "other/zed/settings.json", absent},
+		{"zed", "linux", "FLATPAK_XDG_CONFIG_HOME", ".config/zed/settings.json other/zed/", "other/zed/settings.json", ""},
+		{"zed", "linux", "", ".var/app/dev.zed.Zed/config/zed/", ".var/app/dev.zed.Zed/config/zed/settings.json", ""},
+		{"zed", "linux", "WSL_DISTRO_NAME", "", ".config/zed/settings.json", "WSL"},
+		{"zed", "windows", "XDG_CONFIG_HOME", "", "AppData/Roaming/Zed/settings.json", absent},
 	} {
 		for system := range strings.FieldsSeq(test.systems) {
 			t.Run(test.client+" on "+system, func(t *testing.T) {
@@ -69,6 +85,14 @@ func TestLocate(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestOpencodesFileIsTheOneThatHasTheEntry(t *testing.T) {
+	home := homeWith(t, ".config/opencode/opencode.jsonc")
+	want := filepath.Join(home, ".config", "opencode", "opencode.json")
+	testkit.WantEqual(t, os.WriteFile(want, []byte(`{"mcp": {"dadosbr": {}}}`), 0o600), nil)
+	file, _ := testkit.Must(Find("opencode"))(t).Locate(Machine{OS: "linux", Home: home, Getenv: func(string) string { return "" }})
+	testkit.WantEqual(t, file, want)
 }
 
 func homeWith(t *testing.T, names string) string {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/textfile"
@@ -35,6 +36,27 @@ func read(path string) (original, error) {
 	}
 	content, err := textfile.Read(path, sizeLimit)
 	return original{path: path, content: content, mode: info.Mode().Perm()}, err
+}
+
+const byteOrderMark = "\uFEFF"
+
+// style is a file's own byte order mark and line end, which edits keep to.
+type style struct{ mark, newline string }
+
+// decode returns a file's text without its byte order mark.
+func decode(content []byte) (string, style, error) {
+	if bytes.IndexByte(content, 0) >= 0 {
+		return "", style{}, errors.New("it is not UTF-8 text; if it is UTF-16, save it as UTF-8")
+	}
+	found := style{newline: "\n"}
+	text, marked := strings.CutPrefix(string(content), byteOrderMark)
+	if marked {
+		found.mark = byteOrderMark
+	}
+	if strings.Contains(text, "\r\n") {
+		found.newline = "\r\n"
+	}
+	return text, found, nil
 }
 
 // replace backs the file up, unless it is empty, and then puts content in its place.

@@ -23,12 +23,28 @@ type Result struct {
 	Status  string          `json:"status"`
 	Backup  string          `json:"backup,omitempty"`
 	Snippet json.RawMessage `json:"snippet"`
+	// TOML is the snippet as it is written for a client whose file is TOML.
+	TOML string `json:"toml,omitempty"`
+	// Copy is the copy of the binary that was made for the entry to run, if one was.
+	Copy  string `json:"copy,omitempty"`
+	Trust string `json:"trust,omitempty"`
 	casefile.Notes
+}
+
+// revision is a configuration with our entry in it.
+type revision struct {
+	content  []byte
+	hadEntry bool
+	warnings []string
 }
 
 // Preview returns the entry that Install would add to file, and touches nothing.
 func (c Client) Preview(file string, server Server) Result {
-	return Result{Client: c.Name, File: file, Status: Printed, Snippet: c.snippet(server)}
+	result := Result{Client: c.Name, File: file, Status: Printed, Snippet: c.snippet(server)}
+	if c.toml {
+		result.TOML = c.tomlSnippet(server)
+	}
+	return result
 }
 
 // Install puts the server in file. After an error the file has the content that it had before.
@@ -38,25 +54,25 @@ func (c Client) Install(file string, server Server) (Result, error) {
 	if err != nil {
 		return result, err
 	}
-	d, err := parse(current.content)
+	edit := c.editJSON
+	if c.toml {
+		edit = c.editTOML
+	}
+	edited, err := edit(current.content, server)
 	if err != nil {
 		return result, leftAlone(file, err)
 	}
-	result.Status = Added
-	if d.root.Find("/"+c.section+"/"+entryName) != nil {
-		result.Status = Updated
-	}
-	warning, err := c.merge(d, server)
-	if err != nil {
-		return result, leftAlone(file, err)
-	}
-	result.Warn(warning)
-	edited := d.bytes()
-	if bytes.Equal(edited, current.content) {
+	result.Warn(edited.warnings...)
+	switch {
+	case bytes.Equal(edited.content, current.content):
 		result.Status = Unchanged
 		return result, nil
+	case edited.hadEntry:
+		result.Status = Updated
+	default:
+		result.Status = Added
 	}
-	result.Backup, err = current.replace(edited)
+	result.Backup, err = current.replace(edited.content)
 	return result, err
 }
 

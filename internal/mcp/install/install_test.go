@@ -79,6 +79,55 @@ func TestInstallChangesOnlyOurEntry(t *testing.T) {
 	}
 }
 
+func TestInstallKeepsToEachClientsShape(t *testing.T) {
+	server := Server{Binary: "/bin/mcp-dadosbr", Flags: []Flag{{Long: "--toolsets", Value: "all"}}}
+	const list = `["/bin/mcp-dadosbr", "--toolsets", "all"]`
+	for _, test := range []struct{ client, before, after, warning string }{
+		{"opencode", `{"command": ["/old/mcp-dadosbr", /* why */ "--toolsets", "x"], "type": "local"}`,
+			`{"command": ["/bin/mcp-dadosbr", /* why */ "--toolsets", "all"], "type": "local"}`, ""},
+		{"opencode", `{"type": "local", "command": ["npx", "-y", "x", "serve"], "environment": {"A": "b"}}`,
+			`{"type": "local", "command": ` + list + `, "environment": {"A": "b"}}`, "used to run npx"},
+		{"opencode", `{"type": "stdio", "command": []}`, `{"type": "local", "command": ` + list + `}`, ""},
+		{"opencode", `{"enabled": false}`, `{"enabled": false,"type": "local","command": ` + list + `}`, "switched off"},
+		{"copilot", `{"command": "mcp-dadosbr"}`,
+			`{"command": "/bin/mcp-dadosbr","type": "stdio","args": ["--toolsets", "all"],"tools": ["*"]}`, ""},
+		{"copilot", `{"type": "stdio", "command": "", "args": [], "tools": ["cep_lookup"]}`,
+			`{"type": "stdio", "command": "/bin/mcp-dadosbr", "args": ["--toolsets", "all"], "tools": ["cep_lookup"]}`, ""},
+		{"zed", `{"command": "node", "args": ["server.js", 3000]}`,
+			`{"command": "/bin/mcp-dadosbr", "args": ["--toolsets", "all"]}`, "run node"},
+		{"cline", `{"disabled": true, "command": "", "args": []}`,
+			`{"disabled": true, "command": "/bin/mcp-dadosbr", "args": ["--toolsets", "all"]}`, "switched off"},
+	} {
+		client := testkit.Must(Find(test.client))(t)
+		whole := func(entry string) string { return `{"` + client.section + `": {"dadosbr": ` + entry + `}}` }
+		path := testkit.WriteFile(t, "mcp.json", whole(test.before))
+		result := testkit.Must(client.Install(path, server))(t)
+		testkit.WantEqual(t, string(testkit.Must(os.ReadFile(path))(t)), whole(test.after))
+		testkit.WantEqual(t, len(result.Warnings) > 0, test.warning != "")
+		testkit.WantText(t, strings.Join(result.Warnings, "\n"), test.warning)
+		testkit.WantEqual(t, testkit.Must(client.Install(path, server))(t).Status, Unchanged)
+	}
+}
+
+func TestZedsEntryGetsTheArgsThatItNeeds(t *testing.T) {
+	before := `{"context_servers": {"dadosbr": {"command": "/a"}}}`
+	edited := testkit.Must(testkit.Must(Find("zed"))(t).editJSON([]byte(before), Server{Binary: "/a"}))(t)
+	testkit.WantEqual(t, string(edited.content), `{"context_servers": {"dadosbr": {"command": "/a","args": []}}}`)
+}
+
+func TestInstallLeavesAloneAnEntryOfAnotherShape(t *testing.T) {
+	for _, test := range []struct{ client, content, cause string }{
+		{"zed", `{"context_servers": {"dadosbr": {"command": {"path": "x", "env": {"A": "b"}}}}}`, "is not a string"},
+		{"opencode", `{"mcp": {"dadosbr": {"command": "x"}}}`, "not a list of strings"},
+		{"opencode", `{"mcp": {"dadosbr": {"type": "remote", "url": "https://mcp.example"}}}`, "rename or remove"},
+	} {
+		path := testkit.WriteFile(t, "mcp.json", test.content)
+		_, err := testkit.Must(Find(test.client))(t).Install(path, Server{Binary: "/bin/mcp-dadosbr"})
+		testkit.WantError(t, err, casefile.InvalidInput, test.cause)
+		testkit.WantEqual(t, string(testkit.Must(os.ReadFile(path))(t)), test.content)
+	}
+}
+
 func TestInstallLeavesAloneWhatItDoesNotUnderstand(t *testing.T) {
 	for content, cause := range map[string]string{
 		"{\n  \"key\": secret\n}":               "not valid JSON at line 2, column 10",
@@ -103,6 +152,24 @@ func TestAnotherWritersChangeIsNotLost(t *testing.T) {
 	_, err := original{path: path, content: []byte("earlier"), mode: 0o600}.replace([]byte("ours"))
 	testkit.WantError(t, err, casefile.Unavailable, "changed meanwhile")
 	testkit.WantEqual(t, string(testkit.Must(os.ReadFile(path))(t)), "theirs")
+}
+
+func TestInPackageCache(t *testing.T) {
+	for folder, want := range map[string]bool{
+		"/home/ana/.npm/_npx/0a1b2c/node_modules":                                               true,
+		`C:\Users\Ana\AppData\Local\npm-cache\_npx\0a1b2c\node_modules`:                         true,
+		"/home/ana/.cache/pnpm/dlx/0a1b/2c/node_modules/.pnpm/mcp-dadosbr@1.0.0/node_modules":   true,
+		"/home/ana/.local/share/pnpm/global/5/.pnpm/mcp-dadosbr-linux-x64@1.0.0/node_modules":   true,
+		"/tmp/xfs-0a1b/dlx-123/.yarn/unplugged/mcp-dadosbr-linux-x64-npm-1.0.0-2c/node_modules": true,
+		"/tmp/bunx-1000-mcp-dadosbr@latest/node_modules":                                        true,
+		"/usr/local/lib/node_modules/mcp-dadosbr/node_modules":                                  false,
+		`C:\Users\Ana\AppData\Roaming\npm\node_modules`:                                         false,
+		"/home/ana/my_node_modules":                                                             false,
+	} {
+		if InPackageCache(folder+"/mcp-dadosbr-linux-x64/mcp-dadosbr") != want {
+			t.Errorf("InPackageCache is not %v in %s", want, folder)
+		}
+	}
 }
 
 func TestTemporary(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,35 +11,27 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-const byteOrderMark = "\uFEFF"
-
 // document is JSON, perhaps with comments and trailing commas, that is edited without touching its other bytes.
 type document struct {
 	root hujson.Value
 	top  *hujson.Object
-	// These are the file's own byte order mark, line end and indentation, which edits keep to.
-	mark, newline, indent string
+	style
+	// indent is the file's own, which edits keep to.
+	indent string
 }
 
-func parse(content []byte) (*document, error) {
-	if bytes.IndexByte(content, 0) >= 0 {
-		return nil, errors.New("it is not UTF-8 text; if it is UTF-16, save it as UTF-8")
+func parseJSON(content []byte) (*document, error) {
+	text, style, err := decode(content)
+	if err != nil {
+		return nil, err
 	}
-	d := &document{newline: "\n", indent: "  "}
-	text, marked := strings.CutPrefix(string(content), byteOrderMark)
-	if marked {
-		d.mark = byteOrderMark
-	}
-	if strings.Contains(text, "\r\n") {
-		d.newline = "\r\n"
-	}
+	d := &document{style: style, indent: "  "}
 	if hujson.Extra(text + "\n").IsValid() { // The file is empty, or holds only comments.
 		if text != "" && !strings.HasSuffix(text, "\n") {
 			text += d.newline
 		}
 		text += "{}" + d.newline
 	}
-	var err error
 	// The parser needs a line end after a final comment. The bytes method removes it again.
 	d.root, err = hujson.Parse([]byte(text + "\n"))
 	if err != nil {
@@ -60,6 +51,10 @@ func parse(content []byte) (*document, error) {
 
 func (d *document) bytes() []byte {
 	return []byte(d.mark + strings.TrimSuffix(d.root.String(), "\n"))
+}
+
+func (d *document) hasEntry(section string) bool {
+	return d.root.Find("/"+section+"/"+entryName) != nil
 }
 
 // objectOf returns value as an object, replacing null with an empty one. what names the value in the error.
@@ -89,6 +84,38 @@ func textOf(value *hujson.Value) string {
 		return ""
 	}
 	return value.Value.(hujson.Literal).String()
+}
+
+// textsOf returns the texts of a list that holds only strings. A missing list is empty.
+func textsOf(value *hujson.Value) (texts []string, ok bool) {
+	if value == nil {
+		return nil, true
+	}
+	list, ok := value.Value.(*hujson.Array)
+	if !ok {
+		return nil, false
+	}
+	for _, element := range list.Elements {
+		if element.Value.Kind() != '"' {
+			return nil, false
+		}
+		texts = append(texts, textOf(&element))
+	}
+	return texts, true
+}
+
+// setTexts makes a list hold texts. Unless that shortens it, its comments and layout stay.
+func (d *document) setTexts(list *hujson.Array, texts []string) {
+	if len(texts) < len(list.Elements) {
+		*list = hujson.Array{}
+	}
+	for i, text := range texts {
+		if i < len(list.Elements) {
+			setText(&list.Elements[i], text)
+		} else {
+			d.push(list, text)
+		}
+	}
 }
 
 // setText sets value to text. A string that is already equal is left alone, so that it keeps the user's escapes.
