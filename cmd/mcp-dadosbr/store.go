@@ -17,7 +17,8 @@ import (
 )
 
 func (a *app) storeCommand() *cobra.Command {
-	return group("store", "Erase stored answers, repair the store, or copy it into PostgreSQL", a.storeCopy(), a.storeErase(), a.storeRepair())
+	return group("store", "Erase stored answers, repair the store, or copy it into PostgreSQL",
+		a.storeCopy(), a.storeErase(), a.storeRepair())
 }
 
 func (a *app) storeCopy() *cobra.Command {

@@ -84,7 +84,7 @@ func (a *app) erase(ctx context.Context, erasure store.Erasure) (reply erasureRe
 		reply.Warn("PostgreSQL keeps deleted rows' bytes in its files until VACUUM FULL, and for longer in its log and backups.")
 	}
 	if damaged := store.DamagedFiles(a.config.Home); len(damaged) > 0 {
-		reply.Warn("What `store repair` set aside in the data folder still holds answers, until you delete it: " + strings.Join(damaged, ", ") + ".")
+		reply.Warn("These damaged stores in the data folder still hold answers, until you delete them: " + strings.Join(damaged, ", ") + ".")
 	}
 	reply.Left.Holdings, err = a.store.Holdings(ctx, erasure.Owner)
 	return reply, err

@@ -51,7 +51,8 @@ func TestEraseBesideARunningServer(t *testing.T) {
 		bundle := filepath.Join(t.TempDir(), "case.bundle")
 		w.json(0, "sessions", "export", id.String(), "--out", bundle)
 
-		w.json(0, "store", "erase", "--older-than", "1h").Want(t, "data.deleted", `{"cachedAnswers":0,"evidence":0,"reports":0,"shownFlags":0}`,
+		w.json(0, "store", "erase", "--older-than", "1h").Want(t,
+			"data.deleted", `{"cachedAnswers":0,"evidence":0,"reports":0,"shownFlags":0}`,
 			"data.sessionsAffected", 0, "data.left.reports", 1)
 		w.json(0, "store", "erase", "--all").Want(t, "data.deleted.reports", 1, "data.deleted.shownFlags", 1, "data.sessionsAffected", 1,
 			"data.left", `{"cachedAnswers":0,"evidence":0,"otherUsersEvidence":0,"reports":0,"reviews":1,"screenings":0,"sessions":1}`)
@@ -80,7 +81,8 @@ func TestEraseTakesOneUsersEvidenceOrEverybodys(t *testing.T) {
 		}
 		w.json(0, "store", "erase", "--all", "--user", "ana").
 			Want(t, "data.deleted.evidence", 1, "data.deleted.cachedAnswers", 1, "data.left.otherUsersEvidence", 2)
-		w.json(0, "store", "erase", "--older-than", "0s", "--all-users").Want(t, "data.deleted.evidence", 2, "data.left.otherUsersEvidence", 0)
+		w.json(0, "store", "erase", "--older-than", "0s", "--all-users").
+			Want(t, "data.deleted.evidence", 2, "data.left.otherUsersEvidence", 0)
 	})
 }
 
@@ -88,7 +90,9 @@ func TestEraseRefusesWhatIsNotSaidInFull(t *testing.T) {
 	t.Parallel()
 	w := vettingWorld(t)
 	w.json(0, "cnpj", Bakery)
-	for _, args := range []string{"", "--all --older-than 1d", "--older-than 6m", "--older-than=", "--all " + Bakery, "--all --all-users --user ana"} {
+	for _, args := range []string{
+		"", "--all --older-than 1d", "--older-than 6m", "--older-than=", "--all " + Bakery, "--all --all-users --user ana",
+	} {
 		w.json(2, append([]string{"store", "erase"}, strings.Fields(args)...)...).Want(t, "code", "invalid_input")
 	}
 	w.with("DADOSBR_HOME="+WriteFile(t, "file", "")).json(1, "store", "erase", "--all").Want(t, "code", "unavailable")

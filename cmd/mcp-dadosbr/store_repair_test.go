@@ -71,6 +71,7 @@ func TestDoctorFindsDamageAndItsAdviceKeepsTheRest(t *testing.T) {
 			w.garbleTable("evidence")
 			w.followDoctor("evidence")
 			wantEvidenceGone(t, w, caseID)
+			WantText(t, w.text(0, "store", "erase", "--all"), "still hold answers", "store-damaged-")
 		},
 		"a list": func(t *testing.T, w *world) {
 			w.garbleTable("edition_blocks")

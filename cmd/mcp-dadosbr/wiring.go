@@ -127,7 +127,9 @@ func (a *app) wireVetting() error {
 		TTL:       a.config.CacheTTL,
 		Now:       time.Now,
 	})
-	a.linker = &linkgraph.Service{Lookup: a.companies.LookupWithContacts, Registry: a.registry, Vetter: a.vetter, Keeper: a.keeper, Now: time.Now}
+	a.linker = &linkgraph.Service{
+		Lookup: a.companies.LookupWithContacts, Registry: a.registry, Vetter: a.vetter, Keeper: a.keeper, Now: time.Now,
+	}
 	a.cases = cases.NewReader(a.store)
 	a.store.OnLoss(a.cache.Forget, a.evidence.Forget, a.cases.Forget)
 	a.guide = nextsteps.Guide{Cases: a.cases, Now: time.Now, HasRegistry: a.registry.Exists, Offline: a.config.HTTP.Offline, Defaults: a.vetter.Defaults}

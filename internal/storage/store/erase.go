@@ -93,7 +93,8 @@ func eraseAnswers(ctx context.Context, w *writer, owner string, before int64) (e
 	if err != nil {
 		return erased, err
 	}
-	return erased, w.exec(ctx, "INSERT INTO leases VALUES ($1, $2, 0) ON CONFLICT (name) DO UPDATE SET holder = $2", erasureMark, rand.Text())
+	const setMark = "INSERT INTO leases VALUES ($1, $2, 0) ON CONFLICT (name) DO UPDATE SET holder = $2"
+	return erased, w.exec(ctx, setMark, erasureMark, rand.Text())
 }
 
 // Holdings counts what an owner has, or what everybody has if owner is "".

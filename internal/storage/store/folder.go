@@ -154,6 +154,7 @@ func (f *folder) sessionsInMemory() int {
 	if !f.inMemory() {
 		return 0
 	}
-	count, _, _ := first(context.Background(), f.db.writer, single[int], "SELECT count(*) FROM sessions") // What cannot be read cannot be saved.
+	// What cannot be read cannot be saved, so an error counts as none.
+	count, _, _ := first(context.Background(), f.db.writer, single[int], "SELECT count(*) FROM sessions")
 	return count
 }

@@ -130,7 +130,7 @@ func (s *salvage) warnings() (warnings []string) {
 		warnings = append(warnings, "Evidence may be missing, so the reports of the sessions say that theirs is incomplete.")
 	}
 	if s.lostAny("reviews") {
-		warnings = append(warnings, "A flag's latest review may be missing, and an earlier one then counts. Go through `mcp-dadosbr review list`.")
+		warnings = append(warnings, "A flag's latest review may be missing, and an earlier one then counts. See `mcp-dadosbr review list`.")
 	}
 	if s.lostAny("screenings", "suppliers") {
 		warnings = append(warnings, "The next screening cannot say what changed for the suppliers whose history was lost.")
