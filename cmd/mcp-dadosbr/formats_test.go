@@ -105,6 +105,15 @@ func TestFrozenBundle(t *testing.T) {
 		"Sanção que restringe contratar", "Grupo 1. EMPRESA 4 LTDA; EMPRESA 5 LTDA", "A primeira está impedida.")
 }
 
+// The sheet finds its flag only while the headings and the flag's id stay as they were.
+func TestFrozenSheetOfReviews(t *testing.T) {
+	t.Parallel()
+	w := debarredWorld(t)
+	w.screen(listOf(t, Bakery))
+	w.json(0, "review", "import", WriteFile(t, "saida.csv", string(frozen(t, "reviews-1.csv.zst")))).
+		Want(t, "data.reviews.*.decision", `["accepted"]`, "data.reviews.0.note", "Decisão do comitê", "data.reviews.0.until", "2099-12-31")
+}
+
 func TestFrozenRegistry(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "DADOSBR_OFFLINE=true")
