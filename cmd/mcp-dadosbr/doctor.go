@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"strings"
 	"sync"
 	"time"
@@ -16,6 +17,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/receita"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/mcp/login"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/cep"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/cnpj"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/search"
@@ -27,7 +29,10 @@ const (
 	probeCEP  = "01001000"
 )
 
-const registryJob = "registry download"
+const (
+	registryJob = "registry download"
+	loginJob    = "login"
+)
 
 type diagnosis struct {
 	Version string `json:"version"`
@@ -102,7 +107,7 @@ func (a *app) diagnose(ctx context.Context) (diagnosis, error) {
 }
 
 func (p *probe) run(ctx context.Context, offline bool) {
-	if offline && p.Job != "storage" {
+	if offline && p.Job != "storage" && p.Job != loginJob {
 		p.Status, p.Detail = "skipped", "DADOSBR_OFFLINE is set"
 		return
 	}
@@ -164,6 +169,10 @@ func (a *app) probes() []probe {
 		probes = append(probes, probe{Job: check.Check, Source: check.Source, try: check.Try})
 	}
 	probes = append(probes, probe{Job: registryJob, Source: "receita", try: receita.NewDownloader(a.client, a.config.ReceitaShare).Probe})
+	if oauth := a.config.Service.OAuth; oauth.Issuer != "" {
+		provider := login.New(oauth, slog.New(slog.DiscardHandler))
+		probes = append(probes, probe{Job: loginJob, Source: "identity provider", try: provider.FetchKeys})
+	}
 	if a.library.Archive != nil {
 		probes = append(probes, probe{Job: "chain", Source: "evm", try: func(ctx context.Context) error {
 			if problem := a.library.Status(ctx).Error; problem != "" {

@@ -35,6 +35,9 @@ func TestBadLoginSettingsStopTheStart(t *testing.T) {
 	} {
 		WantText(t, w.with(settings...).text(2, "serve", "--transport", "http"), cause)
 	}
+	offline := w.with(publicURL, "DADOSBR_OFFLINE=true")
+	WantText(t, offline.with(good).text(0, "doctor"), "identity provider")
+	WantText(t, offline.with(good+"/").text(1, "doctor"), "Nothing works for login")
 	WantText(t, w.text(2, "sessions", "list", "--user", "oauth:ana"), "DADOSBR_OAUTH_ISSUER")
 	WantText(t, w.text(2, "sessions", "list", "--user", "oauth+../ana"), "--user takes")
 }
