@@ -36,7 +36,7 @@ type Request struct {
 	Buyer  string `json:"buyer" desc:"Town/UF, public bodies' CNPJs, or a PNCP purchase's id or URL. Required without cursor."`
 	From   string `json:"from" desc:"First signing day, as YYYY-MM-DD. Default a year before to."`
 	To     string `json:"to" desc:"The last. Default today."`
-	Out    string `json:"out" desc:"Absolute path of a new .xlsx or .html."`
+	Out    string `json:"out" desc:"Absolute path of a new .xlsx, .csv or .html."`
 	Cursor string `json:"cursor" arg:"zeroAbsent" desc:"A reply's nextCursor."`
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/pasted"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/texts"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/toolkit"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/datasets"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/match"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/registry"
@@ -129,7 +130,7 @@ func (s *leadSearch) inWeb(ctx context.Context, query registry.Query) {
 	pages, _, err := s.Search(ctx, texts.Join(" ", strings.Join(words, " "), brazil.Fold(query.Municipio), query.UF, "CNPJ"))
 	if err != nil {
 		s.failed = append(s.failed, "the web")
-		s.webFailure = err.Error()
+		s.webFailure = "The search failed: " + strings.TrimSuffix(toolkit.Explain(err).Error(), ".") + "."
 		return
 	}
 	s.searched = append(s.searched, "one web search")
