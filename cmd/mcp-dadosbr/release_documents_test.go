@@ -45,7 +45,7 @@ func wantWorkingLinks(t *testing.T, page string) {
 			target = filepath.Join(filepath.Dir(page), file)
 		}
 		if _, err := os.Stat(target); err != nil {
-			t.Errorf("%s links to %s, which the package lacks; see manual in scripts/release", filepath.Base(page), file)
+			t.Errorf("%s links to %s, which is missing (for a package, see manual in scripts/release)", filepath.Base(page), file)
 		} else if anchor != "" && !anchorsOf(t, target)[anchor] {
 			t.Errorf("%s links to %s#%s, and there is no such heading", filepath.Base(page), file, anchor)
 		}
