@@ -83,7 +83,7 @@ func TestEveryVersionOfTheStoreSinceTheReleaseHasASample(t *testing.T) {
 	for version := 6; version <= len(Must(filepath.Glob(filepath.Join(migrations, "*.sql")))(t)); version++ {
 		w := newWorld(t)
 		w.place(frozen(t, fmt.Sprintf("store-%d.db.zst", version)), "store.db")
-		WantEqual(t, Count(t, w.database(), "PRAGMA user_version"), version)
+		WantEqual(t, NumberFrom(t, w.database(), "PRAGMA user_version"), version)
 	}
 	for i := range Must(filepath.Glob(filepath.Join(migrations, "postgres", "*.sql")))(t) {
 		WantText(t, string(frozen(t, fmt.Sprintf("postgres-%d.sql.zst", i+1))), "dadosbr_schema")

@@ -35,8 +35,8 @@ func TestAKillDuringTheMigrationOfSQLiteLosesNothing(t *testing.T) {
 	})
 
 	db := w.database()
-	WantEqual(t, Count(t, db, "PRAGMA user_version"), 6)
-	WantEqual(t, Count(t, db, "SELECT count(*) FROM sqlite_schema WHERE name = 'editions'"), 0)
+	WantEqual(t, NumberFrom(t, db, "PRAGMA user_version"), 6)
+	WantEqual(t, NumberFrom(t, db, "SELECT count(*) FROM sqlite_schema WHERE name = 'editions'"), 0)
 	w.sql("DROP TRIGGER stall")
 	wantFrozenStore(t, w, false)
 	w.json(0, "doctor").Want(t, "data.sources.0.status", "ok")
@@ -51,11 +51,11 @@ func TestAKillDuringTheMigrationOfPostgresLosesNothing(t *testing.T) {
 	holder := Must(db.Begin())(t)
 	Must(holder.Exec("LOCK TABLE screenings IN ACCESS SHARE MODE"))(t)
 	w.killWhen(func() bool {
-		return Count(t, db, "SELECT count(*) FROM pg_locks WHERE NOT granted AND relation = 'screenings'::regclass") == 1
+		return NumberFrom(t, db, "SELECT count(*) FROM pg_locks WHERE NOT granted AND relation = 'screenings'::regclass") == 1
 	})
 	WantEqual(t, holder.Rollback(), nil)
 
-	WantEqual(t, Count(t, db, "SELECT max(version) FROM dadosbr_schema"), 1)
-	WantEqual(t, Count(t, db, "SELECT count(*) FROM pg_tables WHERE tablename = 'editions'"), 0)
+	WantEqual(t, NumberFrom(t, db, "SELECT max(version) FROM dadosbr_schema"), 1)
+	WantEqual(t, NumberFrom(t, db, "SELECT count(*) FROM pg_tables WHERE tablename = 'editions'"), 0)
 	wantFrozenStore(t, w, false)
 }

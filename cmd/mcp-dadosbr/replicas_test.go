@@ -157,6 +157,7 @@ func TestCopyingAStoreIntoPostgres(t *testing.T) {
 	said := there.text(1, "sessions", "list") + there.text(1, "doctor") + there.text(1, "serve", "--transport", "http")
 	WantText(t, said, "the database cannot be used")
 	WantNoText(t, said, "invented-password")
+	WantText(t, shared.text(0, "store", "erase", "--all"), "The data folder has a store of its own, which was left")
 }
 
 func TestAnUpdateOnOneReplicaAlwaysDownloadsAndReachesTheOthers(t *testing.T) {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -82,6 +84,9 @@ func (a *app) erase(ctx context.Context, erasure store.Erasure) (reply erasureRe
 	}
 	if a.store.Shared() {
 		reply.Warn("PostgreSQL keeps deleted rows' bytes in its files until VACUUM FULL, and for longer in its log and backups.")
+		if _, err := os.Stat(filepath.Join(a.config.Home, store.FileName)); err == nil {
+			reply.Warn("The data folder has a store of its own, which was left. To erase it too, give the command without DADOSBR_DATABASE_URL.")
+		}
 	}
 	if damaged := store.DamagedFiles(a.config.Home); len(damaged) > 0 {
 		reply.Warn("These damaged stores in the data folder still hold answers, until you delete them: " + strings.Join(damaged, ", ") + ".")

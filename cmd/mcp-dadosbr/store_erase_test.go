@@ -61,7 +61,7 @@ func TestEraseBesideARunningServer(t *testing.T) {
 		// The server has all of it in memory, and shows none.
 		shown := c.Data("getsession", Args{"key": id}).Want(t, "investigation.subjects.0.checked", "[]",
 			"investigation.unverified", JSON([]string{Bakery}), "investigation.unknownEvidence.0", vetted.At("evidence"))
-		WantText(t, shown.At("warnings").String(), "cannot be seen here", "do not present these as clear")
+		WantText(t, shown.At("warnings").String(), "erased or damaged", "do not present these as clear")
 		c.Request("resources/read", Args{"uri": "report://" + vetted.At("evidence").String()}).Want(t, "error.code", -32002)
 		wantEvidenceGone(t, w, id)
 		asked := len(w.Requests(""))

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -34,7 +35,7 @@ func (w *world) garblePage(number int) {
 
 func (w *world) garbleTable(name string) {
 	db := w.database()
-	root := Count(w.t, db, "SELECT rootpage FROM sqlite_schema WHERE name = '"+name+"'")
+	root := NumberFrom(w.t, db, "SELECT rootpage FROM sqlite_schema WHERE name = '"+name+"'")
 	WantEqual(w.t, db.Close(), nil)
 	w.garblePage(root)
 }
@@ -56,8 +57,18 @@ func TestDoctorFindsDamageAndItsAdviceKeepsTheRest(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, *world){
 		"a page of thoughts": func(t *testing.T, w *world) {
 			w.garblePage(bytes.Index(whole, []byte("step 15."))/pageSize + 1)
-			w.followDoctor("thoughts").Want(t, "rows.thoughts", 29, "rows.reviews", 1)
-			WantText(t, w.text(0, "sessions", "export", "--all"), "step 1.", "step 30.")
+			WantText(t, w.followDoctor("thoughts").Want(t, "rows.thoughts", 29, "rows.reviews", 1).String(), "lack 3 of their thoughts")
+			gapped := w.json(0, "sessions", "list").At("data.sessions.0.sessionId")
+			WantText(t, w.text(0, "sessions", "export", gapped.String()), "step 1.", "step 30.")
+			WantText(t, w.text(0, "sessions", "show", gapped.String()), "altered or damaged")
+			WantText(t, w.connect().Data("getsession", Args{"key": gapped}).At("warnings").String(), "was removed")
+			WantText(t, w.sessionReport(gapped).Text(), "A sessão foi alterada ou danificada")
+			WantNoText(t, w.sessionReport(caseID).Text(), "A sessão foi alterada")
+			for _, name := range []string{"all.bundle", "all.jsonl"} {
+				backup := filepath.Join(t.TempDir(), name)
+				w.json(0, "sessions", "export", "--all", "--out", backup).Want(t, "data.count", 1, "data.leftOut", 1)
+				newWorld(t).json(0, "sessions", "import", backup).Want(t, "data.sessions.0.sessionId", caseID)
+			}
 			WantText(t, w.text(1, "sessions", "verify"), "1 of 2 sessions", "was removed")
 			WantText(t, w.sessionReport(caseID).Text(), "Sanção que restringe contratar", "Liminar")
 		},
@@ -72,6 +83,21 @@ func TestDoctorFindsDamageAndItsAdviceKeepsTheRest(t *testing.T) {
 			w.followDoctor("evidence")
 			wantEvidenceGone(t, w, caseID)
 			WantText(t, w.text(0, "store", "erase", "--all"), "still hold answers", "store-damaged-")
+		},
+		"inside the evidence": func(t *testing.T, w *world) {
+			w.sql("UPDATE evidence SET body = substr(body, 1, length(body) - 1) WHERE kind = 'dossier'")
+			WantText(t, w.text(0, "sessions", "show", caseID.String()), "take nothing as checked", "mcp-dadosbr doctor")
+			w.followDoctor("evidence")
+			WantText(t, w.sessionReport(caseID).Text(), "Faltam evidências")
+		},
+		"inside a list": func(t *testing.T, w *world) {
+			w.sql("UPDATE edition_blocks SET data = substr(data, 1, length(data) - 1) WHERE rowid = 1")
+			WantText(t, w.followDoctor("edition_blocks").At("warnings").String(), "lists update")
+		},
+		"another user's": func(t *testing.T, w *world) {
+			w.sql("UPDATE sessions SET owner = 'ana' WHERE thought_count = 30")
+			w.garbleTable("thoughts")
+			WantText(t, w.followDoctor("thoughts").At("warnings").String(), "lack 32 of", "--user: ana, local.")
 		},
 		"a list": func(t *testing.T, w *world) {
 			w.garbleTable("edition_blocks")
@@ -113,6 +139,17 @@ func TestDoctorFindsDamageAndItsAdviceKeepsTheRest(t *testing.T) {
 			w.place(whole, "store.db")
 			test(t, w)
 		})
+	}
+}
+
+func TestARepairUpgradesTheStoreOfAnEarlierRelease(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"store-6.db.zst", "store-7.db.zst", "store-8.db.zst"} {
+		w := newWorld(t, "DADOSBR_OFFLINE=true")
+		w.place(frozen(t, name), "store.db")
+		w.garbleTable("cache")
+		w.json(0, "store", "repair").Want(t, "data.warnings.#", 1)
+		wantFrozenStore(t, w, false)
 	}
 }
 

@@ -89,8 +89,8 @@ func selected(t testing.TB, db *sql.DB, query string) (values [][]byte) {
 	return Must(values, rows.Err())(t)
 }
 
-// Count returns the number that a query gives.
-func Count(t testing.TB, db *sql.DB, query string) (count int) {
+// NumberFrom returns the number that a query gives.
+func NumberFrom(t testing.TB, db *sql.DB, query string) (count int) {
 	t.Helper()
 	if err := db.QueryRowContext(t.Context(), query).Scan(&count); err != nil {
 		t.Fatal(err)

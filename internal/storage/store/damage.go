@@ -53,7 +53,7 @@ func damageTo(tables []string) damage {
 
 func damageInFile(ctx context.Context, q querier) (damage, error) {
 	scripts, _, versionErr := sqliteSchema.pending(ctx, q)
-	present, tablesErr := all(ctx, q, single[string], "SELECT name FROM sqlite_schema WHERE type = 'table'")
+	present, tablesErr := tablesIn(ctx, q)
 	err := cmp.Or(versionErr, tablesErr)
 	if isDamage(err) {
 		return damage{description: "its file is cut short, or cannot be read as a database"}, nil
@@ -71,6 +71,9 @@ func damageInFile(ctx context.Context, q querier) (damage, error) {
 			continue
 		}
 		whole, err := isWhole(ctx, q, table)
+		if whole {
+			whole, err = valuesAreWhole(ctx, q, table)
+		}
 		if err != nil {
 			return damage{}, err
 		}
@@ -86,6 +89,10 @@ func damageInFile(ctx context.Context, q querier) (damage, error) {
 		return damage{}, err
 	}
 	return damage{description: "its record of the pages in use is wrong"}, nil
+}
+
+func tablesIn(ctx context.Context, q querier) ([]string, error) {
+	return all(ctx, q, single[string], "SELECT name FROM sqlite_schema WHERE type = 'table'")
 }
 
 // isWhole runs SQLite's own check on a table and its indexes. Given "1", it checks the whole file up to the first fault.

@@ -52,7 +52,7 @@ func (p packedJSON) Scan(value any) error {
 	body, _ := value.([]byte)
 	body, err := packed.Unpack(body)
 	if err != nil {
-		return err
+		return errGarbled
 	}
 	return json.Unmarshal(body, p.into)
 }

@@ -20,12 +20,17 @@ type schema struct {
 	version string
 	// setVersion is the statement that sets the version, with %d in its place.
 	setVersion string
+	// last is the version to stop at, or 0 for the latest.
+	last int
 }
 
 // pending returns the scripts that the database has yet to run, and the version that they bring it to.
 func (s schema) pending(ctx context.Context, q querier) (scripts []string, latest int, err error) {
 	if scripts, err = fs.Glob(migrations, s.files); err != nil {
 		return nil, 0, err
+	}
+	if s.last > 0 {
+		scripts = scripts[:s.last]
 	}
 	version, _, err := first(ctx, q, single[int], s.version)
 	if version > len(scripts) || version < 0 {

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
@@ -82,7 +81,11 @@ func rebuild(ctx context.Context, path, workshop string) (repaired Repaired, err
 		return repaired, err
 	}
 
-	fresh, err := openFile(workshop, busyTimeout)
+	format, err := schemaOf(ctx, damaged)
+	if err != nil {
+		return repaired, err
+	}
+	fresh, err := openFileWith(format, workshop, busyTimeout)
 	if err != nil {
 		return repaired, err
 	}
@@ -92,7 +95,11 @@ func rebuild(ctx context.Context, path, workshop string) (repaired Repaired, err
 		if err := s.everything(ctx); err != nil {
 			return err
 		}
-		repaired.Warn(s.warnings()...)
+		warnings, err := s.warnings(ctx)
+		if err != nil {
+			return err
+		}
+		repaired.Warn(warnings...)
 		repaired.Rows, err = countRows(ctx, w)
 		return err
 	})
@@ -101,6 +108,17 @@ func rebuild(ctx context.Context, path, workshop string) (repaired Repaired, err
 		_, err = emptyLog(ctx, fresh.pool)
 	}
 	return repaired, errors.Join(err, fresh.close())
+}
+
+// schemaOf returns the schema as far as a damaged file has come, or the latest if the file does not say.
+func schemaOf(ctx context.Context, damaged querier) (schema, error) {
+	scripts, latest, err := sqliteSchema.pending(ctx, damaged)
+	if isDamage(err) {
+		return sqliteSchema, nil
+	}
+	format := sqliteSchema
+	format.last = latest - len(scripts)
+	return format, err
 }
 
 func countRows(ctx context.Context, q querier) (map[string]int, error) {
@@ -115,29 +133,4 @@ func countRows(ctx context.Context, q querier) (map[string]int, error) {
 		}
 	}
 	return counts, nil
-}
-
-// warnings says what the rows that were lost mean to the user.
-func (s *salvage) warnings() (warnings []string) {
-	if len(s.partial) == 0 {
-		return nil
-	}
-	warnings = append(warnings, "Rows may have been lost from these tables: "+strings.Join(s.partial, ", ")+".")
-	if s.lostAny("sessions", "thoughts") {
-		warnings = append(warnings, "Sessions or thoughts may be missing. `mcp-dadosbr sessions verify` names the sessions that have a gap.")
-	}
-	if s.lostAny(custodyTables...) {
-		warnings = append(warnings, "Evidence may be missing, so the reports of the sessions say that theirs is incomplete.")
-	}
-	if s.lostAny("reviews") {
-		warnings = append(warnings, "A flag's latest review may be missing, and an earlier one then counts. See `mcp-dadosbr review list`.")
-	}
-	if s.lostAny("screenings", "suppliers") {
-		warnings = append(warnings, "The next screening cannot say what changed for the suppliers whose history was lost.")
-	}
-	if s.lostAny(listTables...) {
-		warnings = append(warnings, "The stored lists were dropped, since a part of one would pass for the whole. "+
-			"Run `mcp-dadosbr lists update`, and again with the name of each large list that you use.")
-	}
-	return warnings
 }

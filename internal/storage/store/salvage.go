@@ -21,7 +21,7 @@ var (
 	withoutRowid = []string{"mentions", "citations"}
 )
 
-// salvage copies the rows that can still be read from a damaged SQLite file into an empty store.
+// salvage copies the rows that can still be read from a damaged SQLite file into an empty store of the same version.
 type salvage struct {
 	from querier
 	to   *writer
@@ -39,11 +39,25 @@ func (s *salvage) lostAny(names ...string) bool {
 	return slices.ContainsFunc(s.partial, func(table string) bool { return slices.Contains(names, table) })
 }
 
+// everything upgrades the store only once it has the rows, since a migration may have to change them.
 func (s *salvage) everything(ctx context.Context) error {
+	present, err := tablesIn(ctx, s.to)
+	if err != nil {
+		return err
+	}
 	for _, table := range tables {
+		if !slices.Contains(present, table) {
+			continue
+		}
 		if err := s.table(ctx, table); err != nil {
 			return err
 		}
+	}
+	if err := s.completeSessions(ctx); err != nil {
+		return err
+	}
+	if err := sqliteSchema.migrate(ctx, s.to); err != nil {
+		return err
 	}
 	return s.markLosses(ctx)
 }
@@ -89,12 +103,17 @@ func (s *salvage) rows(ctx context.Context, table, query string, args ...any) (l
 		return 0, false, err
 	}
 	insert := `INSERT INTO ` + table + ` ("` + strings.Join(columns[1:], `", "`) + `")`
+	packedAt := slices.Index(columns[1:], packedColumns[table])
 	for rows.Next() {
 		rowid, values, err := scanAfterRowid(rows, len(columns))
 		if err != nil {
 			return last, false, err
 		}
 		last = max(last, rowid)
+		if packedAt >= 0 && (checksum{}).Scan(values[packedAt]) != nil {
+			s.noteLoss(table)
+			continue
+		}
 		err = s.to.insert(ctx, insert, [][]any{values}, "ON CONFLICT DO NOTHING")
 		// A row is refused when it is garbled, or the row that it belongs to was lost.
 		if hasCode(err, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_MISMATCH, sqlite3.SQLITE_ERROR) {
@@ -125,15 +144,20 @@ func (s *salvage) readFailure(table string, err error) error {
 	return nil
 }
 
+// completeSessions fills in, from their thoughts, the sessions that were read from an index.
+func (s *salvage) completeSessions(ctx context.Context) error {
+	const latest = " FROM thoughts WHERE session = ref ORDER BY position DESC LIMIT 1)"
+	if err := s.to.exec(ctx, "DELETE FROM sessions WHERE thought_count < 0 AND NOT EXISTS (SELECT 1"+latest); err != nil {
+		return err
+	}
+	return s.to.exec(ctx, `UPDATE sessions SET (thought_count, head, finished, updated_at) = (SELECT position, hash,
+		iif(json_valid(body), body ->> 'nextThoughtNeeded' IS false, false),
+		coalesce(iif(json_valid(body), unixepoch(body ->> 'storedAt') * 1000, NULL), created_at)`+latest+" WHERE thought_count < 0")
+}
+
 // markLosses keeps what is left from passing for all that there was.
 func (s *salvage) markLosses(ctx context.Context) error {
-	const latest = " FROM thoughts WHERE session = ref ORDER BY position DESC LIMIT 1)"
-	statements := []string{
-		"DELETE FROM sessions WHERE thought_count < 0 AND NOT EXISTS (SELECT 1" + latest,
-		`UPDATE sessions SET (thought_count, head, finished, updated_at) = (SELECT position, hash,
-			iif(json_valid(body), body ->> 'nextThoughtNeeded' IS false, false),
-			coalesce(iif(json_valid(body), unixepoch(body ->> 'storedAt') * 1000, NULL), created_at)` + latest + " WHERE thought_count < 0",
-	}
+	var statements []string
 	if s.lostAny(custodyTables...) {
 		statements = append(statements, "UPDATE sessions SET left_behind = thought_count")
 	}

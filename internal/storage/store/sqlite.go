@@ -57,6 +57,10 @@ func Address(path, parameters string) string {
 
 // openFile opens a data folder's database, whose statements wait for another process's lock for no longer than wait.
 func openFile(dir string, wait time.Duration) (*sqliteDB, error) {
+	return openFileWith(sqliteSchema, dir, wait)
+}
+
+func openFileWith(format schema, dir string, wait time.Duration) (*sqliteDB, error) {
 	path := filepath.Join(dir, FileName)
 	if err := createFile(path); err != nil {
 		return nil, err
@@ -67,7 +71,7 @@ func openFile(dir string, wait time.Duration) (*sqliteDB, error) {
 	// Connecting is retried because switching a new file to WAL, unlike other statements, does not wait for other processes.
 	deadline := time.Now().Add(wait)
 	for {
-		db, err := connect(Address(path, fmt.Sprintf(filePragmas, wait.Milliseconds())))
+		db, err := connect(format, Address(path, fmt.Sprintf(filePragmas, wait.Milliseconds())))
 		if err == nil {
 			db.files = noteFiles(path)
 			db.files.main = main
@@ -85,11 +89,14 @@ func hasCode(err error, codes ...int) bool {
 	return ok && slices.Contains(codes, failure.Code()&0xff) // The low byte is the primary result code.
 }
 
-func isBusy(err error) bool   { return hasCode(err, sqlite3.SQLITE_BUSY) }
-func isDamage(err error) bool { return hasCode(err, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) }
+func isBusy(err error) bool { return hasCode(err, sqlite3.SQLITE_BUSY) }
+
+func isDamage(err error) bool {
+	return hasCode(err, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) || errors.Is(err, errGarbled)
+}
 
 func openMemory(cause error) (*sqliteDB, error) {
-	db, err := connect("file::memory:?" + memoryPragmas)
+	db, err := connect(sqliteSchema, "file::memory:?"+memoryPragmas)
 	if err != nil {
 		return nil, errors.Join(cause, err)
 	}
@@ -97,7 +104,7 @@ func openMemory(cause error) (*sqliteDB, error) {
 	return db, nil
 }
 
-func connect(address string) (*sqliteDB, error) {
+func connect(format schema, address string) (*sqliteDB, error) {
 	ctx := context.Background()
 	pool, err := sql.Open("sqlite", address)
 	if err != nil {
@@ -110,20 +117,20 @@ func connect(address string) (*sqliteDB, error) {
 		return nil, errors.Join(err, pool.Close())
 	}
 	db := &sqliteDB{pool: pool, writer: &writer{conn: conn, statements: map[string]*sql.Stmt{}}}
-	if err := db.migrate(ctx); err != nil {
+	if err := db.migrate(ctx, format); err != nil {
 		return nil, errors.Join(err, db.close())
 	}
 	return db, nil
 }
 
-func (db *sqliteDB) migrate(ctx context.Context) error {
-	if scripts, _, err := sqliteSchema.pending(ctx, db.writer); err != nil || len(scripts) == 0 {
+func (db *sqliteDB) migrate(ctx context.Context, format schema) error {
+	if scripts, _, err := format.pending(ctx, db.writer); err != nil || len(scripts) == 0 {
 		return err
 	}
 	if _, err := db.writer.conn.ExecContext(ctx, "PRAGMA journal_mode = WAL"); err != nil {
 		return err
 	}
-	return db.write(ctx, sqliteSchema.migrate)
+	return db.write(ctx, format.migrate)
 }
 
 func (db *sqliteDB) volatile() error { return db.fileErr }
