@@ -146,10 +146,10 @@ func TestABundleCarriesACaseWholeAndJSONLSaysThatItDoesNot(t *testing.T) {
 	w.text(0, "sessions", "export", id.String(), "--format", "bundle", "--out", bundle)
 	w.text(0, "sessions", "export", id.String(), "--out", lines)
 
-	WantText(t, colleague.text(0, "sessions", "import", lines), "evidence stayed behind")
-	WantText(t, colleague.text(0, "sessions", "export", id.String(), "--format", "html"), "evidence stayed behind", "As evidências ficaram para trás", "não está nesta máquina")
+	WantText(t, colleague.text(0, "sessions", "import", lines), "evidence is not all here")
+	WantText(t, colleague.text(0, "sessions", "export", id.String(), "--format", "html"), "evidence is not all here", "Faltam evidências", "não está nesta máquina")
 	WantNoText(t, colleague.undatedReport(id), "inexistente", "Nada consta")
-	WantText(t, colleague.connect().Data("getsession", Args{"key": id}).At("warnings").String(), "stayed behind")
+	WantText(t, colleague.connect().Data("getsession", Args{"key": id}).At("warnings").String(), "not all here")
 
 	colleague.json(0, "sessions", "import", bundle).Want(t, "data.warnings", "", "data.sessions.0.added", 0)
 	WantEqual(t, colleague.undatedReport(id), w.undatedReport(id))

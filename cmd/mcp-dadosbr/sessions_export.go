@@ -10,7 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/safejson"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/sessions"
 )
 
 type export struct {
@@ -19,6 +21,8 @@ type export struct {
 	// File is where the export went; without one it is in Content.
 	File    string `json:"file,omitempty"`
 	Content string `json:"content,omitempty"`
+	// LeftOut counts the altered sessions, with which the others could not have been imported.
+	LeftOut int `json:"leftOut,omitempty"`
 	casefile.Notes
 }
 
@@ -38,6 +42,9 @@ func (a *app) sessionsExport() *cobra.Command {
 			}
 			return printReply(a, result, func(page *terminal.Page, result export) {
 				page.Line("%s written to %s.", counted(result.Count, "session"), result.File)
+				if result.LeftOut > 0 {
+					page.Line("%s left out, as altered. `sessions verify` names them.", counted(result.LeftOut, "session"))
+				}
 			})
 		},
 	}
@@ -63,13 +70,10 @@ func (a *app) exportSessions(ctx context.Context, names []string, format, out st
 	if err != nil {
 		return export{}, err
 	}
-	selected := selection.Sessions
-	altered, err := a.library.Altered(ctx, selected)
+	importable := format == "jsonl" || format == "bundle"
+	selected, err := a.worthExporting(ctx, &selection, importable)
 	if err != nil {
 		return export{}, err
-	}
-	for _, problem := range altered {
-		selection.Warn("This session has been altered, so do not rely on its export: " + problem + ".")
 	}
 	if format == "html" && len(selected) != 1 {
 		return export{}, casefile.Errorf(casefile.InvalidInput, "a report is of one session; name it")
@@ -90,7 +94,7 @@ func (a *app) exportSessions(ctx context.Context, names []string, format, out st
 		return nil
 	}
 
-	result := export{Count: len(selected), Format: format, File: out, Notes: selection.Notes}
+	result := export{Count: len(selected), LeftOut: len(selection.Sessions) - len(selected), Format: format, File: out, Notes: selection.Notes}
 	switch {
 	case out != "":
 		err = a.writeFile(out, write)
@@ -98,8 +102,29 @@ func (a *app) exportSessions(ctx context.Context, names []string, format, out st
 		var content strings.Builder
 		err = write(&content)
 		result.Content = content.String()
+	case importable:
+		// A file is not escaped, so that it has the very bytes that were hashed.
+		err = write(safejson.Writer(a.stdout()))
 	default:
 		err = write(a.stdout())
 	}
 	return result, err
+}
+
+// worthExporting warns of each altered session. An import refuses a file that has one, so it does not share a file with others.
+func (a *app) worthExporting(ctx context.Context, selection *sessions.Selection, importable bool) (kept []casefile.Session, err error) {
+	for _, session := range selection.Sessions {
+		altered, err := a.library.Altered(ctx, []casefile.Session{session})
+		switch {
+		case err != nil:
+			return nil, err
+		case len(altered) > 0 && importable && len(selection.Sessions) > 1:
+			selection.Warn("This session has been altered and was left out, so export it alone to keep its thoughts: " + altered[0] + ".")
+			continue
+		case len(altered) > 0:
+			selection.Warn("This session has been altered, so do not rely on its export: " + altered[0] + ".")
+		}
+		kept = append(kept, session)
+	}
+	return kept, nil
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -40,12 +41,15 @@ func TestPrintedJSONCannotSteerATerminal(t *testing.T) {
 		w.text(0, "sessions", "export", "--all", "--format", "bundle"),
 		s.Post("tools/call", Args{"name": "getsession", "arguments": Args{"key": id}}).Body,
 		s.Initialized().Post("prompts/get", Args{"name": text}).Body,
-		w.with("DADOSBR_LOG_FORMAT=json", "DADOSBR_"+text+"=1").text(0, "sessions", "list"),
+		w.with("DADOSBR_LOG_FORMAT=json").text(0, "sessions", "list", "--env-file", WriteFile(t, text, "OTHER=1")),
 	}
 	for _, output := range printed {
 		WantText(t, output, `\u009b`, `\u202e`)
 		WantNoText(t, output, "\u009b", "\u202e", "\u007f")
 	}
+	file := filepath.Join(t.TempDir(), "caso.jsonl")
+	w.json(0, "sessions", "export", "--all", "--out", file)
+	WantText(t, contentOf(t, file), `"stateVariables":{"x":"`+text)
 	// The escapes change no hash.
 	head := w.json(0, "sessions", "list").At("data.sessions.0.head")
 	for _, exported := range printed[1:3] {

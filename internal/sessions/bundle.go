@@ -11,15 +11,14 @@ import (
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/inquiry"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/safejson"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/evidence"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
 
 const (
 	bundleVersion = 1
-	stayedBehind  = "The evidence stayed behind when the session was exported without it, so reports made here lack its findings. " +
-		"`sessions export --format bundle` carries both."
+	evidenceGone  = "The session's evidence is not all here, so reports made here lack its findings. " +
+		"It was imported without it, or it was erased or damaged. A bundle from `sessions export --format bundle` restores it."
 )
 
 // bundle is one session with all the evidence that it owns. Its JSON is a stored format, and a file may hold several.
@@ -70,10 +69,10 @@ func (l *Library) WriteBundle(ctx context.Context, w io.Writer, session casefile
 	if err != nil {
 		return err
 	}
-	return json.NewEncoder(safejson.Writer(w)).Encode(bundle{Version: bundleVersion, SHA256: digest, Case: content})
+	return json.NewEncoder(w).Encode(bundle{Version: bundleVersion, SHA256: digest, Case: content})
 }
 
-// LeftBehind returns a warning if a session about companies was imported without its evidence, and otherwise nothing.
+// LeftBehind returns a warning if a session about companies lacks some of its evidence, and otherwise nothing.
 func (l *Library) LeftBehind(ctx context.Context, session casefile.Session) (string, error) {
 	custody, err := l.Store.Custody(ctx, owner(ctx), session.ID)
 	if err != nil || custody.LeftBehind == 0 {
@@ -83,7 +82,7 @@ func (l *Library) LeftBehind(ctx context.Context, session casefile.Session) (str
 	if len(asked.Named)+len(asked.Cited) == 0 {
 		return "", err
 	}
-	return stayedBehind, err
+	return evidenceGone, err
 }
 
 // isBundle goes by a file's first value, and for one that is cut short by how it begins.

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/casefile"
-	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/safejson"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/storage/store"
 )
@@ -26,7 +25,7 @@ type exportedLine struct {
 
 // WriteJSONL writes a session as Import reads it: one thought a line, with its hash.
 func (l *Library) WriteJSONL(ctx context.Context, w io.Writer, session casefile.Session) error {
-	return writeJSONL(ctx, safejson.Writer(w), l.Store, owner(ctx), session)
+	return writeJSONL(ctx, w, l.Store, owner(ctx), session)
 }
 
 // writeJSONL stops at session.ThoughtCount, although more may have been added since.

@@ -72,6 +72,7 @@ func (l *Library) Whole(ctx context.Context, keyOrID string) (Transcript, error)
 	}
 	if err == nil {
 		l.addInvestigation(ctx, &transcript)
+		err = l.warnIfAltered(ctx, &transcript)
 	}
 	return transcript, err
 }
@@ -84,10 +85,17 @@ func (l *Library) addInvestigation(ctx context.Context, transcript *Transcript) 
 		return
 	}
 	investigation, warnings := l.Cases.Advise(ctx, asked)
-	if investigation != nil {
-		transcript.Investigation = investigation
-		transcript.Warn(warnings...)
+	transcript.Investigation = investigation
+	transcript.Warn(warnings...)
+}
+
+// warnIfAltered keeps a session that has lost a thought from passing for the whole of it.
+func (l *Library) warnIfAltered(ctx context.Context, transcript *Transcript) error {
+	problem, err := l.Store.VerifySession(ctx, owner(ctx), transcript.SessionID)
+	if problem != "" {
+		transcript.Warn("This session has been altered or damaged: " + problem + ".")
 	}
+	return err
 }
 
 // Get returns as much of a session as fits in a reply. A thought too long for one reply is spread
@@ -107,6 +115,9 @@ func (l *Library) Get(ctx context.Context, request GetRequest) (Transcript, erro
 
 	if request.Cursor == "" {
 		l.addInvestigation(ctx, &page)
+		if err := l.warnIfAltered(ctx, &page); err != nil {
+			return Transcript{}, err
+		}
 	}
 
 	budget := pageBytes

@@ -64,7 +64,7 @@ func (l *Library) Import(ctx context.Context, paths []string) (Imported, error) 
 		imported.Count++
 		imported.Sessions = append(imported.Sessions, ImportedSession{Session: stored, Added: added, Evidence: len(arrival.Evidence)})
 		if asked := inquiry.Of(stored.ID, session.thoughts); added > 0 && arrival.LeftBehind > 0 && len(asked.Named)+len(asked.Cited) > 0 {
-			imported.Warn(stayedBehind)
+			imported.Warn(evidenceGone)
 		}
 	}
 	return imported, nil
@@ -114,7 +114,7 @@ func (l *Library) readFile(path string) ([]parsedSession, error) {
 }
 
 func parseFile(text []byte, defaultTime time.Time) ([]parsedSession, error) {
-	// The hashes are of the bytes as they were before an export escaped them.
+	// The hashes are of the bytes as they were before an export to standard output escaped them.
 	text = safejson.Unescape(text)
 	if isBundle(text) {
 		return parseBundles(text)

@@ -26,7 +26,7 @@ type Case struct {
 	// Unfollowed counts the companies that were named and are left out of Subjects.
 	Unfollowed int
 	Comparison
-	// LeftBehind is set when some thoughts were imported without their evidence.
+	// LeftBehind is set when the evidence of some thoughts is not all here.
 	LeftBehind bool
 
 	// cited has the ids of evidence and flags that the thoughts cite, and those of the dossiers in a cited screening.

@@ -35,7 +35,8 @@ func (a *advice) warn(opening string, items []string, room int) {
 // warnOfTheCase says what any thought should know.
 func (a *advice) warnOfTheCase(asked casefile.Inquiry, unknown []string) {
 	if a.LeftBehind && len(a.Subjects)+len(unknown) > 0 {
-		a.Warn("This session was imported without its evidence, which stayed behind, so what its earlier thoughts rest on cannot be seen here. A bundle carries both.")
+		a.Warn("This session's evidence is not all here, so what its earlier thoughts rest on cannot be seen. " +
+			"It was imported without it, or it was erased or damaged. A bundle restores it.")
 	}
 	a.warn("No tool has returned this evidence, so it supports nothing", unknown, shortList)
 	if a.Unfollowed > 0 {

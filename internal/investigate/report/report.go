@@ -32,6 +32,8 @@ type Page struct {
 	GeneratedAt time.Time
 	// Notice is shown above everything else.
 	Notice string
+	// Altered is set when the hashes of the session do not hold.
+	Altered bool
 }
 
 func newTemplate(css string) *template.Template {

@@ -29,7 +29,7 @@ type Sessions interface {
 	Thoughts(ctx context.Context, session casefile.Session) ([]casefile.Thought, error)
 	// Altered describes the break in each of the sessions whose hashes do not hold.
 	Altered(ctx context.Context, sessions []casefile.Session) ([]string, error)
-	// LeftBehind returns a warning if a session was imported without its evidence.
+	// LeftBehind returns a warning if a session's evidence is not all here.
 	LeftBehind(ctx context.Context, session casefile.Session) (string, error)
 	// Exists reports whether the store has a session of that id, without looking anywhere else.
 	Exists(ctx context.Context, id string) (bool, error)
@@ -53,7 +53,15 @@ type Service struct {
 // Write renders a file, with the caller's reviews as they stand now.
 func (s *Service) Write(ctx context.Context, w io.Writer, file cases.File) error {
 	warning := s.markReviews(ctx, &file)
-	return write(w, Page{File: file, Version: s.Version, GeneratedAt: s.Now(), Notice: texts.Join(" ", s.Notice, warning)})
+	page := Page{File: file, Version: s.Version, GeneratedAt: s.Now(), Notice: texts.Join(" ", s.Notice, warning)}
+	if file.Session.ID != "" {
+		altered, err := s.Sessions.Altered(ctx, []casefile.Session{file.Session})
+		if err != nil {
+			return err
+		}
+		page.Altered = len(altered) > 0
+	}
+	return write(w, page)
 }
 
 // markReviews works on copies, because a case's dossiers and graph are shared with other calls.

@@ -94,7 +94,7 @@ func MatchesID(e casefile.Evidence) bool {
 func (s *Store) Get(ctx context.Context, id string) (casefile.Evidence, error) {
 	e, found, err := s.store.Evidence(ctx, caller.From(ctx).Owner, strings.TrimPrefix(id, scheme))
 	if err == nil && !found {
-		err = casefile.Errorf(casefile.NotFound, "there is no such evidence; what no session owns is dropped after 30 days")
+		err = casefile.Errorf(casefile.NotFound, "there is no such evidence; it may have been erased, or dropped after 30 days if no session owned it")
 	}
 	return e, err
 }
