@@ -13,7 +13,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
 )
@@ -130,11 +129,11 @@ func realProvider(t *testing.T, folder string) string {
 	return ""
 }
 
-// machineToken gets a token that lasts that many seconds, without a login.
-func machineToken(t *testing.T, issuer, resource, seconds string) string {
+// machineToken gets the token of a client, "fresh" or "expired", without a login.
+func machineToken(t *testing.T, issuer, resource, client string) string {
 	t.Helper()
 	form := url.Values{
-		"grant_type": {"client_credentials"}, "client_id": {seconds}, "client_secret": {"invented"}, "scope": {"dadosbr"}, "resource": {resource},
+		"grant_type": {"client_credentials"}, "client_id": {client}, "client_secret": {"invented"}, "scope": {"dadosbr"}, "resource": {resource},
 	}
 	response := Must(http.PostForm(issuer+"/token", form))(t) //nolint:bodyclose // It is closed on the next line.
 	defer response.Body.Close()
@@ -153,8 +152,6 @@ func TestTheOfficialClientLogsIn(t *testing.T) {
 	proxy.Config.Handler = httputil.NewSingleHostReverseProxy(Must(url.Parse(s.URL))(t))
 	proxy.Start()
 	defer proxy.Close()
-	shortLived := machineToken(t, issuer, resource, "1")
-	expired := time.After(time.Second)
 
 	call := func(user string, mode any, tool string, arguments Args) Value {
 		settings := JSON(Args{"url": resource, "user": user, "mode": mode, "tool": tool, "arguments": arguments})
@@ -171,14 +168,13 @@ func TestTheOfficialClientLogsIn(t *testing.T) {
 	WantText(t, asBia.Post("resources/read", Args{"uri": evidence}).Body, bakery.RazaoSocial)
 	Parse(t, asAna.Post("resources/read", Args{"uri": evidence}).Body).Want(t, "error.code", -32602)
 
-	WantEqual(t, s.as(machineToken(t, issuer, resource, "600")).Post("tools/list", Args{}).Status, 200)
-	<-expired
+	WantEqual(t, s.as(machineToken(t, issuer, resource, "fresh")).Post("tools/list", Args{}).Status, 200)
 	claims := strings.Split(asAna.Token, ".")[1]
 	for reason, token := range map[string]string{
-		"expired":                  shortLived,
+		"expired":                  machineToken(t, issuer, resource, "expired"),
 		"signed with a public key": base64.RawURLEncoding.EncodeToString([]byte(`{"alg":"none"}`)) + "." + claims + ".",
-		"audience":                 machineToken(t, issuer, "https://other.example.com/mcp", "600"),
-		"different provider":       machineToken(t, otherIssuer, resource, "600"),
+		"audience":                 machineToken(t, issuer, "https://other.example.com/mcp", "fresh"),
+		"different provider":       machineToken(t, otherIssuer, resource, "fresh"),
 	} {
 		refused := s.as(token).Post("tools/list", Args{})
 		WantEqual(t, refused.Status, 401)

@@ -27,6 +27,8 @@ type keyring struct {
 	looks  *rate.Limiter
 	// keys are read without the lock, so that a slow provider delays no token whose key is known.
 	keys atomic.Pointer[[]jose.JSONWebKey]
+	// failures counts the fetches that have failed.
+	failures atomic.Int64
 
 	fetching sync.Mutex
 	// failure is the error of the latest fetch. The lock guards it.
@@ -45,11 +47,13 @@ func (k *keyring) named(ctx context.Context, id string) ([]crypto.PublicKey, err
 	if found := k.known(id); len(found) > 0 {
 		return found, nil
 	}
+	failuresBefore := k.failures.Load()
 	mayLook := k.looks.Allow()
 	k.fetching.Lock()
 	defer k.fetching.Unlock()
-	// A fetch that ended while this call waited for the lock may have brought the key.
-	if mayLook && len(k.known(id)) == 0 {
+	// A fetch that ended while this call waited for the lock may have brought the key. If it failed,
+	// its answer stands, or the callers would each wait out a provider that hangs, one after another.
+	if mayLook && len(k.known(id)) == 0 && k.failures.Load() == failuresBefore {
 		// Other callers wait for this fetch, so it goes on if this one hangs up.
 		k.refresh(context.WithoutCancel(ctx))
 	}
@@ -83,7 +87,10 @@ func (k *keyring) refresh(ctx context.Context) {
 	k.failure = err
 	if err == nil {
 		k.keys.Store(&keys)
-	} else if ctx.Err() == nil {
+		return
+	}
+	k.failures.Add(1)
+	if ctx.Err() == nil {
 		k.logger.WarnContext(ctx, "the identity provider's keys could not be fetched", "error", err)
 	}
 }

@@ -7,11 +7,13 @@ import (
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/go-jose/go-jose/v4"
+	"golang.org/x/time/rate"
 
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/config"
 	. "github.com/mcp-dadosbr/mcp-dadosbr/internal/testkit"
@@ -95,6 +97,27 @@ func TestAnOutageLogsNobodyOut(t *testing.T) {
 	issuer.Down.Store(true)
 	WantText(t, fmt.Sprint(provider.FetchKeys(t.Context())), "answered 503")
 	Must(provider.Identify(t.Context(), token))(t)
+}
+
+func TestWhoeverWaitedForAFailedFetchMakesNoOther(t *testing.T) {
+	issuer := NewIssuer(t, OpenIDMetadata)
+	keys, answer := providerOf(issuer.URL).keys, make(chan error)
+	keys.looks = rate.NewLimiter(rate.Every(time.Hour), 1)
+	keys.fetching.Lock()
+	go func() {
+		_, err := keys.named(t.Context(), "new")
+		answer <- err
+	}()
+	// The caller takes its turn from the limiter just before it waits for the lock.
+	for keys.looks.Tokens() >= 1 {
+		runtime.Gosched()
+	}
+	issuer.Down.Store(true)
+	keys.refresh(t.Context())
+	issuer.Down.Store(false)
+	keys.fetching.Unlock()
+	WantEqual(t, errors.Is(<-answer, ErrUnavailable), true)
+	WantEqual(t, issuer.KeyRequests.Load(), 0)
 }
 
 func TestStrangersCannotFloodTheProvider(t *testing.T) {

@@ -8,15 +8,20 @@ await once(server, "listening");
 const issuer = `http://127.0.0.1:${server.address().port}`;
 const provider = new Provider(issuer, {
   scopes: ["openid", "offline_access", "dadosbr"],
-  // Each of these clients is named for how many seconds its tokens last.
-  clients: ["1", "600"].map((id) => ({
+  clients: ["fresh", "expired"].map((id) => ({
     client_id: id,
     client_secret: "invented",
     grant_types: ["client_credentials"],
     redirect_uris: [],
     response_types: [],
   })),
-  ttl: { ClientCredentials: (_context, _token, client) => Number(client.clientId) },
+  formats: {
+    customizers: {
+      jwt(_context, token, jwt) {
+        if (token.clientId === "expired") jwt.payload.exp = jwt.payload.iat - 1;
+      },
+    },
+  },
   features: {
     registration: { enabled: true },
     clientCredentials: { enabled: true },
