@@ -61,6 +61,10 @@ func (a *app) listen(ctx context.Context, mcp *server.Server, background *sync.W
 	if err := refuseOpenService(service); err != nil {
 		return err
 	}
+	if service.HasFormerKey && !service.AsksForToken() {
+		// This is logged as an error, since a server in production often hides warnings.
+		a.logger.Error("MCP_API_KEY is ignored, so this service lets everybody in; set DADOSBR_HTTP_TOKENS")
+	}
 	// A service that saved nothing would only be found out by its users.
 	if err := a.store.Ping(ctx); err != nil {
 		return err

@@ -182,7 +182,7 @@ func TestSwitchingNamesOurRoutesAndTheOldKeyGetsAWarning(t *testing.T) {
 	}
 	s.kill()
 	log := <-s.log
-	WantText(t, log, "MCP_API_KEY", "protects nothing", "DADOSBR_HTTP_TOKENS")
+	WantText(t, log, "MCP_API_KEY", "protects nothing", "DADOSBR_HTTP_TOKENS", `level=ERROR msg="MCP_API_KEY is ignored`)
 	WantNoText(t, log, "the-old-secret", "NODE_ENV")
 }
 

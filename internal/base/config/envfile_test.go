@@ -42,8 +42,8 @@ func TestALineIsObeyedHoweverItsShellSpellsIt(t *testing.T) {
 func TestValuesAreReadWhole(t *testing.T) {
 	for line, want := range map[string]string{
 		`X=a$B#c`: "a$B#c", `X="a \"b\" #c" # d`: `a "b" #c`, "X='a\nset b=c'": "a\nset b=c", `X="a\nb"`: "a\nb", `X=ação==`: "ação==",
-		`X=a?log_level=b`: "a?log_level=b",
-		`X=C:\novo\dados`: `C:\novo\dados`, `X='C:\novo'`: `C:\novo`, `X="C:\\novo"`: `C:\novo`, `set "X=C:\novo #1 $2"`: `C:\novo #1 $2`,
+		`X=a?tavily_api_key=b`: "a?tavily_api_key=b",
+		`X=C:\novo\dados`:      `C:\novo\dados`, `X='C:\novo'`: `C:\novo`, `X="C:\\novo"`: `C:\novo`, `set "X=C:\novo #1 $2"`: `C:\novo #1 $2`,
 	} {
 		c := Must(loadFile(t, strings.Replace(line, "X", "RECALL_LOG_PREFIX", 1)))(t)
 		WantEqual(t, c.Recall.LogPrefix, want)
@@ -71,7 +71,6 @@ func TestALineThatCannotBeObeyedStopsTheStartWithoutShowingASecret(t *testing.T)
 		"TAVILY_API_KEY=hush dadosbr_offline = true":             "line 3 has DADOSBR_OFFLINE inside another value",
 		"TAVILY_API_KEY=“hush”":                                  "line 3 has a word processor's curly quotes",
 		`$env:DADOSBR_HOME = "C:\novo\hush"`:                     "line 3 has a path between double quotes",
-		"https_proxy=http://ana:hush@proxy.example":              "line 3 sets HTTPS_PROXY, which is read from the environment only",
 		"TAVILY_API_KEY=hush1\ntavily_api_key=hush2":             "lines 3 and 4 give TAVILY_API_KEY different values",
 		"set DADOSBR_OFFLINE=true\n\nDADOSBR_OFFLINE=false":      "lines 3 and 5 give DADOSBR_OFFLINE different values",
 		"set DADOSBR_OFFLINE=true\nLOG_LEVEL=\nDADOSBR_OFFLINE=": "lines 3 and 5 give DADOSBR_OFFLINE different values",
@@ -91,11 +90,17 @@ func TestTheLaterOfTwoPlainLinesCountsWithAWarning(t *testing.T) {
 
 func TestAFileSharedWithOtherProgramsGetsOnlyWarnings(t *testing.T) {
 	content := "NODE_ENV=test\nMy notes: hush\nHUSH42==\nOLD_TAVILY_API_KEY=“hush”\nTOOL=\"C:\\bin\"\n" +
-		"HTTPS_PROXY=hush\ndadosbr_ofline=1\nUNUSED="
+		"HTTPS_PROXY=hush\ndadosbr_ofline=1\nUNUSED=\nWORKER_ARGS=--env APP_LOG_LEVEL=debug NO_COLOR=1\napp.log_level=debug"
 	c := Must(loadFile(t, content, "https_proxy=http://proxy.example"))(t)
-	WantEqual(t, len(c.Warnings), 7)
+	WantEqual(t, len(c.Warnings), 9)
 	WantText(t, warningsOf(c), "line 1 names no setting", "line 6 names no setting", "DADOSBR_OFLINE")
 	WantNoText(t, strings.ToLower(warningsOf(c)), "hush")
+}
+
+func TestAProxyThatOnlyTheFileNamesGetsAWarning(t *testing.T) {
+	c := Must(loadFile(t, "https_proxy=http://ana:hush@proxy.example"))(t)
+	WantText(t, warningsOf(c), "line 1 sets HTTPS_PROXY, which is read from the environment only")
+	WantNoText(t, warningsOf(c), "hush")
 }
 
 func TestAVariableInAnotherCaseIsObeyed(t *testing.T) {
@@ -116,6 +121,9 @@ func TestAFileThatAnEditorRenamedIsNotPassedOver(t *testing.T) {
 	folder := filepath.Dir(WriteFile(t, ".env.txt", "DADOSBR_OFFLINE=true"))
 	_, err := loadFolder(folder)
 	WantError(t, err, casefile.InvalidInput, ".env.txt is not read", "named .env")
+
+	undotted := Must(loadFolder(filepath.Dir(WriteFile(t, "env.txt", "notes"))))(t)
+	WantText(t, warningsOf(undotted), "env.txt is not read")
 
 	named := Must(config.Load(nil, []string{"DADOSBR_HOME=" + folder}, filepath.Join(folder, ".env.txt"), nil))(t)
 	WantEqual(t, named.HTTP.Offline, true)

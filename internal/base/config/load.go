@@ -49,8 +49,9 @@ func (r *reader) addEnvFileIn(folder string) error {
 	for _, name := range []string{".env.txt", ".env.rtf", "env.txt"} {
 		switch misnamed := filepath.Join(folder, name); {
 		case !exists(misnamed):
-		case found:
-			r.warn("%s is not read. Move its settings to the .env beside it, and remove it.", misnamed)
+		// A file without the dot may be anything, so it does not stop the start.
+		case found || name == "env.txt":
+			r.warn("%s is not read. Move its settings to a file named .env beside it, and remove it.", misnamed)
 		default:
 			return casefile.Errorf(casefile.InvalidInput, "%s is not read: save it as plain text named .env, with no extension", misnamed)
 		}

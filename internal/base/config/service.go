@@ -26,6 +26,8 @@ type Service struct {
 	// Rate limits the requests of each fixed token, and of each user who logs in.
 	Rate      httpclient.Rate
 	IdleLimit time.Duration
+	// HasFormerKey is set when MCP_API_KEY is, whose owner may think that it guards the service.
+	HasFormerKey bool
 }
 
 // AsksForToken is false for a service on which every caller is the local user.
@@ -51,6 +53,7 @@ func (r *reader) service() Service {
 	s.Host = strings.ToLower(strings.Trim(r.text("MCP_HTTP_HOST", "127.0.0.1"), "[]"))
 	s.Port = max(r.number("MCP_HTTP_PORT", "3000", 0), 0)
 	s.Tokens = r.tokens()
+	s.HasFormerKey = r.has("MCP_API_KEY")
 	s.PublicURL = r.publicURL()
 	s.OAuth = r.oauth(s.PublicURL)
 	s.IdleLimit = time.Duration(r.number("DADOSBR_HTTP_IDLE_TIMEOUT", "3600000", 1)) * time.Millisecond

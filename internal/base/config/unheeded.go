@@ -8,6 +8,9 @@ import (
 	"unicode"
 )
 
+// sharedNames are settings that other programs have too, so a line that only mentions one may be right as it is.
+var sharedNames = []string{"LOG_LEVEL", "NO_COLOR", "FORCE_COLOR"}
+
 func (r *reader) warn(format string, args ...any) {
 	r.warnings = append(r.warnings, fmt.Sprintf(format, args...))
 }
@@ -16,6 +19,7 @@ func (r *reader) warn(format string, args ...any) {
 // It returns what must stop the start, and warns of the rest. No message quotes a value.
 func (r *reader) checkAssignments() (misread []error) {
 	settings := slices.Sorted(maps.Keys(r.asked))
+	settings = slices.DeleteFunc(settings, func(name string) bool { return slices.Contains(sharedNames, name) })
 	for _, l := range r.layers {
 		earlier := map[string]assignment{}
 		for _, given := range l.assignments {
@@ -41,7 +45,9 @@ func (r *reader) problemWithLine(given assignment, settings []string) string {
 		return "has " + setting + " inside another value: give it a line of its own, and close each quote"
 	}
 	words := strings.FieldsFunc(given.name, func(c rune) bool { return unicode.IsSpace(c) || c == '.' })
-	namesASetting := slices.ContainsFunc(words, func(word string) bool { return r.asked[word] || strings.HasPrefix(word, "DADOSBR") })
+	namesASetting := slices.ContainsFunc(words, func(word string) bool {
+		return slices.Contains(settings, word) || strings.HasPrefix(word, "DADOSBR")
+	})
 	switch {
 	case len(words) > 1 && namesASetting:
 		return "is not NAME=value"
@@ -49,14 +55,12 @@ func (r *reader) problemWithLine(given assignment, settings []string) string {
 		return "has a path between double quotes, where a backslash is an escape: remove the quotes"
 	case r.asked[given.name] && strings.IndexAny(given.value, "“”‘’") == 0:
 		return "has a word processor's curly quotes: remove them"
-	case r.missesProxy(given):
-		return "sets " + given.name + ", which is read from the environment only: set it there"
 	}
 	return ""
 }
 
 // settingWithin finds a setting that ran into a value, through a missing line end or an open quote.
-// In the value's first word only capitals count, since a URL may well hold log_level=.
+// In the value's first word only capitals count, since a URL may well hold tavily_api_key=.
 func settingWithin(value string, settings []string) string {
 	words := strings.Fields(value)
 	if len(words) == 0 {
@@ -74,7 +78,7 @@ func settingWithin(value string, settings []string) string {
 // missesProxy holds for a proxy that only the file names, and that requests would therefore go around.
 func (r *reader) missesProxy(given assignment) bool {
 	_, origin := r.lookup(given.name)
-	return (given.name == "HTTP_PROXY" || given.name == "HTTPS_PROXY") && given.value != "" && origin != environmentOrigin
+	return (given.name == "HTTP_PROXY" || given.name == "HTTPS_PROXY") && origin != environmentOrigin
 }
 
 // checkRepeat refuses two values for one setting. Of two plain lines the later counts instead, since scripts append to a file of defaults.
@@ -98,6 +102,8 @@ func (r *reader) warnOfIgnored(origin string, given assignment) {
 	case given.value == "" || strings.HasPrefix(given.name, "DADOSBR_TEST_"):
 	case isFormer:
 		r.warn("%s (%s) is a setting of another server, and was ignored. %s", given.name, origin, advice)
+	case r.missesProxy(given):
+		r.warn("%s: line %d sets %s, which is read from the environment only, so requests go around that proxy.", origin, given.line, given.name)
 	case strings.HasPrefix(given.name, "DADOSBR_"):
 		r.warn("%s (%s) is not a setting, and was ignored.", given.name, origin)
 	case origin != environmentOrigin:
