@@ -92,6 +92,10 @@ func (a *app) serverToInstall(command *cobra.Command) (server install.Server, er
 		}
 		server.Flags = append(server.Flags, flag)
 	}
+	// The client's server would read the same .env, and listen on a port instead of answering.
+	if a.config.OverHTTP {
+		server.Flags = append(server.Flags, install.Flag{Long: "--transport", Value: "stdio"})
+	}
 	return server, nil
 }
 

@@ -164,6 +164,13 @@ func TestInstallPrintsCodexsEntryAsTOML(t *testing.T) {
 	WantText(t, w.json(2, "install", "codex", "--config", broken).At("error").String(), "[mcp_servers.dadosbr]")
 }
 
+func TestInstallAsksForStdioBesideAnHTTPService(t *testing.T) {
+	w := newWorld(t)
+	w.place([]byte("MCP_TRANSPORT=http"), ".env")
+	w.json(0, "install", "cursor", "--print", "--config", "mcp.json").
+		Want(t, "data.snippet.mcpServers.dadosbr.args", `["--transport","stdio"]`)
+}
+
 func TestInstallMentionsFolderTrustWhereItMatters(t *testing.T) {
 	w, home := newUser(t)
 	for _, client := range []string{"claude-code", "gemini"} {

@@ -34,12 +34,31 @@ func (s Server) args() []string { return s.withFlags([]string{}) }
 
 // argsReplacing returns the arguments of an entry that until now ran command with oldArgs.
 func (s Server) argsReplacing(command string, oldArgs []string) (args, warnings []string) {
+	if ours, found := argsUnderNpx(command, oldArgs); found {
+		return s.withFlags(slices.Clone(ours)), nil
+	}
 	// Arguments meant for another program, such as npx or docker, are dropped: they would stop this one from starting.
 	if s.differsFrom(command) {
 		warning := "The entry used to run " + programName(command) + ". Its command and args were replaced, and the rest was kept."
 		return s.args(), []string{warning}
 	}
 	return s.withFlags(slices.Clone(oldArgs)), nil
+}
+
+// argsUnderNpx returns this program's own arguments, if the entry ran its package through npx.
+func argsUnderNpx(command string, args []string) (ours []string, found bool) {
+	if strings.TrimSuffix(programName(command), ".cmd") != "npx" {
+		return nil, false
+	}
+	for i := 0; i < len(args); i++ {
+		switch name, _, _ := strings.Cut(args[i], "@"); {
+		case name == "-p" || name == "--package":
+			i++ // The next argument is a package to fetch, and not the program to run.
+		case !strings.HasPrefix(name, "-"):
+			return args[i+1:], name == "mcp-dadosbr"
+		}
+	}
+	return nil, false
 }
 
 // differsFrom reports whether command is another program than this one.
