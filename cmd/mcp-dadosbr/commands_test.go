@@ -95,7 +95,8 @@ func TestDoctorTriesEachSource(t *testing.T) {
 	w.Route("api.opencnpj.org/", InTurn(OK(OpenCNPJ(Company(probeCNPJ, "EXEMPLO"), "")), OK("")))
 	w.json(0, "doctor").Want(t, "data.sources.1.status", "ok", "data.sources.2.status", "failed", "data.sources.2.source", "cnpja", "data.sources.5.source", "cgu")
 	w.Route("arquivos.receitafederal.gov.br/", Drop)
-	WantText(t, w.text(1, "doctor"), "Nothing works for cnpj", "web page instead of data", "receita", "HTTPS_PROXY")
+	WantText(t, w.with("DADOSBR_SKIP_CHECKS=tcu").text(1, "doctor"), "`lists update tax_debt` tries it", "DADOSBR_SKIP_CHECKS turns it off",
+		"Nothing works for audit of a town", "Nothing works for cnpj", "web page instead of data", "receita", "HTTPS_PROXY")
 }
 
 func TestTheUsersOwnServiceAloneGetsItsHeader(t *testing.T) {

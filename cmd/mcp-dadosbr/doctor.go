@@ -16,6 +16,7 @@ import (
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/config"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/base/terminal"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/catalog"
+	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/pncp"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/data/receita"
 	"github.com/mcp-dadosbr/mcp-dadosbr/internal/mcp/login"
 	"github.com/mcp-dadosbr/mcp-dadosbr/tools/cep"
@@ -31,6 +32,7 @@ const (
 
 const (
 	registryJob = "registry download"
+	townsJob    = "audit of a town"
 	loginJob    = "login"
 )
 
@@ -53,6 +55,8 @@ type probe struct {
 	Detail string `json:"detail,omitempty"`
 
 	try func(context.Context) error
+	// untried says why it is skipped, if it is.
+	untried string
 	// advice says what to do about a failure, if anything is known.
 	advice string
 }
@@ -97,8 +101,8 @@ func (a *app) diagnose(ctx context.Context) (diagnosis, error) {
 	}
 	for _, p := range result.Sources {
 		if !working[p.Job] {
-			// A dossier stays honest without one of its checks, and the registry is optional, so neither is a reason to fail.
-			optional := catalog.Find(p.Job) != nil || p.Job == registryJob
+			// A dossier stays honest without one of its checks, and only some users need the registry or audits.
+			optional := catalog.Find(p.Job) != nil || p.Job == registryJob || p.Job == townsJob
 			result.Healthy = result.Healthy && optional
 			result.Warn(fmt.Sprintf("Nothing works for %s.", p.Job), p.advice)
 		}
@@ -108,7 +112,10 @@ func (a *app) diagnose(ctx context.Context) (diagnosis, error) {
 
 func (p *probe) run(ctx context.Context, offline bool) {
 	if offline && p.Job != "storage" && p.Job != loginJob {
-		p.Status, p.Detail = "skipped", "DADOSBR_OFFLINE is set"
+		p.untried = "DADOSBR_OFFLINE is set"
+	}
+	if p.untried != "" {
+		p.Status, p.Detail = "skipped", p.untried
 		return
 	}
 	started := time.Now()
@@ -166,9 +173,10 @@ func (a *app) probes() []probe {
 		return err
 	})
 	for _, check := range a.vetter.Probes(probeCNPJ) {
-		probes = append(probes, probe{Job: check.Check, Source: check.Source, try: check.Try})
+		probes = append(probes, probe{Job: check.Check, Source: check.Source, try: check.Try, untried: check.Untried})
 	}
 	probes = append(probes, probe{Job: registryJob, Source: "receita", try: receita.NewDownloader(a.client, a.config.ReceitaShare).Probe})
+	probes = append(probes, probe{Job: townsJob, Source: "siconfi", try: a.probeTowns})
 	if oauth := a.config.Service.OAuth; oauth.Issuer != "" {
 		provider := login.New(oauth, slog.New(slog.DiscardHandler))
 		probes = append(probes, probe{Job: loginJob, Source: "identity provider", try: provider.FetchKeys})
@@ -182,6 +190,15 @@ func (a *app) probes() []probe {
 		}})
 	}
 	return probes
+}
+
+func (a *app) probeTowns(ctx context.Context) error {
+	// An audit waits minutes for a source, which is too long here.
+	ctx, cancel := context.WithTimeout(ctx, 40*time.Second)
+	defer cancel()
+	reading := pncp.New(a.client, cache.New(cache.Options{})).Resume(&pncp.Progress{})
+	_, err := reading.Towns(ctx)
+	return err
 }
 
 func showDiagnosis(page *terminal.Page, result diagnosis) {

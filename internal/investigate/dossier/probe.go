@@ -16,17 +16,23 @@ import (
 type Probe struct {
 	Check, Source string
 	Try           func(context.Context) error
+	// Untried says why the publisher is not to be asked, if it is not.
+	Untried string
 }
 
-// Probes returns one for each source that has a publisher of its own, but for the large lists and the
-// checks that are turned off. They use no cached answer, and they update the lists.
+// Probes returns one for each source that has a publisher of its own. They use no cached answer, and they update the lists.
 func (v *Vetter) Probes(cnpj brazil.CNPJ) (probes []Probe) {
 	for _, from := range catalog.All() {
-		if len(from.Publishers) == 0 || from.Large() || slices.Contains(v.services.Lists.Skipped(), from.ID) {
+		if len(from.Publishers) == 0 {
 			continue
 		}
 		probe := Probe{Check: from.ID, Source: from.Publishers[0].Name}
-		if from.Live != nil {
+		switch {
+		case slices.Contains(v.services.Lists.Skipped(), from.ID):
+			probe.Untried = "DADOSBR_SKIP_CHECKS turns it off"
+		case from.Large():
+			probe.Untried = "it is large; `lists update " + from.ID + "` tries it"
+		case from.Live != nil:
 			probe.Source = v.askers[from.ID].Publisher
 		}
 		probe.Try = func(ctx context.Context) error {
