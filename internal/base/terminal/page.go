@@ -33,7 +33,7 @@ func (p *Page) Line(format string, args ...any) { p.Colored("", format, args...)
 
 // Colored is Line in a colour.
 func (p *Page) Colored(color Color, format string, args ...any) {
-	for _, line := range wrap(fmt.Sprintf(format, args...), pageColumns) {
+	for _, line := range wrapAroundLinks(fmt.Sprintf(format, args...), pageColumns) {
 		p.text.WriteString(p.Palette.Paint(color, line) + "\n")
 	}
 }
@@ -53,7 +53,7 @@ func (p *Page) Field(label string, values ...string) {
 		if strings.TrimSpace(value) == "" {
 			continue
 		}
-		for _, line := range wrap(value, pageColumns-labelColumns) {
+		for _, line := range wrapAroundLinks(value, pageColumns-labelColumns) {
 			gap := strings.Repeat(" ", max(labelColumns-2-width(label), 1))
 			p.text.WriteString("  " + label + gap + line + "\n")
 			label = ""

@@ -90,7 +90,19 @@ func width(text string) int {
 
 // wrap breaks sanitized text into lines of at most columns, between words where it can.
 // The continuation of a line has the same indentation.
-func wrap(text string, columns int) []string {
+func wrap(text string, columns int) []string { return wrapWith(split, text, columns) }
+
+// wrapAroundLinks is wrap for text that needs no straight edge. A link stays whole, so that it can be copied.
+func wrapAroundLinks(text string, columns int) []string {
+	return wrapWith(func(word string, columns int) []string {
+		if strings.Contains(word, "://") {
+			return []string{word}
+		}
+		return split(word, columns)
+	}, text, columns)
+}
+
+func wrapWith(cut func(word string, columns int) []string, text string, columns int) []string {
 	var lines []string
 	for paragraph := range strings.SplitSeq(Sanitize(text), "\n") {
 		if len(paragraph) <= columns && plainlySpaced(paragraph) {
@@ -101,7 +113,7 @@ func wrap(text string, columns int) []string {
 		indent := paragraph[:min(leadingSpaces, columns/2)]
 		line, used := indent, len(indent)
 		for word := range strings.FieldsSeq(paragraph) {
-			for _, piece := range split(word, columns-len(indent)) {
+			for _, piece := range cut(word, columns-len(indent)) {
 				size := width(piece)
 				if used > len(indent) && used+1+size > columns {
 					lines = append(lines, line)

@@ -58,6 +58,7 @@ func TestWrap(t *testing.T) {
 	want(t, wrap("  one two three", 10), []string{"  one two", "  three"})
 	want(t, wrap("a   b \n\nc", 10), []string{"a b", "", "c"})
 	want(t, wrap("abcdefghij", 4), []string{"abcd", "efgh", "ij"})
+	want(t, wrapAroundLinks("at https://a.example abcdefg", 4), []string{"at", "https://a.example", "abcd", "efg"})
 	want(t, wrap("漢字漢", 5), []string{"漢字", "漢"})
 	want(t, wrap(strings.Repeat("e\u0301", 3), 2), []string{"e\u0301e\u0301", "e\u0301"})
 	want(t, wrap(strings.Repeat(" ", 20)+"a", 6), []string{"   a"})
