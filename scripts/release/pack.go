@@ -64,7 +64,11 @@ func (p packer) archive(t target, common []file) (file, error) {
 	if err != nil {
 		return file{}, err
 	}
-	content, err := compress(p.stem(t), slices.Concat(common, p.manual, []file{guide}))
+	inPortuguese, err := filesMatching("README.pt-BR.md")
+	if err != nil {
+		return file{}, err
+	}
+	content, err := compress(p.stem(t), slices.Concat(common, p.manual, inPortuguese, []file{guide}))
 	return file{name: p.stem(t) + extension, content: content}, err
 }
 
