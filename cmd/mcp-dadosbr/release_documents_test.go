@@ -67,7 +67,7 @@ func anchorsOf(t *testing.T, page string) map[string]bool {
 
 func TestReleaseNpmPackagesHaveTheirDocumentsAndNoScript(t *testing.T) {
 	for file, advice := range map[string]string{
-		launcherFile: "npx -y mcp-dadosbr@" + releaseVersion + " demo", platformFile(): "Install the package `mcp-dadosbr`",
+		launcherFile: "npx -y mcp-dadosbr@" + releaseVersion + " demo", platformFile(): "The launcher `mcp-dadosbr`",
 	} {
 		folder := unpacked(t, file)
 		wantDocuments(t, folder, advice)

@@ -150,6 +150,7 @@ func TestCopyingAStoreIntoPostgres(t *testing.T) {
 	there.json(0, "sessions", "show", id, "--user", "ana").Want(t, "data", w.json(0, "sessions", "show", id).At("data"))
 	there.json(0, "sessions", "verify", "--user", "ana")
 	there.screen(listOf(t, Bakery), "--user", "ana").Want(t, "complete", true, "rows.0.new", "")
+	WantText(t, shared.text(0, "store", "erase", "--all"), "The data folder has a store of its own, which was left")
 	there.json(0, "screenings", "list", "--user", "ana").Want(t, "data.lists.0.runs", 2)
 	WantText(t, there.connect("--user", "ana").Request("resources/read", Args{"uri": "evidence://" + evidence.String()}).String(), bakery.RazaoSocial)
 
@@ -157,7 +158,6 @@ func TestCopyingAStoreIntoPostgres(t *testing.T) {
 	said := there.text(1, "sessions", "list") + there.text(1, "doctor") + there.text(1, "serve", "--transport", "http")
 	WantText(t, said, "the database cannot be used")
 	WantNoText(t, said, "invented-password")
-	WantText(t, shared.text(0, "store", "erase", "--all"), "The data folder has a store of its own, which was left")
 }
 
 func TestAnUpdateOnOneReplicaAlwaysDownloadsAndReachesTheOthers(t *testing.T) {
