@@ -8,7 +8,7 @@ import (
 	"unicode"
 )
 
-// sharedNames are settings that other programs have too, so a line that only mentions one may be right as it is.
+// sharedNames are settings that other programs have too, so their lines that only mention one may be right as they are.
 var sharedNames = []string{"LOG_LEVEL", "NO_COLOR", "FORCE_COLOR"}
 
 func (r *reader) warn(format string, args ...any) {
@@ -18,12 +18,10 @@ func (r *reader) warn(format string, args ...any) {
 // checkAssignments runs once every setting has been read, and sees that nothing meant as one passed in silence.
 // It returns what must stop the start, and warns of the rest. No message quotes a value.
 func (r *reader) checkAssignments() (misread []error) {
-	settings := slices.Sorted(maps.Keys(r.asked))
-	settings = slices.DeleteFunc(settings, func(name string) bool { return slices.Contains(sharedNames, name) })
 	for _, l := range r.layers {
 		earlier := map[string]assignment{}
 		for _, given := range l.assignments {
-			if problem := r.problemWithLine(given, settings); problem != "" {
+			if problem := r.problemWithLine(given); problem != "" {
 				misread = append(misread, fmt.Errorf("%s: line %d %s", l.origin, given.line, problem))
 			} else if !r.asked[given.name] {
 				r.warnOfIgnored(l.origin, given)
@@ -37,9 +35,13 @@ func (r *reader) checkAssignments() (misread []error) {
 }
 
 // problemWithLine says why a file's line would not do what its writer meant, or returns "".
-func (r *reader) problemWithLine(given assignment, settings []string) string {
+func (r *reader) problemWithLine(given assignment) string {
 	if given.line == 0 {
 		return ""
+	}
+	settings := slices.Sorted(maps.Keys(r.asked))
+	if !r.asked[given.name] {
+		settings = slices.DeleteFunc(settings, func(name string) bool { return slices.Contains(sharedNames, name) })
 	}
 	if setting := settingWithin(given.value, settings); setting != "" {
 		return "has " + setting + " inside another value: give it a line of its own, and close each quote"
