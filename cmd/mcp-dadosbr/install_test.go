@@ -169,6 +169,10 @@ func TestInstallAsksForStdioBesideAnHTTPService(t *testing.T) {
 	w.place([]byte("MCP_TRANSPORT=http"), ".env")
 	w.json(0, "install", "cursor", "--print", "--config", "mcp.json").
 		Want(t, "data.snippet.mcpServers.dadosbr.args", `["--transport","stdio"]`)
+
+	demo := WriteFile(t, "mcp.json", `{"mcpServers": {"dadosbr": {"command": "mcp-dadosbr", "args": ["demo", "--serve"]}}}`)
+	w.text(0, "install", "cursor", "--config", demo)
+	Parse(t, string(Must(os.ReadFile(demo))(t))).Want(t, "mcpServers.dadosbr.args", `["demo","--serve"]`)
 }
 
 func TestInstallMentionsFolderTrustWhereItMatters(t *testing.T) {

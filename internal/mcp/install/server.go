@@ -72,6 +72,10 @@ func programName(path string) string { return path[strings.LastIndexAny(path, `/
 
 func (s Server) withFlags(args []string) []string {
 	for _, flag := range s.Flags {
+		// `demo --serve` always uses stdio, and would refuse the flag.
+		if flag.Long == "--transport" && slices.Contains(args, "--serve") {
+			continue
+		}
 		args = flag.setIn(args)
 	}
 	return args
