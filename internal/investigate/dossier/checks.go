@@ -69,7 +69,7 @@ func (v *Vetter) ScreeningChecks(ctx context.Context, asked []string) ([]string,
 // neverCovered lists what no check looks at.
 func neverCovered() []string {
 	return []string{
-		"Certidões de débitos fiscais, FGTS e trabalhistas; dívidas estaduais e municipais; protestos",
+		"Certidões de débitos fiscais, FGTS e trabalhistas; dívida ativa de pessoas físicas; dívidas estaduais e municipais; protestos",
 		"Licenças, alvarás e multas ambientais",
 		"Processos judiciais por CNPJ e antecedentes criminais",
 		"Certidão do TCU dos sócios e das outras filiais",
