@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -37,21 +38,27 @@ func (a *app) sessionsExport() *cobra.Command {
 			for _, warning := range result.Warnings {
 				a.logger.Warn(warning)
 			}
-			if err != nil || (out == "" && !a.json) {
-				return err
+			if err == nil && (out != "" || a.json) {
+				err = printReply(a, result, showExport)
 			}
-			return printReply(a, result, func(page *terminal.Page, result export) {
-				page.Line("%s written to %s.", counted(result.Count, "session"), result.File)
-				if result.LeftOut > 0 {
-					page.Line("%s left out, as altered. `sessions verify` names them.", counted(result.LeftOut, "session"))
-				}
-			})
+			// A scheduled backup that lacks a session must not pass for a whole one.
+			if err == nil && result.LeftOut > 0 {
+				return errReported
+			}
+			return err
 		},
 	}
 	namedOrAll(command)
 	command.Flags().StringVar(&format, "format", "", "jsonl, bundle, markdown or html; by default as --out ends, or jsonl")
 	command.Flags().StringVarP(&out, "out", "o", "", "the `file` to write, instead of standard output")
 	return command
+}
+
+func showExport(page *terminal.Page, result export) {
+	page.Line("%s written to %s.", counted(result.Count, "session"), result.File)
+	if result.LeftOut > 0 {
+		page.Line("%s left out, as altered. `sessions verify` names them.", counted(result.LeftOut, "session"))
+	}
 }
 
 func (a *app) exportSessions(ctx context.Context, names []string, format, out string) (export, error) {
@@ -71,9 +78,12 @@ func (a *app) exportSessions(ctx context.Context, names []string, format, out st
 		return export{}, err
 	}
 	importable := format == "jsonl" || format == "bundle"
-	selected, err := a.worthExporting(ctx, &selection, importable)
+	selected, altered, err := a.worthExporting(ctx, &selection, importable)
+	if err == nil && importable && altered > 0 {
+		err = checkDamagedBackup(len(selected), out)
+	}
 	if err != nil {
-		return export{}, err
+		return export{Notes: selection.Notes}, err
 	}
 	if format == "html" && len(selected) != 1 {
 		return export{}, casefile.Errorf(casefile.InvalidInput, "a report is of one session; name it")
@@ -112,19 +122,31 @@ func (a *app) exportSessions(ctx context.Context, names []string, format, out st
 }
 
 // worthExporting warns of each altered session. An import refuses a file that has one, so it does not share a file with others.
-func (a *app) worthExporting(ctx context.Context, selection *sessions.Selection, importable bool) (kept []casefile.Session, err error) {
+func (a *app) worthExporting(ctx context.Context, selection *sessions.Selection, importable bool) (kept []casefile.Session, altered int, err error) {
 	for _, session := range selection.Sessions {
-		altered, err := a.library.Altered(ctx, []casefile.Session{session})
+		breaks, err := a.library.Altered(ctx, []casefile.Session{session})
+		altered += len(breaks)
 		switch {
 		case err != nil:
-			return nil, err
-		case len(altered) > 0 && importable && len(selection.Sessions) > 1:
-			selection.Warn("This session has been altered and was left out, so export it alone to keep its thoughts: " + altered[0] + ".")
+			return nil, 0, err
+		case len(breaks) > 0 && importable && len(selection.Sessions) > 1:
+			selection.Warn("This session has been altered and was left out, so export it alone to keep its thoughts: " + breaks[0] + ".")
 			continue
-		case len(altered) > 0:
-			selection.Warn("This session has been altered, so do not rely on its export: " + altered[0] + ".")
+		case len(breaks) > 0:
+			selection.Warn("This session has been altered, so do not rely on its export: " + breaks[0] + ".")
 		}
 		kept = append(kept, session)
 	}
-	return kept, nil
+	return kept, altered, nil
+}
+
+// checkDamagedBackup keeps an export of altered sessions from being empty, or from replacing an earlier one.
+func checkDamagedBackup(kept int, out string) error {
+	if kept == 0 {
+		return casefile.Errorf(casefile.Internal, "every session has been altered, so nothing was written; export each alone")
+	}
+	if _, err := os.Stat(out); err == nil {
+		return casefile.Errorf(casefile.Internal, "%s was left as it is, since it may hold whole copies of altered sessions; choose a new file", out)
+	}
+	return nil
 }

@@ -66,7 +66,9 @@ func TestDoctorFindsDamageAndItsAdviceKeepsTheRest(t *testing.T) {
 			WantNoText(t, w.sessionReport(caseID).Text(), "A sessão foi alterada")
 			for _, name := range []string{"all.bundle", "all.jsonl"} {
 				backup := filepath.Join(t.TempDir(), name)
-				w.json(0, "sessions", "export", "--all", "--out", backup).Want(t, "data.count", 1, "data.leftOut", 1)
+				w.json(1, "sessions", "export", "--all", "--out", backup).Want(t, "data.count", 1, "data.leftOut", 1)
+				WantText(t, w.text(1, "sessions", "export", "--all", "--out", backup), "was left as it is")
+				WantText(t, w.text(1, "sessions", "export", gapped.String(), "--out", backup), "was left as it is")
 				newWorld(t).json(0, "sessions", "import", backup).Want(t, "data.sessions.0.sessionId", caseID)
 			}
 			WantText(t, w.text(1, "sessions", "verify"), "1 of 2 sessions", "was removed")
@@ -89,6 +91,18 @@ func TestDoctorFindsDamageAndItsAdviceKeepsTheRest(t *testing.T) {
 			WantText(t, w.text(0, "sessions", "show", caseID.String()), "take nothing as checked", "mcp-dadosbr doctor")
 			w.followDoctor("evidence")
 			WantText(t, w.sessionReport(caseID).Text(), "Faltam evidências")
+		},
+		"evidence that has turned into text": func(t *testing.T, w *world) {
+			w.sql("UPDATE evidence SET body = CAST(body AS TEXT) WHERE kind = 'dossier'")
+			w.followDoctor("evidence")
+			WantText(t, w.sessionReport(caseID).Text(), "Faltam evidências")
+		},
+		"every session": func(t *testing.T, w *world) {
+			w.sql("DELETE FROM thoughts WHERE position = 1")
+			backup := filepath.Join(t.TempDir(), "all.bundle")
+			WantText(t, w.text(1, "sessions", "export", "--all", "--out", backup), "nothing was written")
+			_, err := os.Stat(backup)
+			WantEqual(t, os.IsNotExist(err), true)
 		},
 		"inside a list": func(t *testing.T, w *world) {
 			w.sql("UPDATE edition_blocks SET data = substr(data, 1, length(data) - 1) WHERE rowid = 1")
@@ -140,6 +154,19 @@ func TestDoctorFindsDamageAndItsAdviceKeepsTheRest(t *testing.T) {
 			test(t, w)
 		})
 	}
+}
+
+func TestASessionsFirstPageIsReadDespiteDamageToItsLast(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "DISABLE_THOUGHT_LOGGING=true")
+	c := w.connect()
+	var id Value
+	for i := 1; i <= 100; i++ {
+		id = c.Data("sequentialthinking", thought(i, fmt.Sprintf("step %d. %s", i, strings.Repeat("x", 1000)))).At("sessionId")
+	}
+	c.Close()
+	w.garblePage(bytes.LastIndex(Must(os.ReadFile(w.storeFile()))(t), []byte("step 90."))/pageSize + 1)
+	WantText(t, w.connect().Data("getsession", Args{"key": id}).String(), "step 1.", "could not be checked that this session is whole")
 }
 
 func TestARepairUpgradesTheStoreOfAnEarlierRelease(t *testing.T) {

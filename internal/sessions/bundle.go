@@ -18,7 +18,7 @@ import (
 const (
 	bundleVersion = 1
 	evidenceGone  = "The session's evidence is not all here, so reports made here lack its findings. " +
-		"It was imported without it, or it was erased or damaged. A bundle from `sessions export --format bundle` restores it."
+		"It was imported without it, or it was erased or damaged. Importing a bundle that was exported while the evidence was whole restores it."
 )
 
 // bundle is one session with all the evidence that it owns. Its JSON is a stored format, and a file may hold several.

@@ -72,7 +72,7 @@ func (l *Library) Whole(ctx context.Context, keyOrID string) (Transcript, error)
 	}
 	if err == nil {
 		l.addInvestigation(ctx, &transcript)
-		err = l.warnIfAltered(ctx, &transcript)
+		l.warnIfAltered(ctx, &transcript)
 	}
 	return transcript, err
 }
@@ -90,12 +90,15 @@ func (l *Library) addInvestigation(ctx context.Context, transcript *Transcript) 
 }
 
 // warnIfAltered keeps a session that has lost a thought from passing for the whole of it.
-func (l *Library) warnIfAltered(ctx context.Context, transcript *Transcript) error {
+// A failure to check is only a warning, since the thoughts of this page may still be readable.
+func (l *Library) warnIfAltered(ctx context.Context, transcript *Transcript) {
 	problem, err := l.Store.VerifySession(ctx, owner(ctx), transcript.SessionID)
-	if problem != "" {
+	switch {
+	case err != nil:
+		transcript.Warn(fmt.Sprintf("It could not be checked that this session is whole: %v.", err))
+	case problem != "":
 		transcript.Warn("This session has been altered or damaged: " + problem + ".")
 	}
-	return err
 }
 
 // Get returns as much of a session as fits in a reply. A thought too long for one reply is spread
@@ -115,9 +118,7 @@ func (l *Library) Get(ctx context.Context, request GetRequest) (Transcript, erro
 
 	if request.Cursor == "" {
 		l.addInvestigation(ctx, &page)
-		if err := l.warnIfAltered(ctx, &page); err != nil {
-			return Transcript{}, err
-		}
+		l.warnIfAltered(ctx, &page)
 	}
 
 	budget := pageBytes

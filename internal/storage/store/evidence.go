@@ -49,10 +49,9 @@ func jsonList[T ~string](items []T) string {
 type packedJSON struct{ into any }
 
 func (p packedJSON) Scan(value any) error {
-	body, _ := value.([]byte)
-	body, err := packed.Unpack(body)
+	body, err := unpackColumn(value)
 	if err != nil {
-		return errGarbled
+		return err
 	}
 	return json.Unmarshal(body, p.into)
 }
