@@ -79,8 +79,8 @@ func (a *app) exportSessions(ctx context.Context, names []string, format, out st
 	}
 	importable := format == "jsonl" || format == "bundle"
 	selected, altered, err := a.worthExporting(ctx, &selection, importable)
-	if err == nil && importable && altered > 0 {
-		err = checkDamagedBackup(len(selected), out)
+	if err == nil && importable {
+		err = checkBackup(out, len(selected), altered)
 	}
 	if err != nil {
 		return export{Notes: selection.Notes}, err
@@ -88,12 +88,10 @@ func (a *app) exportSessions(ctx context.Context, names []string, format, out st
 	if format == "html" && len(selected) != 1 {
 		return export{}, casefile.Errorf(casefile.InvalidInput, "a report is of one session; name it")
 	}
-	if format == "html" {
-		warning, err := a.library.LeftBehind(ctx, selected[0])
-		if err != nil {
+	if format == "html" || format == "bundle" {
+		if err := a.warnOfMissingEvidence(ctx, &selection.Notes, selected); err != nil {
 			return export{}, err
 		}
-		selection.Warn(warning)
 	}
 	write := func(w io.Writer) error {
 		for _, session := range selected {
@@ -140,13 +138,30 @@ func (a *app) worthExporting(ctx context.Context, selection *sessions.Selection,
 	return kept, altered, nil
 }
 
-// checkDamagedBackup keeps an export of altered sessions from being empty, or from replacing an earlier one.
-func checkDamagedBackup(kept int, out string) error {
-	if kept == 0 {
-		return casefile.Errorf(casefile.Internal, "every session has been altered, so nothing was written; export each alone")
+func (a *app) warnOfMissingEvidence(ctx context.Context, notes *casefile.Notes, exported []casefile.Session) error {
+	for _, session := range exported {
+		warning, err := a.library.LeftBehind(ctx, session)
+		if err != nil {
+			return err
+		}
+		if warning != "" {
+			notes.Warn(session.Key + ": " + warning)
+		}
 	}
-	if _, err := os.Stat(out); err == nil {
+	return nil
+}
+
+// checkBackup keeps what a damaged or emptied store gives from replacing an earlier export.
+func checkBackup(out string, kept, altered int) error {
+	earlier, err := os.Stat(out)
+	replaces := err == nil && earlier.Size() > 0
+	switch {
+	case kept == 0 && altered > 0:
+		return casefile.Errorf(casefile.Internal, "every session has been altered, so nothing was written; export each alone")
+	case replaces && altered > 0:
 		return casefile.Errorf(casefile.Internal, "%s was left as it is, since it may hold whole copies of altered sessions; choose a new file", out)
+	case replaces && kept == 0:
+		return casefile.Errorf(casefile.NotFound, "there is no session to export, so %s was left as it is", out)
 	}
 	return nil
 }

@@ -95,7 +95,7 @@ func TestDoctorFindsDamageAndItsAdviceKeepsTheRest(t *testing.T) {
 		"evidence that has turned into text": func(t *testing.T, w *world) {
 			w.sql("UPDATE evidence SET body = CAST(body AS TEXT) WHERE kind = 'dossier'")
 			w.followDoctor("evidence")
-			WantText(t, w.sessionReport(caseID).Text(), "Faltam evidências")
+			WantText(t, w.json(0, "sessions", "export", "--all", "--format", "bundle").At("data.warnings").String(), "evidence is not all here")
 		},
 		"every session": func(t *testing.T, w *world) {
 			w.sql("DELETE FROM thoughts WHERE position = 1")
@@ -154,6 +154,13 @@ func TestDoctorFindsDamageAndItsAdviceKeepsTheRest(t *testing.T) {
 			test(t, w)
 		})
 	}
+}
+
+func TestAnEmptyStoreLeavesAnEarlierExportAlone(t *testing.T) {
+	w, backup := newWorld(t), WriteFile(t, "all.bundle", "earlier")
+	w.json(1, "sessions", "export", "--all", "--out", backup).Want(t, "code", "not_found")
+	WantEqual(t, string(Must(os.ReadFile(backup))(t)), "earlier")
+	w.json(0, "sessions", "export", "--all", "--out", filepath.Join(t.TempDir(), "new.bundle")).Want(t, "data.count", 0)
 }
 
 func TestASessionsFirstPageIsReadDespiteDamageToItsLast(t *testing.T) {

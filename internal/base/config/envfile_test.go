@@ -67,6 +67,7 @@ func TestALineThatCannotBeObeyedStopsTheStartWithoutShowingASecret(t *testing.T)
 		"D\x00A\x00D\x00O\x00S\x00=\x00hush":                     notALine,
 		"LOG_LEVEL=info TAVILY_API_KEY=hush":                     "line 3 has TAVILY_API_KEY inside another value",
 		"TAVILY_API_KEY=hushLOG_LEVEL=debug":                     "line 3 has LOG_LEVEL inside another value",
+		"TAVILY_API_KEY=hushNO_COLOR=1":                          "line 3 has NO_COLOR inside another value",
 		"TAVILY_API_KEY=hushDADOSBR_OFFLINE=true":                "line 3 has DADOSBR_OFFLINE inside another value",
 		"OTHER='hush\nDADOSBR_OFFLINE=true\nLAST=x'":             "line 3 has DADOSBR_OFFLINE inside another value",
 		"TAVILY_API_KEY=hush dadosbr_offline = true":             "line 3 has DADOSBR_OFFLINE inside another value",

@@ -40,8 +40,9 @@ func (r *reader) problemWithLine(given assignment) string {
 		return ""
 	}
 	settings := slices.Sorted(maps.Keys(r.asked))
-	if !r.asked[given.name] {
-		settings = slices.DeleteFunc(settings, func(name string) bool { return slices.Contains(sharedNames, name) })
+	settings = slices.DeleteFunc(settings, func(name string) bool { return slices.Contains(sharedNames, name) })
+	if r.asked[given.name] {
+		settings = append(settings, sharedNames...)
 	}
 	if setting := settingWithin(given.value, settings); setting != "" {
 		return "has " + setting + " inside another value: give it a line of its own, and close each quote"

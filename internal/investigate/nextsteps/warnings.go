@@ -36,7 +36,7 @@ func (a *advice) warn(opening string, items []string, room int) {
 func (a *advice) warnOfTheCase(asked casefile.Inquiry, unknown []string) {
 	if a.LeftBehind && len(a.Subjects)+len(unknown) > 0 {
 		a.Warn("This session's evidence is not all here, so what its earlier thoughts rest on cannot be seen. " +
-			"It was imported without it, or it was erased or damaged. A bundle restores it.")
+			"It was imported without it, or it was erased or damaged. A bundle from before that restores it.")
 	}
 	a.warn("No tool has returned this evidence, so it supports nothing", unknown, shortList)
 	if a.Unfollowed > 0 {
