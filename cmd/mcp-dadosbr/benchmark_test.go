@@ -64,19 +64,30 @@ func median(times []time.Duration) time.Duration {
 
 func micros(d time.Duration) float64 { return float64(d.Microseconds()) }
 
-// BenchmarkSavedThought runs one session of 100,000 thoughts. Use -benchtime 1x.
+// BenchmarkSavedThought runs one session of 100,000 thoughts. Its last thousand take turns with the first
+// thousand of a new server, since a shared host's speed drifts more than the two differ. Use -benchtime 1x.
 func BenchmarkSavedThought(b *testing.B) {
+	const total, timed = 100_000, 1000
+	think := func(s rawServer, number int) time.Duration {
+		return s.call(b, "sequentialthinking", thought(number, "The record shows an active company; next, the sanction lists and the courts."), `"ok":true`)
+	}
 	for b.Loop() {
-		s := startRaw(b, newWorld(b))
-		times := make([]time.Duration, 100_000)
-		for i := range times {
-			times[i] = s.call(b, "sequentialthinking", thought(i+1, "The record shows an active company; next, the sanction lists and the courts."), `"ok":true`)
-			if i+1 == 10_000 || i+1 == len(times) {
-				b.ReportMetric(memory(s.pid, "VmRSS"), fmt.Sprintf("MiB@%d", i+1))
+		long := startRaw(b, newWorld(b))
+		for number := 1; number <= total-timed; number++ {
+			think(long, number)
+			if number == 10_000 {
+				b.ReportMetric(memory(long.pid, "VmRSS"), "MiB@10000")
 			}
 		}
-		b.ReportMetric(micros(median(times[9:1009])), "µs@10")
-		b.ReportMetric(micros(median(times[len(times)-1000:])), "µs@100000")
+		fresh := startRaw(b, newWorld(b))
+		var first, last []time.Duration
+		for number := 1; number <= timed; number++ {
+			first = append(first, think(fresh, number))
+			last = append(last, think(long, total-timed+number))
+		}
+		b.ReportMetric(memory(long.pid, "VmRSS"), "MiB@100000")
+		b.ReportMetric(micros(median(first)), "µs-first")
+		b.ReportMetric(micros(median(last)), "µs-last")
 	}
 }
 
