@@ -4,9 +4,12 @@ package flight
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 )
+
+var errUnfinished = errors.New("internal fault: the work ended without an answer")
 
 // Group is a set of runs in flight. The zero value is ready to use.
 type Group[T any] struct {
@@ -44,21 +47,26 @@ func (g *Group[T]) join(ctx context.Context, key string, work func(context.Conte
 	shared := g.runs[key]
 	if shared == nil {
 		detached, cancel := context.WithCancel(context.WithoutCancel(ctx)) //nolint:gosec // The last waiter to leave cancels.
-		shared = &run[T]{done: make(chan struct{}), cancel: cancel}
+		shared = &run[T]{done: make(chan struct{}), cancel: cancel, err: errUnfinished}
 		if g.runs == nil {
 			g.runs = map[string]*run[T]{}
 		}
 		g.runs[key] = shared
 		go func() {
+			// It is deferred so that work that ends its goroutine leaves nobody waiting.
+			defer g.finish(key, shared)
 			shared.value, shared.err = Guard(func() (T, error) { return work(detached) })
-			g.mu.Lock()
-			g.forget(key, shared)
-			g.mu.Unlock()
-			close(shared.done)
 		}()
 	}
 	shared.waiters++
 	return shared
+}
+
+func (g *Group[T]) finish(key string, shared *run[T]) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.forget(key, shared)
+	close(shared.done)
 }
 
 func (g *Group[T]) leave(key string, shared *run[T]) {

@@ -3,6 +3,7 @@ package flight
 import (
 	"context"
 	"errors"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -161,5 +162,16 @@ func TestAPanicReachesEveryCallerAsAnError(t *testing.T) {
 		}
 		next := call(t.Context(), &group, "key", func(context.Context) (string, error) { return "mended", nil })
 		want(t, "the next run", <-next, reply{value: "mended"})
+	})
+}
+
+func TestWorkThatEndsItsGoroutineLeavesNobodyWaiting(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var group Group[string]
+		got := <-call(t.Context(), &group, "key", func(context.Context) (string, error) {
+			runtime.Goexit()
+			return "", nil
+		})
+		want(t, "unfinished", errors.Is(got.err, errUnfinished), true)
 	})
 }

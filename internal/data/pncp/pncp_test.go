@@ -61,8 +61,13 @@ func TestRecordedContracts(t *testing.T) {
 }
 
 func TestTheRecordedUnstablePagesAreSeenToBeShort(t *testing.T) {
+	// A test can only be skipped from its own goroutine, so the recordings are read here.
+	pages := map[string][]byte{}
+	for _, page := range []string{"1", "2", "3", "4"} {
+		pages[page] = recording(t, "contratos_unstable_p"+page+".json").Body
+	}
 	reading := readingOf(answering(func(address *url.URL) (int, []byte) {
-		return http.StatusOK, recording(t, "contratos_unstable_p"+address.Query().Get("pagina")+".json").Body
+		return http.StatusOK, pages[address.Query().Get("pagina")]
 	}))
 	_, tally, err := reading.Contracts(t.Context(), "00531640000128", Period{"2025-06-02", "2025-06-02"})
 	testkit.WantEqual(t, []any{tally.Read, tally.Expected, tally.Whole(), err}, []any{123, 152, false, nil})
@@ -75,14 +80,15 @@ func TestRecordedPurchasesAndWinners(t *testing.T) {
 	read("contratacoes_one_buyer.json").Want(t, "rows.#", 30, "rows.0.buyer.cnpj", "27142058000126", "rows.0.item", "")
 	read("contratacoes_by_municipality.json").Want(t, "rows.*.buyer.sphere", `["E","M"]`, "rows.0.awarded", "231000.00", "rows.0.published", "2026-05-27")
 
+	purchase, results, items := recording(t, "compra_direct_75_II.json"), recording(t, "resultados.json"), recording(t, "itens.json")
 	reading := readingOf(answering(func(address *url.URL) (int, []byte) {
 		switch {
 		case strings.HasSuffix(address.Path, "/compras/2026/24"):
-			return http.StatusOK, recording(t, "compra_direct_75_II.json").Body
+			return http.StatusOK, purchase.Body
 		case strings.HasSuffix(address.Path, "/compras/2026/308/itens/1/resultados"):
-			return http.StatusOK, recording(t, "resultados.json").Body
+			return http.StatusOK, results.Body
 		}
-		return http.StatusOK, recording(t, "itens.json").Body
+		return http.StatusOK, items.Body
 	}))
 	testkit.Parse(t, testkit.JSON(testkit.Must(reading.Purchase(t.Context(), "02205357000131-1-000024/2026"))(t))).Want(t, "item", Goods, "awarded", "1764.00", "unit", "030101", "void", "")
 	winners, tally, err := reading.Winners(t.Context(), Purchase{ID: "43052497000102-1-000308/2026"})
