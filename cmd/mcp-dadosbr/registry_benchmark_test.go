@@ -25,7 +25,7 @@ func BenchmarkRegistry(b *testing.B) {
 	for _, size := range []int{500_000, 5_000_000, 74_000_000} {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			if size > 5_000_000 && !*fullSize {
-				b.Skip("the size of Brazil takes over an hour and 45 GB of disk; ask for it with -full-size")
+				b.Skip("the size of Brazil takes about an hour and 45 GB of disk; ask for it with -full-size")
 			}
 			for b.Loop() {
 				w, dir := newWorld(b, "DADOSBR_OFFLINE=true"), b.TempDir()
