@@ -18,10 +18,12 @@ func (r *reader) warn(format string, args ...any) {
 // checkAssignments runs once every setting has been read, and sees that nothing meant as one passed in silence.
 // It returns what must stop the start, and warns of the rest. No message quotes a value.
 func (r *reader) checkAssignments() (misread []error) {
+	ownNames := slices.Sorted(maps.Keys(r.asked))
+	ownNames = slices.DeleteFunc(ownNames, func(name string) bool { return slices.Contains(sharedNames, name) })
 	for _, l := range r.layers {
 		earlier := map[string]assignment{}
 		for _, given := range l.assignments {
-			if problem := r.problemWithLine(given); problem != "" {
+			if problem := r.problemWithLine(given, ownNames); problem != "" {
 				misread = append(misread, fmt.Errorf("%s: line %d %s", l.origin, given.line, problem))
 			} else if !r.asked[given.name] {
 				r.warnOfIgnored(l.origin, given)
@@ -35,14 +37,13 @@ func (r *reader) checkAssignments() (misread []error) {
 }
 
 // problemWithLine says why a file's line would not do what its writer meant, or returns "".
-func (r *reader) problemWithLine(given assignment) string {
+func (r *reader) problemWithLine(given assignment, ownNames []string) string {
 	if given.line == 0 {
 		return ""
 	}
-	settings := slices.Sorted(maps.Keys(r.asked))
-	settings = slices.DeleteFunc(settings, func(name string) bool { return slices.Contains(sharedNames, name) })
+	settings := ownNames
 	if r.asked[given.name] {
-		settings = append(settings, sharedNames...)
+		settings = slices.Concat(ownNames, sharedNames)
 	}
 	if setting := settingWithin(given.value, settings); setting != "" {
 		return "has " + setting + " inside another value: give it a line of its own, and close each quote"
