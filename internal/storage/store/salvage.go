@@ -110,9 +110,11 @@ func (s *salvage) rows(ctx context.Context, table, query string, args ...any) (l
 			return last, false, err
 		}
 		last = max(last, rowid)
-		if packedAt >= 0 && (checksum{}).Scan(values[packedAt]) != nil {
-			s.noteLoss(table)
-			continue
+		if packedAt >= 0 {
+			if _, err := unpackColumn(values[packedAt]); err != nil {
+				s.noteLoss(table)
+				continue
+			}
 		}
 		err = s.to.insert(ctx, insert, [][]any{values}, "ON CONFLICT DO NOTHING")
 		// A row is refused when it is garbled, or the row that it belongs to was lost.
