@@ -122,18 +122,20 @@ func (a *app) exportSessions(ctx context.Context, names []string, format, out st
 // worthExporting warns of each altered session. An import refuses a file that has one, so it does not share a file with others.
 func (a *app) worthExporting(ctx context.Context, selection *sessions.Selection, importable bool) (kept []casefile.Session, altered int, err error) {
 	for _, session := range selection.Sessions {
-		breaks, err := a.library.Altered(ctx, []casefile.Session{session})
-		altered += len(breaks)
+		problem, err := a.library.Alteration(ctx, session)
 		switch {
 		case err != nil:
 			return nil, 0, err
-		case len(breaks) > 0 && importable && len(selection.Sessions) > 1:
-			selection.Warn("This session has been altered and was left out, so export it alone to keep its thoughts: " + breaks[0] + ".")
-			continue
-		case len(breaks) > 0:
-			selection.Warn("This session has been altered, so do not rely on its export: " + breaks[0] + ".")
+		case problem == "":
+			kept = append(kept, session)
+		case importable && len(selection.Sessions) > 1:
+			altered++
+			selection.Warn("This session has been altered and was left out, so export it alone to keep its thoughts: " + problem + ".")
+		default:
+			altered++
+			kept = append(kept, session)
+			selection.Warn("This session has been altered, so do not rely on its export: " + problem + ".")
 		}
-		kept = append(kept, session)
 	}
 	return kept, altered, nil
 }

@@ -23,26 +23,30 @@ func (l *Library) Verify(ctx context.Context, keysOrIDs []string) (Verified, err
 	if err != nil {
 		return Verified{}, err
 	}
-	altered, err := l.Altered(ctx, selection.Sessions)
-	if err == nil && len(altered) > 0 {
+	var altered []string
+	for _, session := range selection.Sessions {
+		problem, err := l.Alteration(ctx, session)
+		if err != nil {
+			return Verified{}, err
+		}
+		if problem != "" {
+			altered = append(altered, problem)
+		}
+	}
+	if len(altered) > 0 {
 		err = casefile.Errorf(casefile.Internal, "%d of %d sessions have been altered:\n%s",
 			len(altered), len(selection.Sessions), strings.Join(altered, "\n"))
 	}
 	return Verified{Count: len(selection.Sessions), Selection: selection}, err
 }
 
-// Altered describes the break in each of the sessions whose hashes do not hold.
-func (l *Library) Altered(ctx context.Context, sessions []casefile.Session) (altered []string, err error) {
-	for _, session := range sessions {
-		problem, err := l.Store.VerifySession(ctx, owner(ctx), session.ID)
-		if err != nil {
-			return nil, err
-		}
-		if problem != "" {
-			altered = append(altered, fmt.Sprintf("%s (%s): %s", session.Key, session.ID, problem))
-		}
+// Alteration describes the break in a session's hashes, or returns "" if they hold.
+func (l *Library) Alteration(ctx context.Context, session casefile.Session) (string, error) {
+	problem, err := l.Store.VerifySession(ctx, owner(ctx), session.ID)
+	if err != nil || problem == "" {
+		return "", err
 	}
-	return altered, nil
+	return fmt.Sprintf("%s (%s): %s", session.Key, session.ID, problem), nil
 }
 
 // Deletion counts the sessions removed.

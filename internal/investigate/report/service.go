@@ -27,8 +27,8 @@ import (
 type Sessions interface {
 	Find(ctx context.Context, keyOrID string) (casefile.Session, error)
 	Thoughts(ctx context.Context, session casefile.Session) ([]casefile.Thought, error)
-	// Altered describes the break in each of the sessions whose hashes do not hold.
-	Altered(ctx context.Context, sessions []casefile.Session) ([]string, error)
+	// Alteration describes the break in a session's hashes, or returns "" if they hold.
+	Alteration(ctx context.Context, session casefile.Session) (string, error)
 	// LeftBehind returns a warning if a session's evidence is not all here.
 	LeftBehind(ctx context.Context, session casefile.Session) (string, error)
 	// Exists reports whether the store has a session of that id, without looking anywhere else.
@@ -55,11 +55,11 @@ func (s *Service) Write(ctx context.Context, w io.Writer, file cases.File) error
 	warning := s.markReviews(ctx, &file)
 	page := Page{File: file, Version: s.Version, GeneratedAt: s.Now(), Notice: texts.Join(" ", s.Notice, warning)}
 	if file.Session.ID != "" {
-		altered, err := s.Sessions.Altered(ctx, []casefile.Session{file.Session})
+		problem, err := s.Sessions.Alteration(ctx, file.Session)
 		if err != nil {
 			return err
 		}
-		page.Altered = len(altered) > 0
+		page.Altered = problem != ""
 	}
 	return write(w, page)
 }

@@ -109,11 +109,11 @@ func (s *Service) findSession(ctx context.Context, keyOrID string, notes *casefi
 	if err != nil {
 		return "", err
 	}
-	altered, err := s.Sessions.Altered(ctx, []casefile.Session{session})
+	problem, err := s.Sessions.Alteration(ctx, session)
 	if err != nil {
 		return "", err
 	}
-	for _, problem := range altered {
+	if problem != "" {
 		notes.Warn("This session has been altered, so do not rely on its report: " + problem + ".")
 	}
 	leftBehind, err := s.Sessions.LeftBehind(ctx, session)
